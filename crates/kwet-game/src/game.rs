@@ -1,0 +1,320 @@
+//! The trait that every game implements, and the small types in its signatures.
+
+use std::fmt::Debug;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ActionCode, Layout, MoveError, Phase, Rulebook, Rules, RulesError};
+
+/// One of the two sides. `First` is Red, White or Green.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Player {
+    /// The side that starts the game.
+    First,
+    /// The other side.
+    Second,
+}
+
+impl Player {
+    /// Both players, in order.
+    pub const BOTH: [Player; 2] = [Player::First, Player::Second];
+
+    /// The opponent.
+    #[inline]
+    #[must_use]
+    pub const fn other(self) -> Player {
+        match self {
+            Player::First => Player::Second,
+            Player::Second => Player::First,
+        }
+    }
+
+    /// 0 for `First` and 1 for `Second`.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// 1 for `First` and -1 for `Second`.
+    #[inline]
+    pub const fn sign(self) -> f32 {
+        match self {
+            Player::First => 1.0,
+            Player::Second => -1.0,
+        }
+    }
+}
+
+/// One decision, in its game's own encoding. Shards store these numbers, so an encoding never changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Action(pub u32);
+
+/// A legal turn: its spelling, and the actions that make it up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Turn {
+    /// The turn in the game's coordinate notation.
+    pub text: String,
+    /// At least one action.
+    pub actions: Vec<Action>,
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ending {
+    /// `None` for a draw.
+    pub winner: Option<Player>,
+    /// A short lower-case phrase, such as `checkmate`.
+    pub reason: &'static str,
+}
+
+impl Ending {
+    /// A win for `winner`.
+    pub const fn win(winner: Player, reason: &'static str) -> Ending {
+        Ending { winner: Some(winner), reason }
+    }
+
+    /// A draw.
+    pub const fn draw(reason: &'static str) -> Ending {
+        Ending { winner: None, reason }
+    }
+
+    /// `1-0`, `0-1` or `1/2-1/2`.
+    pub const fn result(self) -> &'static str {
+        match self.winner {
+            Some(Player::First) => "1-0",
+            Some(Player::Second) => "0-1",
+            None => "1/2-1/2",
+        }
+    }
+}
+
+/// A position text that cannot be read, or that breaks a rule.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("bad FEN, {field}: {problem}")]
+pub struct FenError {
+    /// The field at fault, such as `board`.
+    pub field: &'static str,
+    /// What is wrong there, naming the square where there is one.
+    pub problem: String,
+}
+
+impl FenError {
+    /// An error in `field`.
+    pub fn new(field: &'static str, problem: impl Into<String>) -> FenError {
+        FenError { field, problem: problem.into() }
+    }
+}
+
+/// A game under one set of rules.
+///
+/// Turns need not alternate, and a turn may take several actions. Methods that fill a `Vec` append to
+/// it, so that callers can reuse buffers. The `kwet-conformance` crate checks the contracts below.
+pub trait Game: Clone + Send + Sync + 'static {
+    /// All that decides which actions are legal. The history for repetition lives beside it, in
+    /// [`Position`](crate::Position).
+    type State: Copy + Debug + PartialEq + Send + Sync;
+
+    /// The game's name, options and presets.
+    const RULEBOOK: &'static Rulebook;
+
+    // Rules
+
+    /// The game under `rules`, which come from [`Self::RULEBOOK`].
+    ///
+    /// # Errors
+    /// If the options contradict each other.
+    fn new(rules: Rules) -> Result<Self, RulesError>;
+
+    /// The game under a preset with optional overrides, such as `sittuyin:quiet_plies=200`.
+    ///
+    /// # Errors
+    /// If the text does not name valid rules of this game.
+    fn named(rules: &str) -> Result<Self, RulesError> {
+        Self::new(Rules::parse(rules, &[Self::RULEBOOK])?)
+    }
+
+    /// The rules in force.
+    fn rules(&self) -> &Rules;
+
+    /// The state before the first turn.
+    fn start(&self) -> Self::State;
+
+    /// Who takes the next action.
+    fn to_act(&self, state: &Self::State) -> Player;
+
+    /// Appends every legal action, ignoring draws that still leave moves on the board.
+    ///
+    /// Each legal turn is reached by exactly one sequence of actions, and a begun turn can always be
+    /// finished.
+    fn actions(&self, state: &Self::State, out: &mut Vec<Action>);
+
+    /// Appends the actions that search considers: a subset of [`Self::actions`] that is empty only when
+    /// that is. It leaves out actions that merely reorder others.
+    #[inline]
+    fn search_actions(&self, state: &Self::State, out: &mut Vec<Action>) {
+        self.actions(state, out);
+    }
+
+    /// The state after a legal action.
+    fn apply(&self, state: &Self::State, action: Action) -> Self::State;
+
+    /// Whether a turn has been begun and not finished.
+    #[inline]
+    fn mid_turn(&self, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// How the game has ended, repetition aside. `Some` whenever no action is legal; `None` in mid-turn.
+    /// Search calls this at every new leaf, so it should stop at the first legal action.
+    fn ending(&self, state: &Self::State) -> Option<Ending>;
+
+    /// The number of occurrences of a position that draws, if any does.
+    fn repetition_limit(&self) -> Option<u32>;
+
+    /// A hash of what the repetition rule compares, so without clocks.
+    fn key(&self, state: &Self::State) -> u64;
+
+    /// Plies since the last irreversible turn. No position from before then can recur.
+    fn quiet_plies(&self, state: &Self::State) -> u32;
+
+    /// Whether the next action arranges pieces or plays.
+    #[inline]
+    fn phase(&self, _state: &Self::State) -> Phase {
+        Phase::Play
+    }
+
+    // Hidden information
+
+    /// Whether the next action is taken out of the opponent's sight, and without sight of theirs.
+    #[inline]
+    fn is_secret(&self, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// The state with all that `observer` may not see undone. A player who is to act has the same legal
+    /// actions in their view as in the true state.
+    #[inline]
+    fn view(&self, state: &Self::State, _observer: Player) -> Self::State {
+        *state
+    }
+
+    // Notation
+
+    /// Reads and validates a position.
+    ///
+    /// # Errors
+    /// Names the field at fault. No text may cause a panic.
+    fn parse_fen(&self, fen: &str) -> Result<Self::State, FenError>;
+
+    /// Writes a position between turns.
+    fn fen(&self, state: &Self::State) -> String;
+
+    /// The one spelling of the legal turn that `actions` make from `state`.
+    fn turn_text(&self, state: &Self::State, actions: &[Action]) -> String;
+
+    /// Names the square and the rule that keep `text` from being a legal turn.
+    fn why_illegal(&self, state: &Self::State, text: &str) -> String;
+
+    /// The board as lines of text, followed by whatever else a player needs to know.
+    fn diagram(&self, state: &Self::State) -> String;
+
+    /// Every legal turn, sorted by spelling.
+    fn turns(&self, state: &Self::State) -> Vec<Turn> {
+        let mut turns = Vec::new();
+        let mut begun = vec![(*state, Vec::new())];
+        let mut legal = Vec::new();
+        while let Some((current, so_far)) = begun.pop() {
+            legal.clear();
+            self.actions(&current, &mut legal);
+            for &action in &legal {
+                let next = self.apply(&current, action);
+                let actions = [so_far.as_slice(), &[action]].concat();
+                if self.mid_turn(&next) {
+                    begun.push((next, actions));
+                } else {
+                    turns.push(Turn { text: self.turn_text(state, &actions), actions });
+                }
+            }
+        }
+        turns.sort_unstable_by(|a, b| a.text.cmp(&b.text));
+        turns
+    }
+
+    /// Finds the legal turn spelled `text`, in any letter case.
+    ///
+    /// # Errors
+    /// If there is none.
+    fn parse_turn(&self, state: &Self::State, text: &str) -> Result<Turn, MoveError> {
+        let text = text.trim();
+        self.turns(state)
+            .into_iter()
+            .find(|turn| turn.text.eq_ignore_ascii_case(text))
+            .ok_or_else(|| MoveError::new(text, self.why_illegal(state, text)))
+    }
+
+    // Counting
+
+    /// The number of ways to finish the turn. `scratch` is left as it was found. Games whose turns are
+    /// easier to count than to make override this.
+    fn count_turns(&self, state: &Self::State, scratch: &mut Vec<Action>) -> u64 {
+        sum_over_actions(self, state, scratch, |next, scratch| {
+            if self.mid_turn(next) { self.count_turns(next, scratch) } else { 1 }
+        })
+    }
+
+    /// The number of sequences of `depth` legal turns.
+    fn perft(&self, state: &Self::State, depth: u32) -> u64 {
+        count_paths(self, state, depth, &mut Vec::new())
+    }
+
+    // The material yardstick
+
+    /// The first player's lead in material, in hundredths of a pawn.
+    fn material(&self, state: &Self::State) -> i32;
+
+    /// Zero unless `action` captures; otherwise positive, and larger for captures to try first.
+    fn capture_order(&self, state: &Self::State, action: Action) -> i32;
+
+    // Network inputs
+
+    /// The sizes of the index spaces below. One layout serves all presets of a game.
+    fn layout() -> Layout;
+
+    /// Appends the active features, each once, as seen by the player to act.
+    fn features(&self, state: &Self::State, out: &mut Vec<u16>);
+
+    /// Appends one code for each of `actions`, for the head that [`Self::phase`] names. Legal actions of
+    /// one state have distinct codes.
+    fn action_codes(&self, state: &Self::State, actions: &[Action], out: &mut Vec<ActionCode>);
+
+    /// What a feature is worth to the player to act, in pawns, before any learning.
+    fn material_prior(feature: u16) -> f32;
+}
+
+fn count_paths<G: Game>(game: &G, state: &G::State, depth: u32, scratch: &mut Vec<Action>) -> u64 {
+    match depth {
+        0 => 1,
+        1 => game.count_turns(state, scratch),
+        _ => sum_over_actions(game, state, scratch, |next, scratch| {
+            count_paths(game, next, depth - u32::from(!game.mid_turn(next)), scratch)
+        }),
+    }
+}
+
+/// Uses `scratch` as a stack, so that a whole recursion shares one buffer.
+#[inline]
+fn sum_over_actions<G: Game>(
+    game: &G,
+    state: &G::State,
+    scratch: &mut Vec<Action>,
+    mut count: impl FnMut(&G::State, &mut Vec<Action>) -> u64,
+) -> u64 {
+    let base = scratch.len();
+    game.actions(state, scratch);
+    let mut total = 0;
+    for index in base..scratch.len() {
+        total += count(&game.apply(state, scratch[index]), scratch);
+    }
+    scratch.truncate(base);
+    total
+}

@@ -1,0 +1,147 @@
+//! A state with the history that the repetition rule needs.
+
+use rand::seq::IndexedRandom;
+
+use crate::{Action, Ending, FenError, Game, Phase, Player, SeededRng, Turn};
+
+/// The longest FEN, move or protocol line that is read.
+pub const MAX_LINE_BYTES: usize = 64 * 1024;
+
+/// A move that cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot play {text:?}: {reason}")]
+pub struct MoveError {
+    /// The start of the text that was given.
+    pub text: String,
+    /// The rule that it breaks.
+    pub reason: String,
+}
+
+impl MoveError {
+    /// An error for the move `text`.
+    pub fn new(text: &str, reason: impl Into<String>) -> MoveError {
+        MoveError { text: text.chars().take(80).collect(), reason: reason.into() }
+    }
+}
+
+/// A game in progress.
+#[derive(Clone)]
+pub struct Position<G: Game> {
+    game: G,
+    state: G::State,
+    keys: Vec<u64>,
+}
+
+impl<G: Game> Position<G> {
+    /// The start of a game.
+    pub fn new(game: &G) -> Self {
+        Self::at(game, game.start())
+    }
+
+    /// A game taken up at `state`, with no history.
+    pub fn at(game: &G, state: G::State) -> Self {
+        Position { game: game.clone(), state, keys: vec![game.key(&state)] }
+    }
+
+    /// A game taken up at a FEN.
+    ///
+    /// # Errors
+    /// If the FEN is invalid or over the length limit.
+    pub fn from_fen(game: &G, fen: &str) -> Result<Self, FenError> {
+        if fen.len() > MAX_LINE_BYTES {
+            return Err(FenError::new("length", "over the FEN limit of 64 KB"));
+        }
+        Ok(Self::at(game, game.parse_fen(fen)?))
+    }
+
+    /// The rules being played.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The present state.
+    pub fn state(&self) -> &G::State {
+        &self.state
+    }
+
+    /// The key of each position between turns, oldest first.
+    pub fn keys(&self) -> &[u64] {
+        &self.keys
+    }
+
+    /// The number of turns finished since the position was made.
+    pub fn plies(&self) -> usize {
+        self.keys.len() - 1
+    }
+
+    /// Who takes the next action.
+    pub fn to_act(&self) -> Player {
+        self.game.to_act(&self.state)
+    }
+
+    /// The present FEN.
+    pub fn fen(&self) -> String {
+        self.game.fen(&self.state)
+    }
+
+    /// Takes a legal action.
+    pub fn apply(&mut self, action: Action) {
+        self.state = self.game.apply(&self.state, action);
+        if !self.game.mid_turn(&self.state) {
+            self.keys.push(self.game.key(&self.state));
+        }
+    }
+
+    /// Plays the turn spelled `text`. A draw by a clock, by material or by repetition does not stop it,
+    /// because records go on past draws that nobody claimed.
+    ///
+    /// # Errors
+    /// If the turn is not legal; the position is then unchanged.
+    pub fn play(&mut self, text: &str) -> Result<Turn, MoveError> {
+        let turn = self.game.parse_turn(&self.state, text)?;
+        for &action in &turn.actions {
+            self.apply(action);
+        }
+        Ok(turn)
+    }
+
+    /// Plays uniformly random set-up actions until a player is to move, and returns them.
+    pub fn arrange_randomly(&mut self, rng: &mut SeededRng) -> Vec<Action> {
+        let mut taken = Vec::new();
+        while self.game.phase(&self.state) == Phase::Setup {
+            let Some(action) = self.random_action(rng) else { break };
+            self.apply(action);
+            taken.push(action);
+        }
+        taken
+    }
+
+    /// One of the actions that search would consider, all equally likely.
+    pub fn random_action(&self, rng: &mut SeededRng) -> Option<Action> {
+        let mut actions = Vec::new();
+        self.game.search_actions(&self.state, &mut actions);
+        actions.choose(rng).copied()
+    }
+
+    /// How the game has ended, if it has.
+    pub fn ending(&self) -> Option<Ending> {
+        if self.game.mid_turn(&self.state) {
+            return None;
+        }
+        self.game.ending(&self.state).or_else(|| {
+            let limit = self.game.repetition_limit()? as usize;
+            let key = self.keys.last()?;
+            let occurrences = self.keys.iter().filter(|earlier| *earlier == key).count();
+            (occurrences >= limit).then_some(Ending::draw("repetition"))
+        })
+    }
+
+    /// The position as the player to act may know it. Whatever chooses an action is given only this.
+    pub fn seen_by_mover(&self) -> std::borrow::Cow<'_, Self> {
+        if self.game.is_secret(&self.state) {
+            std::borrow::Cow::Owned(Self::at(&self.game, self.game.view(&self.state, self.to_act())))
+        } else {
+            std::borrow::Cow::Borrowed(self)
+        }
+    }
+}

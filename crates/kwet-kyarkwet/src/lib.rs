@@ -1,0 +1,1 @@
+//! Kyar Kwet (Myanmar checkers) rules on bitboards.

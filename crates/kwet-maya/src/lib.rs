@@ -1,0 +1,1 @@
+//! Maya Chess and orthodox chess rules on bitboards.

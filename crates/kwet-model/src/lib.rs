@@ -1,0 +1,1 @@
+//! kwet's model files and quantised SIMD evaluator.

@@ -1,0 +1,1 @@
+//! kwet's networks, losses and optimiser, in burn.

@@ -1,0 +1,1 @@
+//! PGN, PDN and book notation for kwet's games.

@@ -1,0 +1,1 @@
+//! Resumable Monte Carlo tree search for kwet.

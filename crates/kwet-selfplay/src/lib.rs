@@ -1,0 +1,1 @@
+//! Parallel self-play, shards and the replay window for kwet.

@@ -1,0 +1,1 @@
+//! Sittuyin (Burmese chess) rules on bitboards.

@@ -1,0 +1,1 @@
+//! Exhaustive proofs of forced wins for kwet's games.

@@ -1,0 +1,2 @@
+//! kwet
+fn main() {}
