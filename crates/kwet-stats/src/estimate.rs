@@ -1,0 +1,85 @@
+//! The result of a match, with 95% intervals.
+
+use serde::Serialize;
+
+use crate::likelihood::{bisect, divisors, loss};
+use crate::pairs::{SCORES, moments, total};
+use crate::{ELO_PER_LOGIT, Z};
+
+/// The normal interval needs this many pairs on each side of the mean.
+const PAIRS_EACH_SIDE: f64 = 30.0;
+
+/// What a match says about one player. No field is NaN, and no interval has zero width.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The share of the points won.
+    pub score: f64,
+    /// The lower end of its 95% interval.
+    pub score_low: f64,
+    /// The upper end.
+    pub score_high: f64,
+    /// The logistic Elo difference; `None` after a sweep by either side.
+    pub elo: Option<f64>,
+    /// The lower end of its 95% interval; `None` if unbounded.
+    pub elo_low: Option<f64>,
+    /// The upper end; `None` if unbounded.
+    pub elo_high: Option<f64>,
+    /// The lead in units of the pairs' own spread; `None`, with both its ends, if all pairs scored alike.
+    pub normalised_elo: Option<f64>,
+    /// The lower end of its 95% interval.
+    pub normalised_elo_low: Option<f64>,
+    /// The upper end.
+    pub normalised_elo_high: Option<f64>,
+}
+
+impl Estimate {
+    pub(crate) fn of(weights: [f64; 5]) -> Estimate {
+        let (score, variance) = moments(weights);
+        let (score_low, score_high) = interval(weights);
+        let elo =
+            |score: f64| Some(ELO_PER_LOGIT * (score / (1.0 - score)).ln()).filter(|elo| elo.is_finite());
+        let normalised = |score: f64| {
+            (variance > 0.0).then(|| 2.0 * ELO_PER_LOGIT * (score - 0.5) / (2.0 * variance).sqrt())
+        };
+        Estimate {
+            score,
+            score_low,
+            score_high,
+            elo: elo(score),
+            elo_low: elo(score_low),
+            elo_high: elo(score_high),
+            normalised_elo: normalised(score),
+            normalised_elo_low: normalised(score_low),
+            normalised_elo_high: normalised(score_high),
+        }
+    }
+}
+
+fn interval(weights: [f64; 5]) -> (f64, f64) {
+    let (mean, variance) = moments(weights);
+    let pairs = total(weights, |_| 1.0);
+    let below = total(weights, |score| f64::from(score < mean));
+    let above = total(weights, |score| f64::from(score > mean));
+    let (low, high) = if below.min(above) >= PAIRS_EACH_SIDE {
+        let margin = Z * (variance / pairs).sqrt();
+        (mean - margin, mean + margin)
+    } else {
+        (likelihood_bound(weights, 0.0), likelihood_bound(weights, 1.0))
+    };
+    // The rule of three: a result this common still goes unseen in one match of twenty. Without it the
+    // likelihood ratio would trust a sweep too much.
+    let unseen = -(0.05_f64.ln() / pairs).exp_m1();
+    (low.min(mean * (1.0 - unseen)), high.max(mean + (1.0 - mean) * unseen))
+}
+
+/// The score nearest to `edge` that a likelihood-ratio test does not reject.
+fn likelihood_bound(weights: [f64; 5], edge: f64) -> f64 {
+    let (mean, _) = moments(weights);
+    if mean == edge {
+        return edge;
+    }
+    // Bartlett's correction for a mean, at the normal distribution's skewness and kurtosis.
+    let limit = Z * Z / 2.0 * (1.0 + 1.5 / total(weights, |_| 1.0));
+    bisect(mean, edge, |score| loss(weights, divisors(weights, SCORES.map(|a| a - score))) < limit)
+}
