@@ -1,0 +1,203 @@
+//! The presets, and Kyar Kwet as a [`Game`].
+
+use kwet_game::{
+    Action, ActionCode, Ending, FenError, Game, Layout, MoveError, OptionSpec, OptionValues, Player, Preset,
+    Rulebook, Rules, RulesError, Turn, hash_words,
+};
+
+use crate::moves::{Move, huff, is_huff};
+use crate::state::{Options, State};
+use crate::{features, fen, notation};
+
+/// The quiet count that draws: 25 king moves each.
+pub(crate) const DRAW_PLIES: u16 = 50;
+
+pub(crate) fn side_name(player: Player) -> &'static str {
+    KyarKwet::RULEBOOK.sides[player.index()]
+}
+
+/// Kyar Kwet under one set of rules.
+#[derive(Clone, Debug)]
+pub struct KyarKwet {
+    rules: Rules,
+    options: Options,
+}
+
+impl Game for KyarKwet {
+    type State = State;
+
+    const RULEBOOK: &'static Rulebook = &Rulebook {
+        game: "kyarkwet",
+        sides: ["Green", "Black"],
+        options: &[
+            OptionSpec {
+                name: "most_kings",
+                values: OptionValues::Choice(&["off", "on"]),
+                about: "Among the longest captures, the mover must choose one that takes the most kings",
+            },
+            OptionSpec {
+                name: "huffing",
+                values: OptionValues::Choice(&["off", "on"]),
+                about: "Capturing is optional, but the opponent may remove a piece that missed a capture",
+            },
+        ],
+        presets: &[
+            Preset {
+                name: "kyarkwet",
+                aliases: &[],
+                changes: "",
+                about: "Myanmar checkers, with flying kings",
+            },
+            Preset {
+                name: "kyarkwet-spanish",
+                aliases: &[],
+                changes: "most_kings=on",
+                about: "Adds the quality rule of Spanish draughts",
+            },
+            Preset {
+                name: "kyarkwet-huffing",
+                aliases: &[],
+                changes: "huffing=on",
+                about: "The old house rule: a missed capture may cost the piece",
+            },
+        ],
+    };
+
+    fn new(rules: Rules) -> Result<Self, RulesError> {
+        if rules.book().game != Self::RULEBOOK.game {
+            return Err(RulesError::Contradiction("these are not rules of Kyar Kwet"));
+        }
+        let options = Options { most_kings: rules.flag("most_kings"), huffing: rules.flag("huffing") };
+        Ok(KyarKwet { rules, options })
+    }
+
+    fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    fn start(&self) -> State {
+        State::START
+    }
+
+    #[inline]
+    fn to_act(&self, state: &State) -> Player {
+        state.mover
+    }
+
+    #[inline]
+    fn actions(&self, state: &State, out: &mut Vec<Action>) {
+        self.options.actions(state, out);
+    }
+
+    #[inline]
+    fn apply(&self, state: &State, action: Action) -> State {
+        self.options.apply(state, action)
+    }
+
+    #[inline]
+    fn mid_turn(&self, state: &State) -> bool {
+        state.huffed
+    }
+
+    #[inline]
+    fn ending(&self, state: &State) -> Option<Ending> {
+        if !state.board.can_move() && state.huffable().next().is_none() {
+            let reason = if state.board.own == 0 { "no pieces" } else { "no moves" };
+            return Some(Ending::win(state.mover.other(), reason));
+        }
+        (state.quiet >= DRAW_PLIES).then_some(Ending::draw("25-move rule"))
+    }
+
+    #[inline]
+    fn repetition_limit(&self) -> Option<u32> {
+        None
+    }
+
+    #[inline]
+    fn key(&self, state: &State) -> u64 {
+        // Swapping bytes moves a set to the squares that are out of play, so two sets share a word.
+        let board = &state.board;
+        let flags = state.mover.index() as u64 | u64::from(state.huffed) << 1;
+        hash_words(&[board.own | board.enemy.swap_bytes(), board.kings | state.marked.swap_bytes(), flags])
+    }
+
+    #[inline]
+    fn quiet_plies(&self, state: &State) -> u32 {
+        state.quiet.into()
+    }
+
+    fn parse_fen(&self, fen: &str) -> Result<State, FenError> {
+        fen::parse(self.options, fen)
+    }
+
+    fn fen(&self, state: &State) -> String {
+        fen::write(state)
+    }
+
+    fn turn_text(&self, state: &State, actions: &[Action]) -> String {
+        notation::turn_text(self.options, state, actions)
+    }
+
+    fn why_illegal(&self, state: &State, text: &str) -> String {
+        match notation::parse_turn(self.options, state, text.trim()) {
+            Ok(turn) => format!("it is legal, and is written {}", turn.text),
+            Err(reason) => reason,
+        }
+    }
+
+    fn diagram(&self, state: &State) -> String {
+        fen::diagram(state)
+    }
+
+    /// Also takes what PDN files hold: leading zeros, any route of a capture, and its two ends alone.
+    fn parse_turn(&self, state: &State, text: &str) -> Result<Turn, MoveError> {
+        let text = text.trim();
+        notation::parse_turn(self.options, state, text).map_err(|reason| MoveError::new(text, reason))
+    }
+
+    #[inline]
+    fn count_turns(&self, state: &State, scratch: &mut Vec<Action>) -> u64 {
+        let base = scratch.len();
+        self.actions(state, scratch);
+        let mut turns = (scratch.len() - base) as u64;
+        scratch.truncate(base);
+        for piece in state.huffable() {
+            let next = self.apply(state, huff(piece));
+            if next.huffed {
+                turns += self.count_turns(&next, scratch) - 1;
+            }
+        }
+        turns
+    }
+
+    #[inline]
+    fn material(&self, state: &State) -> i32 {
+        let board = &state.board;
+        let lead = 100 * (board.worth(board.own) - board.worth(board.enemy));
+        if state.mover == Player::First { lead } else { -lead }
+    }
+
+    #[inline]
+    fn capture_order(&self, state: &State, action: Action) -> i32 {
+        let played = Move::of(action);
+        state.board.worth(if is_huff(action) { played.from } else { played.taken })
+    }
+
+    fn layout() -> Layout {
+        features::layout()
+    }
+
+    #[inline]
+    fn features(&self, state: &State, out: &mut Vec<u16>) {
+        features::features(self.options, state, out);
+    }
+
+    #[inline]
+    fn action_codes(&self, state: &State, actions: &[Action], out: &mut Vec<ActionCode>) {
+        features::action_codes(self.options, &state.board, actions, out);
+    }
+
+    fn material_prior(feature: u16) -> f32 {
+        features::material_prior(feature)
+    }
+}
