@@ -5,7 +5,6 @@
 
 use kwet_game::Player;
 
-use crate::board::Role;
 use crate::square::{FILE_A, FILE_H, Square, forward};
 
 type Steps = [(i32, i32)];
@@ -123,15 +122,29 @@ fn across(from: Square, lines: &[u64; 64], occupied: u64) -> u64 {
     line & ACROSS[usize::from(from.file())][inner_files(occupied & line)]
 }
 
+/// A bishop's attacks, line by line.
+#[inline]
+pub(crate) fn diagonals(from: Square, occupied: u64) -> [u64; 2] {
+    [across(from, &RISING_LINE, occupied), across(from, &FALLING_LINE, occupied)]
+}
+
+/// A rook's attacks, line by line.
+#[inline]
+pub(crate) fn straights(from: Square, occupied: u64) -> [u64; 2] {
+    let along = ALONG[usize::from(from.rank())][inner_ranks(occupied >> from.file() & FILE_A)];
+    [across(from, &RANK_LINE, occupied), along << from.file()]
+}
+
 #[inline]
 pub(crate) fn bishop(from: Square, occupied: u64) -> u64 {
-    across(from, &RISING_LINE, occupied) | across(from, &FALLING_LINE, occupied)
+    let [rising, falling] = diagonals(from, occupied);
+    rising | falling
 }
 
 #[inline]
 pub(crate) fn rook(from: Square, occupied: u64) -> u64 {
-    let along = ALONG[usize::from(from.rank())][inner_ranks(occupied >> from.file() & FILE_A)];
-    across(from, &RANK_LINE, occupied) | along << from.file()
+    let [rank, file] = straights(from, occupied);
+    rank | file
 }
 
 #[inline]
@@ -155,18 +168,6 @@ pub(crate) fn pawn_sides(side: Player, pawns: u64) -> [u64; 2] {
 pub(crate) fn pawns(side: Player, pawns: u64) -> u64 {
     let [left, right] = pawn_sides(side, pawns);
     left | right
-}
-
-#[inline(always)]
-pub(crate) fn of(role: Role, side: Player, from: Square, occupied: u64) -> u64 {
-    match role {
-        Role::Pawn => pawns(side, from.bit()),
-        Role::Knight => knight(from),
-        Role::Bishop => bishop(from, occupied),
-        Role::Rook => rook(from, occupied),
-        Role::Queen => bishop(from, occupied) | rook(from, occupied),
-        Role::King => king(from),
-    }
 }
 
 /// A rook's squares on an empty board.

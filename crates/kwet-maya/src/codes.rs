@@ -8,9 +8,9 @@ use kwet_game::{Action, ActionCode, Player};
 use crate::action::{DECLINE, Move};
 use crate::attacks;
 use crate::board::Role;
-use crate::powers::{Army, Powers};
+use crate::powers::{Army, Powers, Support};
 use crate::rules::Options;
-use crate::square::{Square, only_if};
+use crate::square::{Square, only_if, squares};
 use crate::state::State;
 use crate::threats::Threats;
 
@@ -31,7 +31,9 @@ pub(crate) const KINDS: u16 = DECLINING as u16 + 1;
 struct Scene<'a> {
     state: &'a State,
     army: Army<'a>,
-    reaches: [u64; 6],
+    support: Support,
+    /// For each square, 0 or one more than the role that can be captured there.
+    victims: [u8; 64],
     own: Threats,
     enemy: Threats,
     /// For each role, the squares from which its powers would check.
@@ -50,6 +52,8 @@ struct Outlook {
     strong: u64,
     /// It would itself give check. Checks by other pieces cost too much to find.
     checking: u64,
+    /// Going there is castling, a capture en passant, or no move at all.
+    unusual: u64,
 }
 
 fn checking_squares(side: Player, king: Square, occupied: u64) -> [u64; 6] {
@@ -62,18 +66,24 @@ impl<'a> Scene<'a> {
     #[inline]
     fn new(state: &'a State, options: Options) -> Self {
         let (army, enemy) = (Army::new(&state.board, state.mover, options), state.enemy(options));
-        let reaches = army.reaches();
+        let support = Support::new(&army);
+        let own = Threats::new(&army, &Powers::given(&army, &support));
+        let mut victims = [0; 64];
+        for square in squares(own.all & enemy.pieces) {
+            victims[square.index()] = 1 + state.board.role_on(square) as u8;
+        }
         Scene {
             state,
             army,
-            reaches,
-            own: Threats::new(&army, &Powers::from_reaches(&army, &reaches)),
+            support,
+            victims,
+            own,
             enemy: Threats::new(&enemy, &Powers::new(&enemy)),
             checks: checking_squares(army.side, state.board.king(enemy.side), army.occupied),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn outlook(&self, from: Square) -> Outlook {
         let (role, side) = (self.state.board.role_on(from), self.army.side);
         let exposed = |guarded: u64| self.enemy.by_cheaper_than(role) | self.enemy.all & !guarded;
@@ -87,9 +97,12 @@ impl<'a> Scene<'a> {
             hobbled: !0,
             strong: 0,
             checking: self.checks[role.index()],
+            unusual: from.bit()
+                | only_if(role == Role::Pawn, self.state.en_passant.map_or(0, Square::bit))
+                | only_if(role == Role::King, !attacks::king(from)),
         };
         if role.is_officer() {
-            let powers = self.powers_on_arrival(from, role);
+            let powers = self.support.on_arrival(&self.army, from);
             let [_, knight, bishop, rook, queen, _] = powers;
             let checks = if from.is_in(self.checks[Role::Queen.index()]) {
                 checking_squares(side, self.state.board.king(side.other()), self.army.occupied ^ from.bit())
@@ -103,60 +116,67 @@ impl<'a> Scene<'a> {
         outlook
     }
 
-    /// For each role, the squares on which the officer now on `from` would move as that role.
-    #[inline]
-    fn powers_on_arrival(&self, from: Square, role: Role) -> [u64; 6] {
-        let rest = self.army.after(from.bit(), 0);
-        let mut powers = self.reaches;
-        powers[Role::Knight.index()] = rest.reach(Role::Knight);
-        for slider in [Role::Bishop, Role::Rook, Role::Queen] {
-            if slider == role || from.is_in(powers[slider.index()]) {
-                powers[slider.index()] = rest.reach(slider);
-            }
-        }
-        powers[role.index()] |= !powers.iter().fold(0, |all, set| all | set);
-        powers
+    #[inline(always)]
+    fn row(&self, plane: usize, square: Square) -> u16 {
+        (plane * 64 + square.seen_by(self.army.side).index()) as u16
     }
 
-    #[inline]
-    fn kind(&self, step: Move, outlook: &Outlook) -> usize {
-        let (board, role) = (&self.state.board, outlook.role);
-        let has = |set| usize::from(step.to.is_in(set));
-        if let Some(new) = step.becomes {
-            let change = role.index() * 4 + new.index() - 1;
-            return CHANGES + (change * 2 + usize::from(step.from != step.to)) * 2 + has(self.enemy.all);
-        }
-        if role == Role::King && step.is_castling() {
-            return CASTLING + usize::from(step.to.file() < step.from.file());
-        }
-        // An empty square reads as a pawn, which is right for en passant.
-        let captures =
-            step.to.is_in(board.occupied()) | (role == Role::Pawn && self.state.en_passant == Some(step.to));
-        let victim = usize::from(captures) + board.role_on(step.to).index();
+    /// The code of a move that keeps its piece's role. `victim` is as in `victims`.
+    #[inline(always)]
+    fn plain_code(&self, from: Square, to: Square, victim: u8, outlook: &Outlook) -> ActionCode {
+        let has = |set: u64| (set >> to.index() & 1) as usize;
+        let role = outlook.role.index();
+        let mover = role * 2 + usize::from(outlook.en_prise);
         let risk = has(self.enemy.all) + has(outlook.risky);
         let powers = has(!outlook.hobbled) + has(outlook.strong);
-        let mover = role.index() * 2 + usize::from(outlook.en_prise);
-        MOVES + (((mover * 6 + victim) * 3 + risk) * 3 + powers) * 2 + has(outlook.checking)
+        let kind =
+            MOVES + (((mover * 6 + usize::from(victim)) * 3 + risk) * 3 + powers) * 2 + has(outlook.checking);
+        ActionCode { from: self.row(role, from), to: self.row(6 + role, to), kind: kind as u16 }
+    }
+
+    /// The code of a change of role, of declining, or of a move to one of [`Outlook::unusual`].
+    #[cold]
+    fn unusual_code(&self, action: Action, outlook: &Outlook) -> ActionCode {
+        let (Move { from, to, becomes }, role) = (Move::decode(action), outlook.role);
+        let code = |old: Role, from, new: Role, to, kind: usize| ActionCode {
+            from: self.row(old.index(), from),
+            to: self.row(6 + new.index(), to),
+            kind: kind as u16,
+        };
+        if action == DECLINE {
+            // The king standing still, which no other action is.
+            let king = self.state.board.king(self.army.side);
+            code(Role::King, king, Role::King, king, DECLINING)
+        } else if let Some(new) = becomes {
+            let change = role.index() * 4 + new.index() - 1;
+            let kind =
+                CHANGES + (change * 2 + usize::from(from != to)) * 2 + usize::from(to.is_in(self.enemy.all));
+            code(role, from, new, to, kind)
+        } else if role == Role::King {
+            code(role, from, role, to, CASTLING + usize::from(to.file() < from.file()))
+        } else {
+            self.plain_code(from, to, 1 + Role::Pawn as u8, outlook)
+        }
     }
 }
 
 pub(crate) fn action_codes(state: &State, options: Options, actions: &[Action], out: &mut Vec<ActionCode>) {
     let scene = Scene::new(state, options);
-    let row = |plane: usize, square: Square| (plane * 64 + square.seen_by(state.mover).index()) as u16;
-    let code = |step: Move, role: Role, kind: usize| ActionCode {
-        from: row(role.index(), step.from),
-        to: row(6 + step.becomes.unwrap_or(role).index(), step.to),
-        kind: kind as u16,
-    };
-    // Declining is coded as the king standing still, which no other action is.
-    let king = state.board.king(state.mover);
-    let declining = code(Move { from: king, to: king, becomes: None }, Role::King, DECLINING);
-    for run in actions.chunk_by(|&a, &b| Move::decode(a).from == Move::decode(b).from) {
-        let outlook = scene.outlook(Move::decode(run[0]).from);
-        out.extend(run.iter().map(|&action| {
-            let step = Move::decode(action);
-            if action == DECLINE { declining } else { code(step, outlook.role, scene.kind(step, &outlook)) }
-        }));
+    let start = out.len();
+    out.resize(start + actions.len(), ActionCode { from: 0, to: 0, kind: 0 });
+    let (codes, mut index) = (&mut out[start..], 0);
+    while index < actions.len() {
+        let from = Move::decode(actions[index]).from;
+        let outlook = scene.outlook(from);
+        while let Some(&action) = actions.get(index).filter(|&&action| Move::decode(action).from == from) {
+            let Move { to, becomes, .. } = Move::decode(action);
+            codes[index] = if becomes.is_some() || to.is_in(outlook.unusual) {
+                scene.unusual_code(action, &outlook)
+            } else {
+                scene.plain_code(from, to, scene.victims[to.index()], &outlook)
+            };
+            index += 1;
+        }
     }
 }
 

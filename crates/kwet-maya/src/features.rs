@@ -3,6 +3,8 @@
 //! Black sees the board with its ranks flipped. Wherever planes or globals come in two halves, the
 //! mover's come first. Changing the meaning of any index here or in `codes` needs a new layout name.
 
+use std::hint::select_unpredictable;
+
 use kwet_game::{Layout, Player};
 
 use crate::board::Role;
@@ -20,7 +22,8 @@ const PLAIN: usize = 0;
 const ALTERED: usize = PLAIN + 2 * 6;
 /// By side and role: the altered pieces that move as that role.
 const BORROWED: usize = ALTERED + 2 * 4;
-/// By side and [`Danger`].
+/// By side and danger, which is the first that applies of: attacked by a cheaper piece; attacked and
+/// undefended; attacked and defended.
 const ATTACKED: usize = BORROWED + 2 * 6;
 const UNMOVED: usize = ATTACKED + 2 * 3;
 const EN_PASSANT: usize = UNMOVED + 1;
@@ -41,14 +44,6 @@ const QUIET: usize = EN_PRISE + 2 * 2 * 6 * 2;
 /// In mid-turn: some fresh exchange is on offer; some standing one is.
 const STAGE: usize = QUIET + QUIET_BUCKETS.len();
 const FEATURES: usize = STAGE + 2;
-
-/// How an attacked piece stands. The first that applies is the one.
-#[derive(Clone, Copy)]
-enum Danger {
-    ByCheaper,
-    Undefended,
-    Defended,
-}
 
 pub(crate) fn layout() -> Layout {
     Layout {
@@ -72,89 +67,101 @@ pub(crate) fn material_prior(feature: u16) -> f32 {
     if group < 5 { worth } else { -worth }
 }
 
+/// Each piece with six powers and a danger, and room for the rest.
+const MOST_ACTIVE: usize = 64 * 8 + 64;
+
+/// Gathers features on the stack, where one can be written first and kept or not without a branch.
 struct Writer<'a> {
     viewer: Player,
-    out: &'a mut Vec<u16>,
+    buffer: &'a mut [u16; MOST_ACTIVE],
+    len: usize,
 }
 
 impl Writer<'_> {
-    #[inline]
-    fn global(&mut self, feature: usize) {
-        self.out.push(feature as u16);
+    #[inline(always)]
+    fn write_if(&mut self, wanted: bool, feature: usize) {
+        self.buffer[self.len] = feature as u16;
+        self.len += usize::from(wanted);
     }
 
-    #[inline]
-    fn square(&mut self, plane: usize, square: Square) {
-        self.out.push((plane * 64 + square.seen_by(self.viewer).index()) as u16);
+    #[inline(always)]
+    fn square_if(&mut self, wanted: bool, plane: usize, square: Square) {
+        self.write_if(wanted, plane * 64 + square.seen_by(self.viewer).index());
     }
 
-    #[inline]
+    #[inline(always)]
     fn plane(&mut self, plane: usize, set: u64) {
         for square in squares(set) {
-            self.square(plane, square);
+            self.square_if(true, plane, square);
         }
     }
 
-    #[inline]
-    fn pieces(&mut self, half: usize, army: &Army<'_>, powers: &Powers) {
+    /// Writes one side's pieces and powers, and returns what they attack.
+    #[inline(always)]
+    fn pieces(&mut self, half: usize, army: &Army<'_>) -> Threats {
+        let powers = Powers::new(army);
         let altered =
             Role::ALL.iter().fold(0, |all, &role| all | powers.moving_as(role) & !army.board.role(role));
-        let mut counts = [0; 6];
-        for square in squares(army.pieces) {
+        self.plane(PLAIN + 6 * half, army.role(Role::Pawn));
+        self.plane(PLAIN + 6 * half + Role::King.index(), army.role(Role::King));
+        // One byte for each role.
+        let mut counts = u64::from(army.role(Role::Pawn).count_ones());
+        for square in squares(army.officers()) {
             let role = army.board.role_on(square).index();
-            counts[role] += 1;
-            let plane = if square.is_in(altered) { ALTERED + 4 * half - 1 } else { PLAIN + 6 * half };
-            self.square(plane + role, square);
+            counts += 1 << (8 * role);
+            let plane = select_unpredictable(square.is_in(altered), ALTERED + 4 * half - 1, PLAIN + 6 * half);
+            self.square_if(true, plane + role, square);
         }
-        for (role, &count) in counts[..5].iter().enumerate().filter(|(_, count)| **count > 0) {
-            self.global(COUNTS + (5 * half + role) * MOST_PIECES + MOST_PIECES.min(count) - 1);
+        for (role, &count) in counts.to_le_bytes()[..5].iter().enumerate() {
+            let count = MOST_PIECES.min(count.into());
+            self.write_if(count > 0, COUNTS + (5 * half + role) * MOST_PIECES + count - 1);
         }
-        for role in Role::ALL {
-            self.plane(BORROWED + 6 * half + role.index(), altered & powers.moving_as(role));
+        for square in squares(altered) {
+            for role in Role::ALL {
+                self.square_if(
+                    square.is_in(powers.moving_as(role)),
+                    BORROWED + 6 * half + role.index(),
+                    square,
+                );
+            }
         }
+        Threats::new(army, &powers)
     }
 
-    #[inline]
-    fn dangers(&mut self, half: usize, stage: usize, army: &Army<'_>, own: &Threats, enemy: &Threats) {
-        let mut en_prise = 0u64;
-        for square in squares(army.pieces & enemy.all) {
-            let role = army.board.role_on(square);
-            let danger = match (square.is_in(enemy.by_cheaper_than(role)), square.is_in(own.all)) {
-                (true, _) => Danger::ByCheaper,
-                (false, false) => Danger::Undefended,
-                (false, true) => Danger::Defended,
-            } as usize;
-            self.square(ATTACKED + 3 * half + danger, square);
-            en_prise |= (1 << danger & 0b11) << (2 * role.index());
-        }
-        while en_prise != 0 {
-            self.global(EN_PRISE + 12 * (2 * stage + half) + en_prise.trailing_zeros() as usize);
-            en_prise &= en_prise - 1;
+    #[inline(always)]
+    fn dangers(&mut self, state: &State, threats: &[Threats; 2]) {
+        let (board, stage) = (&state.board, usize::from(state.mid_turn()));
+        let (own, enemy) = (board.side(state.mover), board.side(state.mover.other()));
+        let defended = own & threats[0].all | enemy & threats[1].all;
+        let mut written = 0u32;
+        for square in squares(own & threats[1].all | enemy & threats[0].all) {
+            let (half, role) = (usize::from(square.is_in(enemy)), board.role_on(square));
+            let by_equal = !square.is_in(threats[1 - half].by_cheaper_than(role));
+            let danger = usize::from(by_equal) + usize::from(by_equal & square.is_in(defended));
+            self.square_if(true, ATTACKED + 3 * half + danger, square);
+            let index = (6 * half + role.index()) * 2 + danger;
+            let is_new = (danger < 2) & (written >> index & 1 == 0);
+            self.write_if(is_new, EN_PRISE + 24 * stage + index);
+            written |= u32::from(is_new) << index;
         }
     }
 }
 
 pub(crate) fn features(state: &State, options: Options, out: &mut Vec<u16>) {
-    let mut writer = Writer { viewer: state.mover, out };
-    let armies = [Army::new(&state.board, state.mover, options), state.enemy(options)];
-    let threats = [0, 1].map(|half| {
-        let powers = Powers::new(&armies[half]);
-        writer.pieces(half, &armies[half], &powers);
-        Threats::new(&armies[half], &powers)
-    });
-    let stage = usize::from(state.mid_turn());
-    for half in [0, 1] {
-        writer.dangers(half, stage, &armies[half], &threats[half], &threats[1 - half]);
-    }
+    let mut writer = Writer { viewer: state.mover, buffer: &mut [0; MOST_ACTIVE], len: 0 };
+    let threats = [
+        writer.pieces(0, &Army::new(&state.board, state.mover, options)),
+        writer.pieces(1, &state.enemy(options)),
+    ];
+    writer.dangers(state, &threats);
     writer.plane(UNMOVED, state.board.unmoved);
     writer.plane(EN_PASSANT, state.en_passant.map_or(0, Square::bit));
-    writer.global(QUIET + QUIET_BUCKETS[1..].iter().filter(|&&least| state.quiet_plies >= least).count());
+    let bucket = QUIET_BUCKETS[1..].iter().filter(|&&least| state.quiet_plies >= least).count();
+    writer.write_if(true, QUIET + bucket);
     if state.mid_turn() {
         writer.plane(ON_OFFER, state.on_offer());
-        for (index, files) in [state.offers.fresh, state.offers.standing].into_iter().enumerate() {
-            if files != 0 {
-                writer.global(STAGE + index);
-            }
-        }
+        writer.write_if(state.offers.fresh != 0, STAGE);
+        writer.write_if(state.offers.standing != 0, STAGE + 1);
     }
+    out.extend_from_slice(&writer.buffer[..writer.len]);
 }

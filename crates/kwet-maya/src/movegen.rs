@@ -62,25 +62,28 @@ impl<'a> Moves<'a> {
         self.safety.in_check
     }
 
-    /// Each of the mover's pawns, with its legal targets.
-    #[inline]
-    fn pawns(&self) -> impl Iterator<Item = (Square, u64)> {
-        let state = self.state;
-        let captors = state.en_passant_captors(self.options);
-        squares(state.board.pieces(state.mover, Role::Pawn)).map(move |from| {
-            let en_passant = state.en_passant.filter(|_| from.is_in(captors)).map_or(0, Square::bit);
-            (from, self.safety.legal_targets(from, pawn_targets(state, from)) | en_passant)
-        })
+    #[inline(always)]
+    fn pawns(&self) -> impl Iterator<Item = Square> {
+        squares(self.state.board.pieces(self.state.mover, Role::Pawn))
     }
 
-    /// Each of the mover's officers, with its legal targets.
-    #[inline]
-    fn officers(&self) -> impl Iterator<Item = (Square, u64)> {
+    #[inline(always)]
+    fn pawn_targets(&self, from: Square) -> u64 {
+        let targets = self.safety.legal_targets(from, pawn_targets(self.state, from));
+        match self.state.en_passant {
+            Some(to) if from.is_in(self.state.en_passant_captors(self.options)) => targets | to.bit(),
+            _ => targets,
+        }
+    }
+
+    /// Calls `visit` with each of the mover's officers and its legal targets.
+    #[inline(always)]
+    fn visit_officers(&self, mut visit: impl FnMut(Square, u64)) {
         let army = Army::new(&self.state.board, self.state.mover, self.options);
         let powers = Powers::new(&army);
-        squares(army.officers()).map(move |from| {
-            (from, self.safety.legal_targets(from, powers.targets(from, army.pieces, army.occupied)))
-        })
+        for from in squares(army.officers()) {
+            visit(from, self.safety.legal_targets(from, powers.targets(from, army.pieces, army.occupied)));
+        }
     }
 
     #[inline]
@@ -100,8 +103,12 @@ impl<'a> Moves<'a> {
     /// Whether there is a legal move. A king that may castle may also step towards its rook.
     #[inline]
     pub(crate) fn any(&self) -> bool {
-        let can_move = |(_, targets): (Square, u64)| targets != 0;
-        self.pawns().any(can_move) || self.king_steps().next().is_some() || self.officers().any(can_move)
+        let mut found =
+            self.pawns().any(|from| self.pawn_targets(from) != 0) || self.king_steps().next().is_some();
+        if !found {
+            self.visit_officers(|_, targets| found |= targets != 0);
+        }
+        found
     }
 
     /// The number of legal moves, with each choice of role for the piece that moves.
@@ -112,25 +119,26 @@ impl<'a> Moves<'a> {
             choices => targets.count_ones() + 3 * choices.count_ones(),
         };
         let (last_rank, exchanges) = (rank(self.state.mover, 8), self.state.exchange_squares(self.options));
-        self.pawns().map(|(_, targets)| count(targets, last_rank)).sum::<u32>()
-            + self.officers().map(|(_, targets)| count(targets, exchanges)).sum::<u32>()
-            + self.king_targets().count_ones()
+        let mut total: u32 = self.pawns().map(|from| count(self.pawn_targets(from), last_rank)).sum();
+        self.visit_officers(|_, targets| total += count(targets, exchanges));
+        total + self.king_targets().count_ones()
     }
 
     /// Appends the legal moves, piece by piece.
     #[inline]
     pub(crate) fn list(&self, out: &mut Vec<Action>) {
         let (last_rank, exchanges) = (rank(self.state.mover, 8), self.state.exchange_squares(self.options));
-        for (from, targets) in self.pawns() {
+        for from in self.pawns() {
+            let targets = self.pawn_targets(from);
             push_moves(from, targets & !last_rank, out);
             push_changes(from, targets & last_rank, Role::Pawn, out);
         }
-        for (from, targets) in self.officers() {
+        self.visit_officers(|from, targets| {
             push_moves(from, targets, out);
             if targets & exchanges != 0 {
                 push_changes(from, targets & exchanges, self.state.board.role_on(from), out);
             }
-        }
+        });
         push_moves(self.safety.king, self.king_targets(), out);
     }
 }

@@ -47,30 +47,6 @@ impl<'a> Army<'a> {
         self.pieces & self.board.officers()
     }
 
-    /// The squares on which an officer would borrow `role`'s powers.
-    #[inline(always)]
-    pub(crate) fn reach(&self, role: Role) -> u64 {
-        let lenders = self.lenders & self.board.role(role);
-        if role == Role::Pawn {
-            // On the last rank a pawn gives a Maya promotion instead.
-            return attacks::pawns(self.side, lenders) & !rank(self.side, 8);
-        }
-        squares(lenders).fold(0, |all, from| all | attacks::of(role, self.side, from, self.occupied))
-    }
-
-    /// [`Self::reach`] for each role.
-    #[inline(always)]
-    pub(crate) fn reaches(&self) -> [u64; 6] {
-        [
-            self.reach(Role::Pawn),
-            self.reach(Role::Knight),
-            self.reach(Role::Bishop),
-            self.reach(Role::Rook),
-            self.reach(Role::Queen),
-            self.reach(Role::King),
-        ]
-    }
-
     /// The pieces that lend their powers to an officer on `square`.
     #[inline]
     pub(crate) fn supporters(&self, square: Square) -> u64 {
@@ -114,8 +90,71 @@ impl<'a> Army<'a> {
             return Some(Square::first(plain));
         }
         // Looking outwards from the target works out powers only for the few officers in sight of it.
-        let sight = attacks::of(Role::Queen, self.side, target, self.occupied) | attacks::knight(target);
+        let sight = attacks::bishop(target, self.occupied)
+            | attacks::rook(target, self.occupied)
+            | attacks::knight(target);
         squares(sight & self.officers()).find(|&from| self.officer_hits(from, target))
+    }
+}
+
+/// For each role, the squares on which an officer would borrow its powers.
+pub(crate) struct Support {
+    once: [u64; 6],
+    /// Where two pieces of the role would lend them.
+    twice: [u64; 6],
+}
+
+/// What the officer on `from` attacks by its own role, in that role's place; the other places are empty.
+/// Working out every pattern and masking is quicker than a branch that the processor cannot predict.
+#[inline(always)]
+fn patterns(board: &Board, from: Square, occupied: u64) -> [u64; 6] {
+    let (bishop, rook) = (attacks::bishop(from, occupied), attacks::rook(from, occupied));
+    let of = |role, pattern| only_if(from.is_in(board.role(role)), pattern);
+    let knight = of(Role::Knight, attacks::knight(from));
+    [0, knight, of(Role::Bishop, bishop), of(Role::Rook, rook), of(Role::Queen, bishop | rook), 0]
+}
+
+impl Support {
+    #[inline(always)]
+    pub(crate) fn new(army: &Army<'_>) -> Support {
+        let (mut once, mut twice) = ([0; 6], [0; 6]);
+        for from in squares(army.lenders & army.board.officers()) {
+            for (role, pattern) in patterns(army.board, from, army.occupied).into_iter().enumerate() {
+                twice[role] |= once[role] & pattern;
+                once[role] |= pattern;
+            }
+        }
+        // On the last rank a pawn gives a Maya promotion instead.
+        let pawns = attacks::pawns(army.side, army.lenders & army.board.role(Role::Pawn));
+        once[Role::Pawn.index()] = pawns & !rank(army.side, 8);
+        let king = army.board.king(army.side);
+        once[Role::King.index()] = only_if(king.is_in(army.lenders), attacks::king(king));
+        Support { once, twice }
+    }
+
+    /// For each role, the squares on which the officer now on `from` would move as that role.
+    #[inline(always)]
+    pub(crate) fn on_arrival(&self, army: &Army<'_>, from: Square) -> [u64; 6] {
+        // It does not support itself,
+        let own = patterns(army.board, from, army.occupied).map(|own| only_if(from.is_in(army.lenders), own));
+        let mut powers: [u64; 6] =
+            std::array::from_fn(|role| self.twice[role] | self.once[role] & !own[role]);
+        // and the lines that it blocked are open.
+        for (slider, lines) in [
+            (Role::Bishop, attacks::diagonals(from, army.occupied)),
+            (Role::Rook, attacks::straights(from, army.occupied)),
+        ] {
+            for line in lines {
+                for role in [slider, Role::Queen] {
+                    powers[role.index()] |= only_if(line & army.lenders & army.board.role(role) != 0, line);
+                }
+            }
+        }
+        let unsupported = !powers.iter().fold(0, |all, set| all | set);
+        for role in Role::OFFICERS {
+            powers[role.index()] |= only_if(from.is_in(army.board.role(role)), unsupported);
+        }
+        powers
     }
 }
 
@@ -127,17 +166,18 @@ pub(crate) struct Powers {
 }
 
 impl Powers {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(army: &Army<'_>) -> Powers {
-        Powers::from_reaches(army, &army.reaches())
+        Powers::given(army, &Support::new(army))
     }
 
-    #[inline]
-    pub(crate) fn from_reaches(army: &Army<'_>, reaches: &[u64; 6]) -> Powers {
+    #[inline(always)]
+    pub(crate) fn given(army: &Army<'_>, support: &Support) -> Powers {
         let officers = army.officers();
-        let real = officers & !reaches.iter().fold(0, |all, reach| all | reach);
-        let by_role =
-            std::array::from_fn(|index| reaches[index] & officers | army.board.role(Role::ALL[index]) & real);
+        let real = officers & !support.once.iter().fold(0, |all, set| all | set);
+        let by_role = std::array::from_fn(|role| {
+            support.once[role] & officers | army.board.role(Role::ALL[role]) & real
+        });
         Powers { side: army.side, by_role }
     }
 
@@ -147,7 +187,7 @@ impl Powers {
     }
 
     /// The attacks of the officer on `from` that are also its moves, so all but a pawn's.
-    #[inline]
+    #[inline(always)]
     fn sweep(&self, from: Square, occupied: u64) -> u64 {
         let [_, knights, bishops, rooks, queens, kings] = self.by_role;
         only_if(from.is_in(knights), attacks::knight(from))
@@ -163,7 +203,7 @@ impl Powers {
     }
 
     /// Where the officer on `from` can go, whatever becomes of its king.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn targets(&self, from: Square, own: u64, occupied: u64) -> u64 {
         let pawn = self.moving_as(Role::Pawn) & from.bit();
         let pawn_moves = attacks::pawns(self.side, pawn) & occupied | forward(self.side, pawn) & !occupied;

@@ -112,8 +112,8 @@ pub(crate) const fn is_single(set: u64) -> bool {
     set != 0 && set & (set - 1) == 0
 }
 
-/// `set` if `wanted`, or else nothing.
+/// `set` if `wanted`, or else nothing, without a branch.
 #[inline]
-pub(crate) const fn only_if(wanted: bool, set: u64) -> u64 {
-    set & (wanted as u64).wrapping_neg()
+pub(crate) fn only_if(wanted: bool, set: u64) -> u64 {
+    std::hint::select_unpredictable(wanted, set, 0)
 }

@@ -3,7 +3,7 @@
 use crate::attacks;
 use crate::board::Role;
 use crate::powers::{Army, Powers};
-use crate::square::squares;
+use crate::square::{only_if, squares};
 
 pub(crate) struct Threats {
     pub(crate) all: u64,
@@ -14,26 +14,24 @@ pub(crate) struct Threats {
 }
 
 impl Threats {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(army: &Army<'_>, powers: &Powers) -> Threats {
         let [left, right] = attacks::pawn_sides(army.side, army.role(Role::Pawn));
         let (mut all, mut twice) = (left | right, left & right);
-        let mut add = |officers| {
-            for from in squares(officers) {
-                let attacked = powers.attacks(from, army.occupied);
-                twice |= all & attacked;
-                all |= attacked;
-            }
-            all
-        };
-        let up_to_minors = add(army.role(Role::Knight) | army.role(Role::Bishop));
-        let up_to_rooks = add(army.role(Role::Rook));
-        let up_to_queens = add(army.role(Role::Queen));
+        let (mut minors, mut rooks) = (0, 0);
+        for from in squares(army.officers()) {
+            let attacked = powers.attacks(from, army.occupied);
+            twice |= all & attacked;
+            all |= attacked;
+            minors |= only_if(from.is_in(army.role(Role::Knight) | army.role(Role::Bishop)), attacked);
+            rooks |= only_if(from.is_in(army.role(Role::Rook)), attacked);
+        }
+        let pawns = left | right;
         let king = attacks::king(army.board.king(army.side));
         Threats {
             all: all | king,
             twice: twice | all & king,
-            cheaper: [0, left | right, left | right, up_to_minors, up_to_rooks, up_to_queens],
+            cheaper: [0, pawns, pawns, pawns | minors, pawns | minors | rooks, all],
         }
     }
 
