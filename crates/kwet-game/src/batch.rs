@@ -61,7 +61,7 @@ impl Layout {
 /// An action's policy index. Its logit is `hidden · (row[from] + row[to]) + bias[kind]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ActionCode {
-    /// What moves, and from where. Runs of equal `from` are scored faster.
+    /// What moves, and from where.
     pub from: u16,
     /// What arrives, and where.
     pub to: u16,
@@ -178,6 +178,17 @@ pub struct Predictions {
     pub values: Vec<Value>,
     /// One for each action; see [`Batch::action_range`].
     pub logits: Vec<f32>,
+}
+
+/// Positions with the answers that a network should learn to give.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Examples {
+    /// The positions. One without actions teaches only its value.
+    pub batch: Batch,
+    /// One for each position, for the player to act.
+    pub values: Vec<Value>,
+    /// A probability for each action; see [`Batch::action_range`].
+    pub policy: Vec<f32>,
 }
 
 /// Anything that scores positions.

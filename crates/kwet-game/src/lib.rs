@@ -11,13 +11,15 @@ mod game;
 mod position;
 mod rules;
 mod seed;
+mod softmax;
 mod spelling;
 mod value;
 
-pub use batch::{ActionCode, Batch, Entry, Evaluator, Layout, Phase, Predictions};
+pub use batch::{ActionCode, Batch, Entry, Evaluator, Examples, Layout, Phase, Predictions};
 pub use game::{Action, Ending, FenError, Game, Player, Turn};
 pub use position::{MAX_LINE_BYTES, MoveError, Position};
 pub use rules::{OptionSpec, OptionValues, Preset, Rulebook, Rules, RulesError};
 pub use seed::{SeededRng, hash_words, seeded_rng};
+pub use softmax::softmax;
 pub use spelling::{nearest, same_name};
 pub use value::Value;

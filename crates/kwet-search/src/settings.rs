@@ -1,0 +1,34 @@
+//! The constants that shape a search.
+
+use serde::{Deserialize, Serialize};
+
+/// How a search explores. The defaults are for play.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    /// PUCT's constant, for values from -1 to 1.
+    pub exploration: f32,
+    /// The share by which `exploration` grows each time that a node's visits double, from 64 on.
+    pub exploration_growth: f32,
+    /// How much worse than its parent an untried action is taken to be.
+    pub first_play_penalty: f32,
+    /// Logits are divided by this.
+    pub policy_temperature: f32,
+    /// How fast a child loses its say in its parent's value as it falls behind. 0 gives the plain mean.
+    pub sharpness: f32,
+    /// The most memory that the tree may take. A full tree forgets its least visited branches.
+    pub tree_megabytes: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            exploration: 0.7,
+            exploration_growth: 0.0,
+            first_play_penalty: 0.1,
+            policy_temperature: 1.5,
+            sharpness: 0.0,
+            tree_megabytes: 256,
+        }
+    }
+}
