@@ -1,0 +1,16 @@
+//! The models that the player `builtin` stands for. `docs/models.md` gives the command and strength of each.
+
+use kwet_game::Rules;
+use kwet_model::Model;
+
+const FILES: &[&[u8]] = &[];
+
+/// The shipped model that learned `rules`, or else the one of that game whose rules differ least.
+pub fn model(rules: &Rules) -> Option<Model> {
+    let models = FILES.iter().map(|bytes| Model::from_bytes(bytes).expect("a shipped model is sound"));
+    let with_distance = |model: Model| {
+        let learned = Rules::parse(model.rules(), &[rules.book()]).ok()?;
+        Some((learned.differences(rules).len(), model))
+    };
+    models.filter_map(with_distance).min_by_key(|(distance, _)| *distance).map(|(_, model)| model)
+}

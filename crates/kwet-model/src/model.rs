@@ -1,0 +1,131 @@
+//! A `.kwet` file: a quantised network, and where it came from.
+
+use std::path::Path;
+
+use kwet_game::{Game, Rules};
+use kwet_store::{Fault, FileError, Kind};
+use serde::{Deserialize, Serialize};
+
+use crate::{Part, Shape, Weights};
+
+/// How much training a run has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Experience {
+    /// Finished generations.
+    pub generations: u64,
+    /// Rounds of self-play and training. A generation has several.
+    pub rounds: u64,
+    /// Self-play games.
+    pub games: u64,
+    /// Searched positions in those games.
+    pub positions: u64,
+}
+
+/// The file's field for the network. Another architecture is another variant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Body {
+    Sparse { shape: Shape, parts: Vec<Vec<i16>> },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Contents {
+    game: String,
+    rules: String,
+    experience: Experience,
+    body: Body,
+}
+
+/// A trained network for one game.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model(Contents);
+
+impl Model {
+    /// Quantises `weights`, first bringing each within its [`Part::limit`].
+    pub fn new(rules: &Rules, weights: &Weights, experience: Experience) -> Model {
+        let quantise = |&part: &Part| {
+            let round = |weight: f32| (weight + 0.5_f32.copysign(weight)) as i16;
+            let (limit, scale) = (part.limit(), part.scale());
+            weights[part].iter().map(|weight| round(weight.clamp(-limit, limit) * scale)).collect()
+        };
+        let body =
+            Body::Sparse { shape: weights.shape().clone(), parts: Part::ALL.iter().map(quantise).collect() };
+        Model(Contents { game: rules.book().game.to_owned(), rules: rules.resolved(), experience, body })
+    }
+
+    /// Reads and verifies a model file.
+    ///
+    /// # Errors
+    /// Names the file and the cause.
+    pub fn load(path: &Path) -> Result<Model, FileError> {
+        Model(kwet_store::load(Kind::Model, path)?).checked().map_err(|fault| fault.at(path))
+    }
+
+    /// Verifies the bytes of a model file.
+    ///
+    /// # Errors
+    /// If they are damaged, foreign or of a newer format.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Model, Fault> {
+        Model(kwet_store::decode(Kind::Model, bytes)?).checked()
+    }
+
+    fn checked(self) -> Result<Model, Fault> {
+        let fits = self.shape().fits(self.parts());
+        fits.then_some(self).ok_or_else(|| Fault::Damaged("its weights do not fit its shape".into()))
+    }
+
+    /// The bytes of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        kwet_store::encode(Kind::Model, &self.0)
+    }
+
+    /// The game's name.
+    pub fn game(&self) -> &str {
+        &self.0.game
+    }
+
+    /// The rules that it learned, with every option spelled out.
+    pub fn rules(&self) -> &str {
+        &self.0.rules
+    }
+
+    /// The training that it had in its last run.
+    pub fn experience(&self) -> Experience {
+        self.0.experience
+    }
+
+    /// Its feature layout and width.
+    pub fn shape(&self) -> &Shape {
+        let Body::Sparse { shape, .. } = &self.0.body;
+        shape
+    }
+
+    pub(crate) fn parts(&self) -> &[Vec<i16>] {
+        let Body::Sparse { parts, .. } = &self.0.body;
+        parts
+    }
+
+    /// The weights as floats.
+    pub fn weights(&self) -> Weights {
+        let float = |(part, weights): (&Part, &Vec<i16>)| {
+            weights.iter().map(|&weight| f32::from(weight) / part.scale()).collect()
+        };
+        Weights::new(self.shape().clone(), Part::ALL.iter().zip(self.parts()).map(float).collect())
+            .expect("a model's weights fit its shape")
+    }
+
+    /// The game under the rules that this model learned. An evaluator must be given only that game's positions.
+    ///
+    /// # Errors
+    /// Says why the model cannot play `G`.
+    pub fn learned<G: Game>(&self) -> Result<G, String> {
+        let (found, wanted) = (&self.shape().layout, G::layout());
+        if self.game() != G::RULEBOOK.game {
+            Err(format!("it is a model of {}, not of {}", self.game(), G::RULEBOOK.game))
+        } else if *found != wanted {
+            Err(format!("it reads the feature layout {}, and this kwet has {}", found.name, wanted.name))
+        } else {
+            G::named(self.rules()).map_err(|error| format!("its rules are not known: {error}"))
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The fast evaluator against its twins.
+
+use kwet_game::{Batch, Evaluator, Game, Predictions, seeded_rng};
+use kwet_model::{Experience, Model, Network, Part, Weights};
+use kwet_sittuyin::Sittuyin;
+use rand::RngExt;
+
+fn random_model(width: usize, size: f32) -> Model {
+    let rng = &mut seeded_rng(width as u64, &[]);
+    let mut weights = Weights::untrained::<Sittuyin>(width, 0.2, rng);
+    for &part in Part::ALL {
+        weights[part].iter_mut().for_each(|weight| *weight += rng.random_range(-size..size));
+    }
+    Model::new(Sittuyin::named("sittuyin").unwrap().rules(), &weights, Experience::default())
+}
+
+fn predictions(mut evaluator: impl Evaluator) -> Predictions {
+    let game = Sittuyin::named("sittuyin-gollon").unwrap();
+    let mut batch = Batch::default();
+    for state in kwet_conformance::random_game(&game, &mut seeded_rng(3, &[])) {
+        let mut actions = Vec::new();
+        game.actions(&state, &mut actions);
+        batch.push(&game, &state, &actions);
+    }
+    let mut predictions = Predictions::default();
+    evaluator.evaluate(&batch, &mut predictions);
+    assert_eq!((predictions.values.len(), predictions.logits.len()), (batch.len(), batch.action_count()));
+    predictions
+}
+
+#[test]
+fn simd_and_portable_kernels_give_the_same_bits_even_when_sums_overflow() {
+    for (width, size) in [(32, 0.2), (128, 0.2), (160, 0.2), (256, 0.2), (128, 100.0), (4096, 100.0)] {
+        let model = random_model(width, size);
+        assert_eq!(
+            predictions(Network::new(&model)),
+            predictions(Network::portable(&model)),
+            "width {width}"
+        );
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn avx2_is_used_where_there_is_any() {
+    assert_eq!(Network::new(&random_model(32, 0.1)).kernel() == "avx2", is_x86_feature_detected!("avx2"));
+}
+
+#[test]
+fn integers_agree_with_floats() {
+    for width in [96, 128, 256] {
+        let model = random_model(width, 0.2);
+        let (fast, plain) = (predictions(Network::new(&model)), predictions(model.weights()));
+        assert!(plain.logits.iter().any(|logit| logit.abs() > 1.0));
+        assert!(fast.logits.iter().zip(&plain.logits).all(|(a, b)| (a - b).abs() < 0.003));
+        let mut values = fast.values.iter().zip(&plain.values);
+        assert!(values.all(|(a, b)| (a.lead - b.lead).abs() < 0.002 && (a.draw - b.draw).abs() < 0.002));
+    }
+}
+
+#[test]
+fn a_model_survives_its_file_and_its_floats() {
+    let model = random_model(32, 0.2);
+    assert_eq!(Model::from_bytes(&model.to_bytes()).unwrap(), model);
+    let game = model.learned::<Sittuyin>().unwrap();
+    assert_eq!(Model::new(game.rules(), &model.weights(), model.experience()), model);
+}
