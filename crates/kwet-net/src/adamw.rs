@@ -1,0 +1,83 @@
+//! AdamW (Loshchilov and Hutter, 2019), clipping and weight averaging in one pass over memory.
+//!
+//! burn's optimiser makes a dozen passes and a new tensor for each, which costs more than this network's
+//! forward and backward passes together.
+
+use rayon::prelude::*;
+
+const BETA_1: f32 = 0.9;
+const BETA_2: f32 = 0.99;
+const EPSILON: f32 = 1e-8;
+const WEIGHTS_PER_TASK: usize = 1 << 14;
+
+/// The same for every weight of one matrix.
+#[derive(Clone, Copy)]
+pub(crate) struct Update {
+    /// From 1.
+    pub step: u64,
+    pub rate: f32,
+    pub decay: f32,
+    pub limit: f32,
+    /// How far the average moves towards the new weight.
+    pub averaging: f32,
+}
+
+impl Update {
+    /// Returns whether all the weights are still finite.
+    pub fn apply(self, gradient: &[f32], [weights, averages, means, squares]: [&mut [f32]; 4]) -> bool {
+        let warmed = |beta: f32| 1.0 - beta.powi(self.step.min(10_000) as i32);
+        let rate = self.rate * warmed(BETA_2).sqrt() / warmed(BETA_1);
+        let kept = 1.0 - self.rate * self.decay;
+        let [weights, averages, means, squares] =
+            [weights, averages, means, squares].map(|numbers| numbers.par_chunks_mut(WEIGHTS_PER_TASK));
+        let tasks =
+            (gradient.par_chunks(WEIGHTS_PER_TASK), weights, averages, means, squares).into_par_iter();
+        let task = |(gradient, weights, averages, means, squares): (
+            &[f32],
+            &mut [f32],
+            &mut [f32],
+            &mut [f32],
+            &mut [f32],
+        )| {
+            let mut is_finite = true;
+            let state = weights.iter_mut().zip(averages).zip(means.iter_mut().zip(squares));
+            for (&gradient, ((weight, average), (mean, square))) in gradient.iter().zip(state) {
+                // The tiny terms keep unused weights' moments from decaying into slow subnormal numbers.
+                *mean = BETA_1 * *mean + (1.0 - BETA_1) * gradient + 1e-25;
+                *square = BETA_2 * *square + (1.0 - BETA_2) * gradient * gradient + 1e-25;
+                let moved = kept * *weight - rate * *mean / (square.sqrt() + EPSILON);
+                is_finite &= moved.abs() < f32::INFINITY;
+                *weight = moved.clamp(-self.limit, self.limit);
+                *average += self.averaging * (*weight - *average);
+            }
+            is_finite
+        };
+        tasks.map(task).reduce(|| true, |a, b| a && b)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use burn::backend::Flex;
+    use burn::optim::{AdamWConfig, SimpleOptimizer};
+    use burn::tensor::Tensor;
+
+    use super::*;
+
+    #[test]
+    fn it_takes_the_same_steps_as_burns_adamw() {
+        let config = AdamWConfig::new().with_beta_1(BETA_1).with_beta_2(BETA_2).with_epsilon(EPSILON);
+        let theirs = config.with_weight_decay(0.05).build();
+        let tensor = |numbers: [f32; 3]| Tensor::<Flex, 1>::from_floats(numbers, &Default::default());
+        let mut ours = [[0.5, -1.0, 0.0], [0.0; 3], [0.0; 3], [0.0; 3]];
+        let (mut weights, mut state) = (tensor(ours[0]), None);
+        for step in 1..40 {
+            let gradient = [(step as f32).sin(), 0.01, -(step as f32)];
+            (weights, state) = theirs.step(0.01, weights, tensor(gradient), state);
+            let update = Update { step, rate: 0.01, decay: 0.05, limit: 9.0, averaging: 1.0 };
+            assert!(update.apply(&gradient, ours.each_mut().map(|numbers| &mut numbers[..])));
+        }
+        let weights = weights.into_data().to_vec::<f32>().unwrap();
+        assert!(weights.iter().zip(ours[1]).all(|(a, b)| (a - b).abs() < 1e-4), "{weights:?} {ours:?}");
+    }
+}
