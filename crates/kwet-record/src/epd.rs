@@ -1,0 +1,93 @@
+//! Lists of positions: EPD, or one FEN a line.
+
+use kwet_game::MAX_LINE_BYTES;
+
+use crate::error::Problem;
+use crate::fen::{is_draughts_fen, split_board};
+use crate::lines::{Line, is_blank};
+use crate::record::{Draft, Drafts, Placed};
+
+pub(crate) fn is_position(line: &str) -> bool {
+    is_draughts_fen(line) || split_board(line).is_some()
+}
+
+#[derive(Default)]
+pub(crate) struct Epd {
+    past_heading: bool,
+}
+
+impl Epd {
+    pub fn feed(&mut self, line: &Line, out: &mut Drafts) {
+        let text = line.text.trim_matches(is_blank);
+        if text.len() > MAX_LINE_BYTES {
+            return out.push_back(Err(Problem::Limit("64 KB for a FEN line").at(line.number)));
+        }
+        if text.is_empty() || text.starts_with(['#', ';', '%']) || text.starts_with("//") {
+            return;
+        }
+        self.past_heading |= text.matches(['/', ':', ',']).count() > 2 || is_position(text);
+        if self.past_heading {
+            out.push_back(Ok(draft(text, line.number)));
+        }
+    }
+}
+
+fn draft(text: &str, line: u64) -> Draft {
+    let placed = |text: &str| Placed { text: text.to_owned(), line };
+    let (fen, rest) = text.split_at(fen_length(text));
+    let mut draft = Draft { line, ..Draft::default() };
+    let mut counters = [None, None];
+    for operation in operations(rest) {
+        let (code, operand) = operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
+        let operand = operand.trim().trim_matches(['"', '“', '”']);
+        match code.to_ascii_lowercase().as_str() {
+            "moves" => draft.moves.extend(operand.split_whitespace().map(placed)),
+            "hmvc" => counters[0] = Some(operand),
+            "fmvn" => counters[1] = Some(operand),
+            "id" => draft.tags.push(("Opening".to_owned(), placed(operand))),
+            "c0" => draft.tags.push(("Event".to_owned(), placed(operand))),
+            _ => {}
+        }
+    }
+    let has_four_fields = split_board(fen).is_some_and(|(_, tail)| tail.split_whitespace().count() == 3);
+    let fen = match counters {
+        [quiet, number] if has_four_fields => {
+            format!("{fen} {} {}", quiet.unwrap_or("0"), number.unwrap_or("1"))
+        }
+        _ => fen.to_owned(),
+    };
+    draft.tags.push(("FEN".to_owned(), placed(&fen)));
+    draft
+}
+
+/// The parts between semicolons, outside quotes and before any `#` comment.
+fn operations(text: &str) -> impl Iterator<Item = &str> {
+    let mut quoted = false;
+    let parts = text.split(move |c| {
+        quoted ^= matches!(c, '"' | '“' | '”');
+        c == ';' && !quoted
+    });
+    parts.map(str::trim).take_while(|part| !part.starts_with('#'))
+}
+
+/// Where the FEN ends. A word that is neither a field nor an operation stays in it, to be refused by name.
+fn fen_length(line: &str) -> usize {
+    let line = &line[..line.find([';', '#']).unwrap_or(line.len())];
+    let fields = split_board(line).map_or(line, |(_, tail)| tail);
+    let mut rest = fields;
+    for index in 0.. {
+        rest = rest.trim_start();
+        let (word, after) = rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
+        let is_named = ["moves", "id"].iter().any(|code| word.eq_ignore_ascii_case(code));
+        // Maya's seventh field is a run of squares, and `c1` is also an operation, with a quoted operand.
+        let is_squares =
+            word.len() % 2 == 0 && word.bytes().skip(1).step_by(2).all(|b| matches!(b, b'1'..=b'8'));
+        let is_field = word.len() < 2 || (is_squares && !after.trim_start().starts_with('"'));
+        let is_code = word.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_field;
+        if word.is_empty() || is_named || (index >= 3 && is_code && !is_draughts_fen(line)) {
+            break;
+        }
+        rest = after;
+    }
+    line.len() - rest.len()
+}

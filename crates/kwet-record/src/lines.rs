@@ -1,0 +1,95 @@
+//! Bytes to numbered lines.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs::WINDOWS_1252;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use crate::error::{MAX_RECORD_BYTES, Problem, ReadError};
+
+pub(crate) struct Line {
+    pub number: u64,
+    /// Cut off just past the record limit.
+    pub text: String,
+}
+
+/// Ends after its first error.
+pub(crate) struct Lines<R> {
+    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    number: u64,
+    after_return: bool,
+    was_cut: bool,
+    failed: bool,
+}
+
+impl<R: Read> Lines<R> {
+    pub fn new(input: R) -> Self {
+        let input =
+            BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input));
+        Lines { input, number: 0, after_return: false, was_cut: false, failed: false }
+    }
+
+    /// `BufRead::lines` has no length limit, and does not know a lone carriage return.
+    fn read(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut bytes = Vec::new();
+        loop {
+            let buffer = match self.input.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Ok([]) => return Ok(Some(bytes).filter(|bytes| !bytes.is_empty())),
+                other => other?,
+            };
+            if std::mem::take(&mut self.after_return) && buffer[0] == b'\n' {
+                self.input.consume(1);
+                continue;
+            }
+            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            if !self.was_cut {
+                bytes.extend_from_slice(&buffer[..end.unwrap_or(buffer.len())]);
+            }
+            self.after_return = end.is_some_and(|end| buffer[end] == b'\r');
+            let used = end.map_or(buffer.len(), |end| end + 1);
+            self.input.consume(used);
+            if end.is_some() && !std::mem::take(&mut self.was_cut) {
+                return Ok(Some(bytes));
+            }
+            if bytes.len() > MAX_RECORD_BYTES {
+                self.was_cut = true;
+                return Ok(Some(bytes));
+            }
+        }
+    }
+}
+
+impl<R: Read> Iterator for Lines<R> {
+    type Item = Result<Line, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.failed {
+            return None;
+        }
+        self.number += 1;
+        let problem = match self.read().transpose()? {
+            Err(error) => Problem::Io(error),
+            Ok(bytes) if self.number == 1 && bytes.contains(&0) => Problem::NotText,
+            Ok(bytes) => {
+                // The PGN standard's encoding is Latin-1, but most files now are UTF-8, and collections mix them.
+                let text = String::from_utf8(bytes).unwrap_or_else(|error| {
+                    WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into()
+                });
+                return Some(Ok(Line { number: self.number, text }));
+            }
+        };
+        self.failed = true;
+        Some(Err(problem.at(self.number)))
+    }
+}
+
+/// Joined files leave byte-order marks and DOS end marks between their games.
+pub(crate) fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
+}
+
+/// The hyphen, and what word processors make of it.
+pub(crate) fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '\u{2010}'..='\u{2014}' | '−')
+}
