@@ -41,7 +41,9 @@ fn draft(text: &str, line: u64) -> Draft {
         let (code, operand) = operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
         let operand = operand.trim().trim_matches(['"', '“', '”']);
         match code.to_ascii_lowercase().as_str() {
-            "moves" => draft.moves.extend(operand.split_whitespace().map(placed)),
+            "moves" => draft
+                .moves
+                .extend(operand.split_whitespace().take_while(|word| !word.starts_with('#')).map(placed)),
             "hmvc" => counters[0] = Some(operand),
             "fmvn" => counters[1] = Some(operand),
             "id" => draft.tags.push(("Opening".to_owned(), placed(operand))),
