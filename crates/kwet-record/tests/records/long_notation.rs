@@ -87,3 +87,11 @@ fn misprints_that_matter_are_named_with_their_line() {
         assert_eq!(found[1..], read(BOOK));
     }
 }
+
+#[test]
+fn a_promotion_is_read_in_place_or_on_arrival() {
+    let setup = BOOK.split_once(" 1. ").unwrap().0;
+    let text = format!("{setup}1. (Ne) E4 = (Ya) (Ne) D5-D4 = (Ya)");
+    let reader = Reader::new(text.as_bytes()).with_rules(rules("sittuyin-falkener"));
+    assert_eq!(summaries(reader), ["e4e4r d5d4r *"]);
+}
