@@ -1,0 +1,139 @@
+//! A player, loaded and checked for one game.
+
+use std::path::Path;
+
+use kwet_game::{Game, Phase, Position, SeededRng, Turn, nearest};
+use kwet_model::{Model, Network};
+use kwet_search::{Search, Settings};
+
+use crate::model::{sample_policy, search_settings};
+use crate::spec::{Setup, Source};
+use crate::transcript::build_turn;
+use crate::{Limits, PlayerError, PlayerSpec};
+
+#[derive(Clone)]
+pub(crate) enum Kind {
+    Random,
+    Minimax,
+    Model(Network, Settings),
+}
+
+/// A player who is ready for one game under one set of rules. Threads share it, each taking its own
+/// [`Seat`](crate::Seat).
+#[derive(Clone)]
+pub struct Entrant<G: Game> {
+    name: String,
+    pub(crate) game: G,
+    pub(crate) kind: Kind,
+    limits: Limits,
+    pub(crate) setup: Option<Setup>,
+    warnings: Vec<String>,
+}
+
+impl<G: Game> Entrant<G> {
+    /// Loads the player that `spec` names.
+    ///
+    /// # Errors
+    /// If there is no such player, or it cannot play `game` as asked.
+    pub fn new(spec: &PlayerSpec, game: &G) -> Result<Self, PlayerError> {
+        let unsuitable = |reason: String| PlayerError::Unsuitable { player: spec.name.clone(), reason };
+        let mut warnings = Vec::new();
+        let kind = match &spec.source {
+            Source::Random | Source::Minimax if !spec.options.is_empty() => {
+                return Err(unsuitable("it takes no options".into()));
+            }
+            Source::Random => Kind::Random,
+            Source::Minimax => Kind::Minimax,
+            Source::Builtin => {
+                let model = kwet_builtin::model(game.rules())
+                    .ok_or_else(|| unsuitable(format!("this kwet has no model of {}", G::RULEBOOK.game)))?;
+                warnings.extend(check(&spec.name, &model, game)?);
+                Kind::Model(Network::new(&model), search_settings(spec)?)
+            }
+            Source::Path(path) => {
+                let model = load(path)?;
+                warnings.extend(check(&spec.name, &model, game)?);
+                Kind::Model(Network::new(&model), search_settings(spec)?)
+            }
+            Source::Uci(words) => return Err(unsuitable(format!("{} is an outside engine", words[0]))),
+        };
+        if spec.setup.is_some() && game.phase(&game.start()) != Phase::Setup {
+            return Err(unsuitable(format!("it has setup=, but {} has no set-up", game.rules())));
+        }
+        if spec.setup == Some(Setup::Head) && !matches!(kind, Kind::Model(..)) {
+            return Err(unsuitable("only a model has a set-up head".into()));
+        }
+        let (name, limits) = (spec.to_string(), spec.limits());
+        Ok(Entrant { name, game: game.clone(), kind, limits, setup: spec.setup, warnings })
+    }
+
+    /// A model in memory, searching `nodes` simulations a turn with the default settings.
+    ///
+    /// # Errors
+    /// If the model is of another game or feature layout.
+    pub fn of_model(name: &str, model: &Model, nodes: u32, game: &G) -> Result<Self, PlayerError> {
+        Ok(Entrant {
+            warnings: check(name, model, game)?.into_iter().collect(),
+            name: name.into(),
+            game: game.clone(),
+            kind: Kind::Model(Network::new(model), Settings::default()),
+            limits: Limits { nodes: Some(nodes), ..Limits::default() },
+            setup: None,
+        })
+    }
+
+    /// What reports call the player.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What a report on the player should mention, such as a model that learned other rules.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The limits on the player's first turn.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// If the player is a model, a fresh search with its settings, and its network.
+    pub fn search(&self) -> Option<(Search<G>, Network)> {
+        match &self.kind {
+            Kind::Model(network, settings) => Some((Search::new(&self.game, *settings), network.clone())),
+            _ => None,
+        }
+    }
+
+    /// One turn of the set-up, without search: drawn from the set-up head under `setup=head`, and otherwise
+    /// uniformly. `None` if the next turn is not part of a set-up.
+    pub fn arrange(&self, position: &Position<G>, rng: &mut SeededRng) -> Option<Turn> {
+        if self.game.phase(position.state()) != Phase::Setup {
+            return None;
+        }
+        build_turn(position, |seen| match (&self.kind, self.setup) {
+            (Kind::Model(network, _), Some(Setup::Head)) => sample_policy(&mut network.clone(), seen, rng),
+            _ => seen.random_action(rng),
+        })
+    }
+}
+
+fn load(path: &Path) -> Result<Model, PlayerError> {
+    if path.is_dir() {
+        return Ok(Model::load(&path.join("latest.kwet"))?);
+    }
+    if !path.exists() && path.components().count() == 1 && path.extension().is_none() {
+        let name = path.display().to_string();
+        let nearest = nearest(&name, ["random", "minimax", "builtin", "uci:COMMAND"]).unwrap_or_default();
+        return Err(PlayerError::UnknownName { name, nearest });
+    }
+    Ok(Model::load(path)?)
+}
+
+/// A warning, if the model learned other rules of this game.
+fn check<G: Game>(name: &str, model: &Model, game: &G) -> Result<Option<String>, PlayerError> {
+    let learned: G =
+        model.learned().map_err(|reason| PlayerError::Unsuitable { player: name.into(), reason })?;
+    let (learned, played) = (learned.rules(), game.rules());
+    Ok((learned != played).then(|| format!("{name} learned {learned}, but plays {played}")))
+}

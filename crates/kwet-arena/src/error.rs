@@ -1,0 +1,57 @@
+//! Why a player cannot be entered, or a match cannot be played.
+
+use kwet_store::FileError;
+
+/// A player that cannot play. A `player` field holds the text that named it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message describes its variant")]
+pub enum PlayerError {
+    #[error("a player needs a name: random, minimax, builtin, a model, a run folder or uci:COMMAND")]
+    NoName,
+    #[error("there is no player, model or run folder called {name:?}; did you mean {nearest}?")]
+    UnknownName { name: String, nearest: &'static str },
+    #[error("a player has no key {key:?}; did you mean {nearest}?")]
+    UnknownKey { key: String, nearest: &'static str },
+    #[error("{0:?} is not of the form key=value")]
+    NotAnAssignment(String),
+    #[error("{0} is given twice")]
+    RepeatedKey(String),
+    #[error("{key} cannot be {value:?}; it takes {allowed}")]
+    BadValue { key: String, value: String, allowed: String },
+    #[error("{player} has no option {key:?}; did you mean {nearest}?")]
+    UnknownOption { player: String, key: String, nearest: String },
+    #[error("{player} cannot play: {reason}")]
+    Unsuitable { player: String, reason: String },
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+impl PlayerError {
+    /// Whether the user can put it right by asking for something else.
+    pub fn is_bad_input(&self) -> bool {
+        true
+    }
+}
+
+/// A match that cannot be played.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message describes its variant")]
+pub enum MatchError {
+    #[error("a match needs at least one pair of games")]
+    NoGames,
+    #[error("{0} random opening plies are over the limit of {limit}", limit = crate::starts::MAX_OPENING_PLIES)]
+    LongOpening(u32),
+    #[error("{player} was entered for {entered}, but the match is of {played}")]
+    OtherRules { player: String, entered: String, played: String },
+    #[error("the opening {name} cannot start a game: {reason}")]
+    BadOpening { name: String, reason: String },
+}
+
+impl MatchError {
+    /// Whether the user can put it right by asking for something else.
+    pub fn is_bad_input(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,109 @@
+//! How long a player may think.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use kwet_game::Player;
+
+use crate::PlayerError;
+
+/// What kwet's own players keep on the clock against a busy machine.
+const RESERVE: Duration = Duration::from_millis(50);
+
+/// One side's clock. It is written as seconds, with an optional increment: `2+0.02`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// The time that remains.
+    pub left: Duration,
+    /// What each turn adds.
+    pub increment: Duration,
+}
+
+impl Clock {
+    /// The time to spend on one turn. Only half the increment is spent outright, so in a long game the clock
+    /// settles at a dozen increments and not at zero.
+    fn allowance(self) -> Duration {
+        let usable = self.left.saturating_sub(RESERVE);
+        (usable / 25 + self.increment / 2).min(usable / 2)
+    }
+}
+
+impl FromStr for Clock {
+    type Err = PlayerError;
+
+    fn from_str(text: &str) -> Result<Clock, PlayerError> {
+        let seconds = |part: &str, least: f64| {
+            let seconds = part.trim().parse().ok().filter(|seconds| (least..=1e6).contains(seconds))?;
+            Some(Duration::from_secs_f64(seconds))
+        };
+        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
+        match (seconds(base, 0.001), seconds(increment, 0.0)) {
+            (Some(left), Some(increment)) => Ok(Clock { left, increment }),
+            _ => Err(PlayerError::BadValue {
+                key: "clock".into(),
+                value: text.into(),
+                allowed: "seconds for the game plus seconds a turn, such as 2+0.02".into(),
+            }),
+        }
+    }
+}
+
+impl fmt::Display for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}+{}", self.left.as_secs_f64(), self.increment.as_secs_f64())
+    }
+}
+
+/// The limits on one turn; the first to be reached ends it. The default has none, so it runs until stopped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Positions for `minimax`, and new simulations for a model.
+    pub nodes: Option<u32>,
+    /// The time for this turn.
+    pub time: Option<Duration>,
+    /// The clocks of the first and second sides.
+    pub clocks: Option<[Clock; 2]>,
+}
+
+/// The limits of a turn that has begun.
+pub(crate) struct Budget<'a> {
+    pub nodes: u64,
+    deadline: Option<Instant>,
+    stop: &'a dyn Fn() -> bool,
+}
+
+impl<'a> Budget<'a> {
+    pub fn begin(limits: &Limits, mover: Player, stop: &'a dyn Fn() -> bool) -> Budget<'a> {
+        let allowance = limits.clocks.map(|clocks| clocks[mover.index()].allowance());
+        let time = allowance.into_iter().chain(limits.time).min();
+        Budget {
+            nodes: limits.nodes.map_or(u64::MAX, u64::from),
+            deadline: time.and_then(|time| Instant::now().checked_add(time)),
+            stop,
+        }
+    }
+
+    /// Whether the time is up or the caller wants an answer now.
+    pub fn is_interrupted(&self) -> bool {
+        (self.stop)() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spending_the_allowance_never_runs_the_clock_down() {
+        for text in ["2+0.02", "1", "0.1+5", "60+0.001"] {
+            let mut clock: Clock = text.parse().unwrap();
+            for _ in 0..2000 {
+                clock.left -= clock.allowance();
+                assert!(clock.left >= RESERVE, "{text}");
+                clock.left += clock.increment;
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Playing a match on every thread, and reporting it in order.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
+
+use kwet_game::Game;
+use kwet_stats::Sprt;
+
+use crate::referee::Referee;
+use crate::result::Tally;
+use crate::starts::MAX_OPENING_PLIES;
+use crate::{Entrant, MatchError, MatchResult, Opening, PlayedGame};
+
+/// How a match is played.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MatchSettings {
+    /// The most games to play. An odd number is rounded up to finish the pair.
+    pub games: u32,
+    /// With node limits, this decides every game.
+    pub seed: u64,
+    /// Random turns that begin each pair, in a game with no set-up and no book. At most 100.
+    pub opening_plies: u32,
+    /// Starts for the pairs, taken in order, and again from the first when they run out.
+    pub book: Vec<Opening>,
+    /// A test that ends the match as soon as it has a verdict.
+    pub sprt: Option<Sprt>,
+    /// A game still going after this many turns is a draw by `ply cap`.
+    pub max_plies: u32,
+    /// How far a player may overstep their clock without a forfeit.
+    pub margin: Duration,
+}
+
+impl MatchSettings {
+    /// A match of fixed length, with 6 opening plies, a cap of 10,000 plies and a margin of 100 ms.
+    pub fn new(games: u32, seed: u64) -> MatchSettings {
+        MatchSettings {
+            games,
+            seed,
+            opening_plies: 6,
+            book: Vec::new(),
+            sprt: None,
+            max_plies: 10_000,
+            margin: Duration::from_millis(100),
+        }
+    }
+
+    fn check<G: Game>(&self, game: &G, entrants: [&Entrant<G>; 2]) -> Result<(), MatchError> {
+        if self.games == 0 {
+            return Err(MatchError::NoGames);
+        }
+        if self.opening_plies > MAX_OPENING_PLIES {
+            return Err(MatchError::LongOpening(self.opening_plies));
+        }
+        if let Some(entrant) = entrants.iter().find(|entrant| entrant.game.rules() != game.rules()) {
+            return Err(MatchError::OtherRules {
+                player: entrant.name().into(),
+                entered: entrant.game.rules().to_string(),
+                played: game.rules().to_string(),
+            });
+        }
+        let mut used = self.book.iter().take(self.games.div_ceil(2) as usize);
+        used.try_for_each(|opening| opening.transcript(game).map(drop))
+    }
+}
+
+/// Counts pairs in index order, whatever order they finish in. Counting them as they came would favour
+/// short games in a match that stops early.
+struct Ledger<F> {
+    waiting: HashMap<u64, PlayedGame>,
+    tally: Tally,
+    on_game: F,
+    failure: Option<MatchError>,
+}
+
+impl<F: FnMut(&PlayedGame)> Ledger<F> {
+    fn enter(&mut self, game: PlayedGame, sprt: Option<Sprt>) {
+        self.waiting.insert(game.index, game);
+        while !self.is_closed() {
+            let next = [0, 1].map(|game| self.tally.result.games() + game);
+            if !next.iter().all(|index| self.waiting.contains_key(index)) {
+                return;
+            }
+            let pair = next.map(|index| self.waiting.remove(&index).expect("both are waiting"));
+            self.tally.add(&pair);
+            pair.iter().for_each(&mut self.on_game);
+            let result = &mut self.tally.result;
+            result.verdict =
+                sprt.filter(|_| !result.is_spoiled()).and_then(|sprt| sprt.verdict(&result.pairs));
+        }
+    }
+
+    fn is_closed(&self) -> bool {
+        self.failure.is_some() || self.tally.result.verdict.is_some()
+    }
+}
+
+/// Plays pairs of games with colours swapped, on every thread of the current rayon pool.
+///
+/// `on_game` gets the games of each finished pair, in order. Once `stop` is set, the games in progress are
+/// dropped, and the result is that of the pairs before the first of them.
+///
+/// # Errors
+/// Before the first game, if the settings or an opening cannot be played.
+pub fn play_match<G: Game>(
+    game: &G,
+    entrants: [&Entrant<G>; 2],
+    settings: &MatchSettings,
+    stop: &AtomicBool,
+    on_game: impl FnMut(&PlayedGame) + Send,
+) -> Result<MatchResult, MatchError> {
+    settings.check(game, entrants)?;
+    let games = u64::from(settings.games).next_multiple_of(2);
+    let ledger =
+        Mutex::new(Ledger { waiting: HashMap::new(), tally: Tally::default(), on_game, failure: None });
+    let (next, closed) = (AtomicU64::new(0), AtomicBool::new(false));
+    let is_over = || stop.load(Relaxed) || closed.load(Relaxed);
+    let work = || {
+        let mut referee = Referee::new(game, entrants, settings);
+        while !is_over() {
+            let index = next.fetch_add(1, Relaxed);
+            if index >= games {
+                return;
+            }
+            let played = referee.play(index, &is_over);
+            // The lock is poisoned only if `on_game` panicked, and the scope passes that on.
+            let Ok(mut ledger) = ledger.lock() else { return };
+            match played {
+                Ok(Some(played)) => ledger.enter(played, settings.sprt),
+                Ok(None) => return,
+                Err(error) => ledger.failure = Some(error),
+            }
+            closed.store(ledger.is_closed(), Relaxed);
+        }
+    };
+    rayon::scope(|scope| (0..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| work())));
+    let ledger = ledger.into_inner().expect("no thread panicked");
+    ledger.failure.map_or(Ok(ledger.tally.result), Err)
+}

@@ -1,0 +1,207 @@
+//! The fixed yardstick: iterative-deepening alpha-beta on material, with a capture search at the leaves.
+//!
+//! Published results are measured against it, so it must not get stronger: no hash table, no pruning that
+//! changes a value, and no ordering but captures first.
+
+use std::cmp::Reverse;
+
+use kwet_game::{Action, Game, Player, Position, SeededRng, Turn};
+use rand::seq::SliceRandom;
+
+use crate::limits::Budget;
+use crate::{Choice, Score};
+
+/// The score of a game already won. Each ply of delay costs one.
+const WIN: i32 = 1_000_000;
+const MAX_DEPTH: u32 = 100;
+/// No line is this long, captures included.
+const MAX_PLIES: i32 = 1000;
+/// Nodes between looks at the clock.
+const SLICE: u64 = 512;
+
+/// A whole turn at the root.
+struct Candidate<S> {
+    actions: Vec<Action>,
+    state: S,
+    order: i32,
+    /// Drawn by lot. Among turns of one value, the lowest is played.
+    lot: usize,
+}
+
+struct Minimax<'a, G: Game> {
+    game: &'a G,
+    budget: &'a Budget<'a>,
+    nodes: u64,
+    /// The keys of the game so far, then those of the present line.
+    keys: Vec<u64>,
+    root_keys: usize,
+    /// The actions of every node on the present line, with their capture order.
+    stack: Vec<(i32, Action)>,
+    scratch: Vec<Action>,
+    /// Whether this iteration stopped short of the end of the game anywhere.
+    reached_horizon: bool,
+}
+
+/// `None` if there is no legal turn.
+pub(crate) fn choose<G: Game>(
+    position: &Position<G>,
+    budget: &Budget<'_>,
+    rng: &mut SeededRng,
+) -> Option<Choice> {
+    deepen(position, budget, MAX_DEPTH, rng)
+}
+
+fn deepen<G: Game>(
+    position: &Position<G>,
+    budget: &Budget<'_>,
+    max_depth: u32,
+    rng: &mut SeededRng,
+) -> Option<Choice> {
+    let seen = position.seen_by_mover();
+    let (game, mover) = (seen.game(), seen.to_act());
+    let mut candidates = candidates(game, seen.state(), rng);
+    let mut minimax = Minimax {
+        game,
+        budget,
+        nodes: 0,
+        keys: seen.keys().to_vec(),
+        root_keys: seen.keys().len(),
+        stack: Vec::new(),
+        scratch: Vec::new(),
+        reached_horizon: false,
+    };
+    let mut value = None;
+    for depth in 1..=max_depth {
+        minimax.reached_horizon = false;
+        let (best, finished) = minimax.root(&candidates, mover, depth);
+        // The last best turn is searched first, so even an unfinished iteration can only improve on it.
+        let Some((index, found)) = best else { break };
+        candidates[..=index].rotate_right(1);
+        value = Some(found);
+        // A forced capture can show a far-off win before a nearer one is within the depth.
+        if !finished || !minimax.reached_horizon || WIN - found.abs() <= depth as i32 {
+            break;
+        }
+    }
+    let actions = candidates.into_iter().next()?.actions;
+    let score = value.map(|value| match WIN - value.abs() {
+        plies @ ..MAX_PLIES => Score::MateIn(value.signum() * ((plies + 1) / 2)),
+        _ => Score::Centipawns(value),
+    });
+    let turn = Turn { text: game.turn_text(seen.state(), &actions), actions };
+    Some(Choice { turn, score, nodes: minimax.nodes })
+}
+
+/// Every turn from `root`, captures first.
+fn candidates<G: Game>(game: &G, root: &G::State, rng: &mut SeededRng) -> Vec<Candidate<G::State>> {
+    let (mut whole, mut legal) = (Vec::new(), Vec::new());
+    let mut begun = vec![Candidate { actions: Vec::new(), state: *root, order: 0, lot: 0 }];
+    while let Some(so_far) = begun.pop() {
+        legal.clear();
+        game.search_actions(&so_far.state, &mut legal);
+        for &action in &legal {
+            let next = Candidate {
+                actions: [so_far.actions.as_slice(), &[action]].concat(),
+                state: game.apply(&so_far.state, action),
+                order: so_far.order + game.capture_order(&so_far.state, action),
+                lot: 0,
+            };
+            if game.mid_turn(&next.state) { &mut begun } else { &mut whole }.push(next);
+        }
+    }
+    whole.shuffle(rng);
+    whole.iter_mut().enumerate().for_each(|(lot, candidate)| candidate.lot = lot);
+    whole.sort_by_key(|candidate| Reverse(candidate.order));
+    whole
+}
+
+impl<G: Game> Minimax<'_, G> {
+    /// The best candidate searched with its value, and whether all were searched.
+    fn root(
+        &mut self,
+        candidates: &[Candidate<G::State>],
+        mover: Player,
+        depth: u32,
+    ) -> (Option<(usize, i32)>, bool) {
+        let mut best: Option<(usize, i32)> = None;
+        for (index, candidate) in candidates.iter().enumerate() {
+            // A candidate with a lower lot needs only to equal the best, so order has no say in a tie.
+            let alpha =
+                best.map_or(-WIN, |(best, value)| value - i32::from(candidate.lot < candidates[best].lot));
+            match self.visit(&candidate.state, mover, depth, alpha, WIN) {
+                Some(value) if value > alpha => best = Some((index, value)),
+                Some(_) => {}
+                None => return (best, false),
+            }
+        }
+        (best, true)
+    }
+
+    /// The value for `parent` of the state that their action led to; `None` once the budget is spent.
+    #[inline]
+    fn visit(&mut self, state: &G::State, parent: Player, depth: u32, alpha: i32, beta: i32) -> Option<i32> {
+        if self.nodes >= self.budget.nodes
+            || (self.nodes % SLICE == SLICE - 1 && self.budget.is_interrupted())
+        {
+            return None;
+        }
+        self.nodes += 1;
+        if self.game.mid_turn(state) {
+            return self.best(state, parent, depth, alpha, beta);
+        }
+        self.keys.push(self.game.key(state));
+        let (mover, depth) = (self.game.to_act(state), depth.saturating_sub(1));
+        let value = if let Some(ending) = self.game.ending(state) {
+            let win = WIN - (self.keys.len() - self.root_keys) as i32;
+            ending.winner.map_or(0, |winner| if winner == parent { win } else { -win })
+        } else if self.is_repetition(state) {
+            0
+        } else if mover == parent {
+            self.best(state, mover, depth, alpha, beta)?
+        } else {
+            -self.best(state, mover, depth, -beta, -alpha)?
+        };
+        self.keys.pop();
+        Some(value)
+    }
+
+    /// The value for `mover` of their best action, with `depth` turns to go.
+    fn best(&mut self, state: &G::State, mover: Player, depth: u32, alpha: i32, beta: i32) -> Option<i32> {
+        let (game, base) = (self.game, self.stack.len());
+        let captures_only = depth == 0 && !game.mid_turn(state);
+        self.scratch.clear();
+        game.search_actions(state, &mut self.scratch);
+        let ordered = self.scratch.iter().map(|&action| (game.capture_order(state, action), action));
+        let mut best = -WIN;
+        // The mover may settle for the material as it stands, unless every action captures.
+        if captures_only && ordered.clone().any(|(order, _)| order == 0) {
+            self.reached_horizon = true;
+            best = if mover == Player::First { game.material(state) } else { -game.material(state) };
+            if best >= beta {
+                return Some(best);
+            }
+        }
+        self.stack.extend(ordered.filter(|&(order, _)| order > 0 || !captures_only));
+        self.stack[base..].sort_by_key(|&(order, _)| Reverse(order));
+        for index in base..self.stack.len() {
+            let next = game.apply(state, self.stack[index].1);
+            best = best.max(self.visit(&next, mover, depth, alpha.max(best), beta)?);
+            if best >= beta {
+                break;
+            }
+        }
+        self.stack.truncate(base);
+        Some(best)
+    }
+
+    /// One repetition inside the search counts as a draw, since whoever allowed it could allow it again.
+    /// Positions from before the root count only as the rules say.
+    #[inline]
+    fn is_repetition(&self, state: &G::State) -> bool {
+        let Some(limit) = self.game.repetition_limit() else { return false };
+        let last = self.keys.len() - 1;
+        let same = (last.saturating_sub(self.game.quiet_plies(state) as usize)..last)
+            .filter(|&earlier| self.keys[earlier] == self.keys[last]);
+        1 + same.map(|earlier| if earlier + 1 >= self.root_keys { limit } else { 1 }).sum::<u32>() >= limit
+    }
+}

@@ -1,0 +1,140 @@
+//! A player at one board.
+
+use std::fmt;
+
+use kwet_game::{Game, SeededRng, Turn, Value};
+use kwet_model::Network;
+use kwet_search::Search;
+
+use crate::entrant::Kind;
+use crate::limits::Budget;
+use crate::transcript::build_turn;
+use crate::{Entrant, Limits, Transcript, minimax, model};
+
+/// What a player thinks of their own position, in their own units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Score {
+    /// A model's chances.
+    Chances(Value),
+    /// A lead in hundredths of a pawn.
+    Centipawns(i32),
+    /// A forced win within this many moves, or a loss if negative.
+    MateIn(i32),
+}
+
+/// A player's turn.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// A legal turn.
+    pub turn: Turn,
+    /// `None` if the player gave no opinion.
+    pub score: Option<Score>,
+    /// The nodes spent on it.
+    pub nodes: u64,
+}
+
+/// A way to lose other than over the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Offence {
+    /// The engine exited, closed its output or could not be started.
+    Crash,
+    /// It did not answer.
+    Hang,
+    /// It wrote far more than any search needs.
+    Flood,
+    /// It wrote a line of over 64 KB.
+    LongLine,
+    /// Its move was not legal.
+    IllegalMove,
+    /// The player's clock ran out.
+    Time,
+}
+
+impl Offence {
+    /// A short lower-case phrase, for [`kwet_game::Ending::reason`].
+    pub const fn reason(self) -> &'static str {
+        match self {
+            Offence::Crash => "forfeit by crash",
+            Offence::Hang => "forfeit by hang",
+            Offence::Flood => "forfeit by flood",
+            Offence::LongLine => "forfeit by over-long line",
+            Offence::IllegalMove => "forfeit by illegal move",
+            Offence::Time => "forfeit on time",
+        }
+    }
+}
+
+/// A player's failure to make a turn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Forfeit {
+    /// The kind of failure.
+    pub offence: Offence,
+    /// What happened, on one line.
+    pub detail: String,
+}
+
+impl fmt::Display for Forfeit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.offence.reason(), self.detail)
+    }
+}
+
+impl std::error::Error for Forfeit {}
+
+enum Mind<G: Game> {
+    Random,
+    Minimax,
+    Model(Box<Search<G>>, Network),
+}
+
+/// An [`Entrant`] at one board, with what it keeps from turn to turn.
+pub struct Seat<G: Game>(Mind<G>);
+
+impl<G: Game> Seat<G> {
+    /// Seats `entrant` for a new game.
+    pub fn new(entrant: &Entrant<G>) -> Self {
+        Seat(match &entrant.kind {
+            Kind::Random => Mind::Random,
+            Kind::Minimax => Mind::Minimax,
+            Kind::Model(network, settings) => {
+                Mind::Model(Box::new(Search::new(&entrant.game, *settings)), network.clone())
+            }
+        })
+    }
+
+    /// Forgets earlier games, so that they have no bearing on the next.
+    pub fn new_game(&mut self) {
+        if let Mind::Model(search, _) = &mut self.0 {
+            search.clear();
+        }
+    }
+
+    /// Chooses the next turn from what the mover may see; `None` if there is no legal one. `stop` is asked
+    /// often, and once it says yes the best turn so far is returned.
+    ///
+    /// # Errors
+    /// If an outside engine fails. It is started afresh for the next turn.
+    pub fn choose(
+        &mut self,
+        transcript: &Transcript<G>,
+        limits: &Limits,
+        rng: &mut SeededRng,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Option<Choice>, Forfeit> {
+        let position = transcript.position();
+        let budget = Budget::begin(limits, position.to_act(), stop);
+        Ok(match &mut self.0 {
+            Mind::Random => build_turn(position, |seen| seen.random_action(rng)).map(|turn| Choice {
+                turn,
+                score: None,
+                nodes: 0,
+            }),
+            Mind::Minimax => minimax::choose(position, &budget, rng),
+            Mind::Model(search, network) => model::choose(search, network, position, &budget),
+        })
+    }
+}

@@ -1,0 +1,183 @@
+//! The text that names a player.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use kwet_game::{nearest, same_name};
+
+use crate::{Clock, Limits, PlayerError};
+
+/// The limit of a player who is given none.
+const DEFAULT_NODES: u32 = 400;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    Random,
+    Minimax,
+    Builtin,
+    Path(PathBuf),
+    /// The program and its arguments.
+    Uci(Vec<String>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Setup {
+    Head,
+    Random,
+}
+
+/// A player, as `NAME[,nodes=N][,ms=N][,clock=S+S][,setup=head|random][,option.KEY=VALUE]...`.
+///
+/// `NAME` is `random`, `minimax`, `builtin`, a model file, a run folder or `uci:COMMAND`. A comma inside
+/// quotes belongs to the name or value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlayerSpec {
+    /// As it was written, quotes and all.
+    pub(crate) name: String,
+    pub(crate) source: Source,
+    nodes: Option<u32>,
+    ms: Option<u32>,
+    clock: Option<Clock>,
+    pub(crate) setup: Option<Setup>,
+    pub(crate) options: Vec<(String, String)>,
+}
+
+impl PlayerSpec {
+    /// The limits on the player's first turn: 400 nodes if none was given.
+    pub fn limits(&self) -> Limits {
+        Limits {
+            nodes: if self.is_limited() { self.nodes } else { Some(DEFAULT_NODES) },
+            time: self.ms.map(|ms| Duration::from_millis(ms.into())),
+            clocks: self.clock.map(|clock| [clock; 2]),
+        }
+    }
+
+    /// Whether `nodes`, `ms` or `clock` was given.
+    pub fn is_limited(&self) -> bool {
+        self.nodes.is_some() || self.ms.is_some() || self.clock.is_some()
+    }
+
+    fn assign(&mut self, assignment: &str) -> Result<(), PlayerError> {
+        let (key, value) =
+            assignment.split_once('=').ok_or_else(|| PlayerError::NotAnAssignment(assignment.into()))?;
+        let (key, value) = (key.trim(), unquoted(value.trim()));
+        let bad = |allowed: &str| PlayerError::BadValue {
+            key: key.into(),
+            value: value.into(),
+            allowed: allowed.into(),
+        };
+        let count = || value.parse().ok().filter(|&count| count > 0).ok_or_else(|| bad("1 to 4294967295"));
+        let repeated = if let Some(option) = after(key, "option.") {
+            let repeated = self.options.iter().any(|(earlier, _)| same_name(earlier, option));
+            self.options.push((option.into(), value.into()));
+            repeated
+        } else if same_name(key, "nodes") {
+            self.nodes.replace(count()?).is_some()
+        } else if same_name(key, "ms") {
+            self.ms.replace(count()?).is_some()
+        } else if same_name(key, "clock") {
+            self.clock.replace(value.parse()?).is_some()
+        } else if same_name(key, "setup") {
+            let setups = [("head", Setup::Head), ("random", Setup::Random)];
+            let (_, setup) = setups
+                .into_iter()
+                .find(|(name, _)| same_name(name, value))
+                .ok_or_else(|| bad("head or random"))?;
+            self.setup.replace(setup).is_some()
+        } else {
+            let nearest = nearest(key, ["nodes", "ms", "clock", "setup", "option.KEY"]).unwrap_or_default();
+            return Err(PlayerError::UnknownKey { key: key.into(), nearest });
+        };
+        if repeated { Err(PlayerError::RepeatedKey(key.into())) } else { Ok(()) }
+    }
+}
+
+impl FromStr for PlayerSpec {
+    type Err = PlayerError;
+
+    fn from_str(text: &str) -> Result<PlayerSpec, PlayerError> {
+        // A line break would end one UCI command and begin another.
+        if text.trim().contains(char::is_control) {
+            let allowed = "one line of text".into();
+            return Err(PlayerError::BadValue { key: "a player".into(), value: text.into(), allowed });
+        }
+        let parts = split(text);
+        let name = parts[0];
+        let mut spec = PlayerSpec {
+            name: name.into(),
+            source: source(name)?,
+            nodes: None,
+            ms: None,
+            clock: None,
+            setup: None,
+            options: Vec::new(),
+        };
+        parts[1..].iter().filter(|part| !part.is_empty()).try_for_each(|part| spec.assign(part))?;
+        Ok(spec)
+    }
+}
+
+impl fmt::Display for PlayerSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut parts = vec![self.name.clone()];
+        parts.extend(self.nodes.map(|nodes| format!("nodes={nodes}")));
+        parts.extend(self.ms.map(|ms| format!("ms={ms}")));
+        parts.extend(self.clock.map(|clock| format!("clock={clock}")));
+        parts.extend(self.setup.map(|setup| match setup {
+            Setup::Head => "setup=head".into(),
+            Setup::Random => "setup=random".into(),
+        }));
+        parts.extend(self.options.iter().map(|(key, value)| match value.contains(',') {
+            true if value.contains('\'') => format!("option.{key}=\"{value}\""),
+            true => format!("option.{key}='{value}'"),
+            false => format!("option.{key}={value}"),
+        }));
+        f.pad(&parts.join(","))
+    }
+}
+
+fn source(name: &str) -> Result<Source, PlayerError> {
+    if let Some(command) = after(name, "uci:") {
+        let words = shell_words::split(command).ok().filter(|words| !words.is_empty());
+        return words.map(Source::Uci).ok_or_else(|| PlayerError::BadValue {
+            key: "uci:".into(),
+            value: command.into(),
+            allowed: "a program and its arguments, with every quote closed".into(),
+        });
+    }
+    let named = [("random", Source::Random), ("minimax", Source::Minimax), ("builtin", Source::Builtin)];
+    match named.into_iter().find(|(known, _)| same_name(known, name)) {
+        Some((_, source)) => Ok(source),
+        None if unquoted(name).is_empty() => Err(PlayerError::NoName),
+        None => Ok(Source::Path(unquoted(name).into())),
+    }
+}
+
+/// What follows `prefix`, in any letter case.
+fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix)).map(|cut| cut.1)
+}
+
+fn unquoted(text: &str) -> &str {
+    ['\'', '"'].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
+}
+
+/// Splits at commas outside quotes. A quote that is never closed is an apostrophe.
+fn split(text: &str) -> Vec<&str> {
+    let (mut parts, mut start, mut quoted_until) = (Vec::new(), 0, 0);
+    for (at, character) in text.char_indices() {
+        match character {
+            _ if at < quoted_until => {}
+            '\'' | '"' => quoted_until = text[at + 1..].find(character).map_or(0, |length| at + length + 2),
+            ',' => {
+                parts.push(text[start..at].trim());
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    parts.push(text[start..].trim());
+    parts
+}

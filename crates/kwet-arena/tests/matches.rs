@@ -1,0 +1,156 @@
+//! Matches between kwet's own players.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use kwet_arena::{Entrant, MatchResult, MatchSettings, Opening, PlayedGame, play_match};
+use kwet_game::{Game, Player, Position, seeded_rng};
+use kwet_kyarkwet::KyarKwet;
+use kwet_maya::Maya;
+use kwet_model::{Experience, Model, Weights};
+use kwet_sittuyin::Sittuyin;
+use kwet_stats::{Sprt, Verdict};
+
+fn entrant<G: Game>(text: &str, game: &G) -> Entrant<G> {
+    Entrant::new(&text.parse().unwrap(), game).unwrap()
+}
+
+/// A model that knows only material.
+fn untrained<G: Game>(nodes: u32, game: &G) -> Entrant<G> {
+    let weights = Weights::untrained::<G>(32, 0.3, &mut seeded_rng(1, &[]));
+    let model = Model::new(game.rules(), &weights, Experience::default());
+    Entrant::of_model("untrained", &model, nodes, game).unwrap()
+}
+
+fn play<G: Game>(
+    game: &G,
+    entrants: [&Entrant<G>; 2],
+    settings: &MatchSettings,
+    threads: usize,
+) -> (MatchResult, Vec<PlayedGame>) {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let mut games = Vec::new();
+    let stop = AtomicBool::new(false);
+    let result =
+        pool.install(|| play_match(game, entrants, settings, &stop, |game| games.push(game.clone())));
+    (result.unwrap(), games)
+}
+
+fn check_preset<G: Game>(rules: &str) {
+    let game = G::named(rules).unwrap();
+    let entrants = [&untrained(12, &game), &entrant("minimax,nodes=40", &game)];
+    let settings = MatchSettings::new(6, 3);
+    let [(result, one), (_, three)] = [1, 3].map(|threads| play(&game, entrants, &settings, threads));
+    assert_eq!((result.games(), result.distinct_games, result.forfeits), (6, 6, 0), "{rules}");
+    for (index, (played, again)) in one.iter().zip(&three).enumerate() {
+        assert_eq!((again.index, again.side), (index as u64, Player::BOTH[index % 2]));
+        assert_eq!(played.turns, again.turns, "{rules}");
+        let opening = ..played.opening_plies;
+        assert_eq!(played.turns[opening], one[index ^ 1].turns[opening], "{rules}");
+        let mut position = Position::new(&game);
+        for turn in &played.turns {
+            assert_eq!(position.ending(), None);
+            assert_eq!(position.play(&turn.text).as_ref(), Ok(turn));
+        }
+        assert_eq!(position.ending(), Some(played.ending));
+    }
+}
+
+#[test]
+fn every_preset_gives_legal_paired_games_that_do_not_depend_on_the_threads() {
+    Sittuyin::RULEBOOK.presets.iter().for_each(|preset| check_preset::<Sittuyin>(preset.name));
+    Maya::RULEBOOK.presets.iter().for_each(|preset| check_preset::<Maya>(preset.name));
+    KyarKwet::RULEBOOK.presets.iter().for_each(|preset| check_preset::<KyarKwet>(preset.name));
+}
+
+#[test]
+fn searching_players_beat_random_from_either_seat() {
+    let game = Sittuyin::named("sittuyin").unwrap();
+    let (random, settings) = (entrant("random", &game), MatchSettings::new(20, 1));
+    let (first, _) = play(&game, [&entrant("minimax", &game), &random], &settings, 2);
+    assert!(first.estimate().unwrap().score_low > 0.5, "{first:?}");
+
+    // Material alone wins pieces in Sittuyin but seldom mates, so the model plays a game of captures.
+    let game = KyarKwet::named("kyarkwet").unwrap();
+    let (second, _) = play(&game, [&entrant("random", &game), &untrained(200, &game)], &settings, 2);
+    assert!(second.estimate().unwrap().score_high < 0.5, "{second:?}");
+}
+
+#[test]
+fn repeating_one_pair_does_not_narrow_the_interval() {
+    let game = KyarKwet::named("kyarkwet").unwrap();
+    let entrants = [&untrained(20, &game), &untrained(5, &game)];
+    let [once, often] = [2, 20].map(|games| {
+        let mut settings = MatchSettings::new(games, 1);
+        settings.opening_plies = 0;
+        play(&game, entrants, &settings, 2).0
+    });
+    assert_eq!((often.games(), often.distinct_games, often.repeated_pairs), (20, 2, 9));
+    assert_eq!(often.estimate(), once.estimate());
+}
+
+#[test]
+fn stopping_keeps_the_whole_pairs_so_far() {
+    let game = KyarKwet::named("kyarkwet").unwrap();
+    let (random, stop) = (entrant("random", &game), AtomicBool::new(false));
+    let mut reported = 0;
+    let result = play_match(&game, [&random, &random], &MatchSettings::new(u32::MAX, 1), &stop, |game| {
+        reported += 1;
+        stop.fetch_or(game.index == 6, Ordering::Relaxed);
+    });
+    assert!(reported >= 8 && reported % 2 == 0);
+    assert_eq!(result.unwrap().games(), reported);
+}
+
+#[test]
+fn the_sequential_test_stops_at_the_same_pair_on_any_number_of_threads() {
+    let game = KyarKwet::named("kyarkwet").unwrap();
+    let (strong, weak) = (entrant("minimax,nodes=100", &game), entrant("random", &game));
+    let mut settings = MatchSettings::new(10_000, 1);
+    settings.sprt = Some(Sprt::logistic(0.0, 50.0).unwrap());
+    let [one, four] = [1, 4].map(|threads| play(&game, [&strong, &weak], &settings, threads).0);
+    assert_eq!((one.verdict, one.pairs), (Some(Verdict::H1), four.pairs));
+    assert!(one.games() < 200);
+    assert_eq!(play(&game, [&weak, &strong], &settings, 2).0.verdict, Some(Verdict::H0));
+}
+
+#[test]
+fn pairs_take_the_book_in_turn_and_finish_its_set_ups() {
+    let game = Sittuyin::named("sittuyin").unwrap();
+    let minimax = entrant("minimax", &game);
+    let mut settings = MatchSettings::new(6, 1);
+    settings.book = vec![
+        Opening { name: "mate".into(), fen: Some("k7/8/1K6/8/8/8/8/7R[] w".into()), moves: Vec::new() },
+        Opening { name: "king".into(), fen: None, moves: vec!["K@f2".into()] },
+    ];
+    let (result, games) = play(&game, [&minimax, &minimax], &settings, 2);
+    assert_eq!(games.iter().filter_map(|game| game.opening).collect::<Vec<_>>(), [0, 0, 1, 1, 0, 0]);
+    assert_eq!((games[0].turns.len(), games[0].half_points(), games[1].half_points()), (1, 2, 0));
+    assert_eq!((games[2].turns[0].text.as_str(), games[2].opening_plies), ("K@f2", 16));
+    assert_eq!(result.repeated_pairs, 1);
+}
+
+#[test]
+fn settings_that_cannot_be_played_are_refused_before_the_first_game() {
+    let game = Maya::named("chess").unwrap();
+    let random = entrant("random", &game);
+    let refusal = |game: &Maya, settings: &MatchSettings| {
+        let played = play_match(game, [&random; 2], settings, &AtomicBool::new(false), |_| panic!("a game"));
+        played.unwrap_err().to_string()
+    };
+    let mut settings = MatchSettings::new(4, 1);
+    assert!(refusal(&Maya::named("maya").unwrap(), &settings).contains("entered for chess"));
+    assert!(refusal(&game, &MatchSettings::new(0, 1)).contains("at least one pair"));
+    let moves = ["f2f3", "e7e5", "g2g4", "d8h4"].map(String::from).into();
+    settings.book = vec![Opening::default(), Opening { name: "fool".into(), fen: None, moves }];
+    assert_eq!(refusal(&game, &settings), "the opening fool cannot start a game: it ends in checkmate");
+}
+
+#[test]
+fn a_game_cut_short_by_the_cap_is_counted_apart() {
+    let game = Maya::named("maya").unwrap();
+    let random = entrant("random", &game);
+    let mut settings = MatchSettings::new(3, 1);
+    settings.max_plies = 2;
+    let (result, _) = play(&game, [&random; 2], &settings, 1);
+    assert_eq!((result.endings["ply cap"], result.draws, result.plies), (4, 4, 8));
+}
