@@ -1,0 +1,70 @@
+//! How self-play games are played, and what is learned from them.
+
+use kwet_search::Gumbel;
+use serde::{Deserialize, Serialize};
+
+/// How games are played.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Games between one network and the next.
+    pub games_per_round: u32,
+    /// New simulations for each action.
+    pub simulations: u32,
+    /// Actions that each search begins with.
+    pub candidates: u32,
+    /// How far values outweigh the policy in its target.
+    pub value_scale: f32,
+    /// The least range of values that a target is scaled by.
+    pub least_range: f32,
+    /// The chance that a side's set-up is uniformly random.
+    pub random_setup_share: f32,
+    /// Up to this many random actions open the play.
+    pub random_opening: u32,
+    /// A game is cut short after this many plies without progress.
+    pub quiet_cap: u32,
+    /// The share of games that are never cut short, so that the network sees what the clocks do.
+    pub uncapped_share: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            games_per_round: 128,
+            simulations: 32,
+            candidates: 16,
+            value_scale: 0.1,
+            least_range: 0.1,
+            random_setup_share: 0.4,
+            random_opening: 0,
+            quiet_cap: 40,
+            uncapped_share: 0.1,
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn budget(&self) -> Gumbel {
+        let mut budget = Gumbel::new(self.simulations, self.candidates);
+        (budget.value_scale, budget.least_range) = (self.value_scale, self.least_range);
+        budget
+    }
+}
+
+/// How a game's search values and result become value targets.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Targets {
+    /// TD(λ) over the search values: 0 takes a position's own, and 1 the game's result.
+    pub lambda: f32,
+    /// The share of the result in every target, besides.
+    pub result_share: f32,
+    /// Each ply of play keeps this share of a lead and gives the rest to a draw, so nearer wins are better.
+    pub discount: f32,
+}
+
+impl Default for Targets {
+    fn default() -> Targets {
+        Targets { lambda: 0.85, result_share: 0.03, discount: 0.998 }
+    }
+}

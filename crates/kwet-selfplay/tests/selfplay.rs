@@ -1,0 +1,68 @@
+//! Self-play of Sittuyin by an untrained network.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+
+use kwet_game::{Game, seeded_rng};
+use kwet_model::{Experience, Model, Network, Weights};
+use kwet_selfplay::{Lessons, SelfPlay, Settings, Shard, Targets, Window};
+use kwet_sittuyin::Sittuyin;
+
+fn game() -> Sittuyin {
+    Sittuyin::named("sittuyin").unwrap()
+}
+
+fn play(seed: u64, round: u64, games: Range<u64>, threads: usize, stop: bool) -> Option<Shard> {
+    let weights = Weights::untrained::<Sittuyin>(32, 0.2, &mut seeded_rng(0, &[]));
+    let network = Network::new(&Model::new(game().rules(), &weights, Experience::default()));
+    let mut settings = Settings::default();
+    settings.simulations = 4;
+    let selfplay = SelfPlay::new(&game(), settings, Default::default(), seed);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    pool.install(|| selfplay.play(&network, round, games, &AtomicBool::new(stop)))
+}
+
+#[test]
+fn a_game_depends_on_its_seed_and_number_and_not_on_threads_or_its_neighbours() {
+    let games = |seed, games, threads| play(seed, 0, games, threads, false).unwrap().games;
+    let all = games(1, 0..8, 1);
+    assert_eq!(all[5..], games(1, 5..8, 3));
+    assert_ne!(all[0], all[1]);
+    assert_ne!(all[5..], games(2, 5..8, 1));
+}
+
+#[test]
+fn a_stopped_round_gives_no_shard() {
+    assert_eq!(play(1, 0, 0..8, 1, true), None);
+}
+
+#[test]
+fn the_window_drops_its_oldest_shards_and_holds_whole_games_out() {
+    let mut window = Window::new(&game(), 4000);
+    let rng = &mut seeded_rng(1, &[]);
+    assert_eq!(window.sample(1, rng), None);
+    for round in 0..8 {
+        assert_eq!(window.sample_held_out(1, rng), None);
+        let shard = play(1, round, 4 * round..4 * round + 4, 1, false).unwrap();
+        window.push(Lessons::of(&game(), &shard, &Targets::default()).unwrap());
+        assert!((1..=4000).contains(&window.positions()));
+    }
+    assert!(window.first_round() > Some(0));
+    let [training, held_out] = [window.sample(500, rng), window.sample_held_out(50, rng)].map(Option::unwrap);
+    assert_eq!((training.values.len(), training.policy.len()), (500, training.batch.action_count()));
+    assert!((training.policy.iter().sum::<f32>() - 500.0).abs() < 0.1);
+    let in_play = held_out.batch.entries().filter(|entry| entry.phase == kwet_game::Phase::Play);
+    assert_eq!(in_play.filter(|entry| training.batch.entries().any(|other| other == *entry)).count(), 0);
+}
+
+#[test]
+fn a_shard_of_other_rules_is_refused() {
+    let (shard, falkener) =
+        (play(1, 0, 0..1, 1, false).unwrap(), Sittuyin::named("sittuyin-falkener").unwrap());
+    assert!(
+        Lessons::of(&falkener, &shard, &Targets::default())
+            .err()
+            .unwrap()
+            .contains("not of sittuyin-falkener")
+    );
+}
