@@ -1,6 +1,7 @@
 //! A player, loaded and checked for one game.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use kwet_game::{Game, Phase, Position, SeededRng, Turn, nearest};
 use kwet_model::{Model, Network};
@@ -9,6 +10,7 @@ use kwet_search::{Search, Settings};
 use crate::model::{sample_policy, search_settings};
 use crate::spec::{Setup, Source};
 use crate::transcript::build_turn;
+use crate::uci::Launcher;
 use crate::{Limits, PlayerError, PlayerSpec};
 
 #[derive(Clone)]
@@ -16,6 +18,7 @@ pub(crate) enum Kind {
     Random,
     Minimax,
     Model(Network, Settings),
+    Uci(Launcher),
 }
 
 /// A player who is ready for one game under one set of rules. Threads share it, each taking its own
@@ -26,16 +29,24 @@ pub struct Entrant<G: Game> {
     pub(crate) game: G,
     pub(crate) kind: Kind,
     limits: Limits,
-    pub(crate) setup: Option<Setup>,
+    setup: Option<Setup>,
     warnings: Vec<String>,
 }
 
 impl<G: Game> Entrant<G> {
-    /// Loads the player that `spec` names.
+    /// Loads the player that `spec` names. An outside engine is started once, to see that it offers the rules.
     ///
     /// # Errors
     /// If there is no such player, or it cannot play `game` as asked.
     pub fn new(spec: &PlayerSpec, game: &G) -> Result<Self, PlayerError> {
+        Entrant::unless_stopped(spec, game, &AtomicBool::new(false))
+    }
+
+    /// As [`Self::new`], but stops waiting for an outside engine once `stop` is set.
+    ///
+    /// # Errors
+    /// Also [`PlayerError::Interrupted`].
+    pub fn unless_stopped(spec: &PlayerSpec, game: &G, stop: &AtomicBool) -> Result<Self, PlayerError> {
         let unsuitable = |reason: String| PlayerError::Unsuitable { player: spec.name.clone(), reason };
         let mut warnings = Vec::new();
         let kind = match &spec.source {
@@ -55,8 +66,13 @@ impl<G: Game> Entrant<G> {
                 warnings.extend(check(&spec.name, &model, game)?);
                 Kind::Model(Network::new(&model), search_settings(spec)?)
             }
-            Source::Uci(words) => return Err(unsuitable(format!("{} is an outside engine", words[0]))),
+            Source::Uci(words) => {
+                Kind::Uci(Launcher::probe(words, spec, game, &|| stop.load(Ordering::Relaxed))?)
+            }
         };
+        if spec.timeout.is_some() && !matches!(kind, Kind::Uci(_)) {
+            return Err(unsuitable("only an outside engine has a timeout".into()));
+        }
         if spec.setup.is_some() && game.phase(&game.start()) != Phase::Setup {
             return Err(unsuitable(format!("it has setup=, but {} has no set-up", game.rules())));
         }
@@ -80,6 +96,12 @@ impl<G: Game> Entrant<G> {
             limits: Limits { nodes: Some(nodes), ..Limits::default() },
             setup: None,
         })
+    }
+
+    /// The same player under another name.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        Entrant { name: name.into(), ..self }
     }
 
     /// What reports call the player.

@@ -25,12 +25,16 @@ pub enum PlayerError {
     Unsuitable { player: String, reason: String },
     #[error(transparent)]
     File(#[from] FileError),
+    #[error("{player} could not be started: {error}")]
+    System { player: String, error: std::io::Error },
+    #[error("interrupted while an engine was starting")]
+    Interrupted,
 }
 
 impl PlayerError {
     /// Whether the user can put it right by asking for something else.
     pub fn is_bad_input(&self) -> bool {
-        true
+        !matches!(self, PlayerError::System { .. } | PlayerError::Interrupted)
     }
 }
 
@@ -41,6 +45,8 @@ impl PlayerError {
 pub enum MatchError {
     #[error("a match needs at least one pair of games")]
     NoGames,
+    #[error("a tournament needs at least two players")]
+    TooFewPlayers,
     #[error("{0} random opening plies are over the limit of {limit}", limit = crate::starts::MAX_OPENING_PLIES)]
     LongOpening(u32),
     #[error("{player} was entered for {entered}, but the match is of {played}")]

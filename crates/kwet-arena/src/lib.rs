@@ -30,7 +30,9 @@ mod result;
 mod seat;
 mod spec;
 mod starts;
+mod tournament;
 mod transcript;
+mod uci;
 
 pub use entrant::Entrant;
 pub use error::{MatchError, PlayerError};
@@ -41,4 +43,5 @@ pub use result::MatchResult;
 pub use seat::{Choice, Forfeit, Offence, Score, Seat};
 pub use spec::PlayerSpec;
 pub use starts::Opening;
+pub use tournament::{TournamentResult, play_tournament};
 pub use transcript::Transcript;

@@ -29,14 +29,15 @@ impl Clock {
     }
 }
 
+pub(crate) fn seconds(text: &str, least: f64) -> Option<Duration> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (least..=1e6).contains(seconds))?;
+    Some(Duration::from_secs_f64(seconds))
+}
+
 impl FromStr for Clock {
     type Err = PlayerError;
 
     fn from_str(text: &str) -> Result<Clock, PlayerError> {
-        let seconds = |part: &str, least: f64| {
-            let seconds = part.trim().parse().ok().filter(|seconds| (least..=1e6).contains(seconds))?;
-            Some(Duration::from_secs_f64(seconds))
-        };
         let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
         match (seconds(base, 0.001), seconds(increment, 0.0)) {
             (Some(left), Some(increment)) => Ok(Clock { left, increment }),

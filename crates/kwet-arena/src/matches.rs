@@ -26,6 +26,8 @@ pub struct MatchSettings {
     pub opening_plies: u32,
     /// Starts for the pairs, taken in order, and again from the first when they run out.
     pub book: Vec<Opening>,
+    /// The place in the book of the first pair's start.
+    pub first_opening: usize,
     /// A test that ends the match as soon as it has a verdict.
     pub sprt: Option<Sprt>,
     /// A game still going after this many turns is a draw by `ply cap`.
@@ -42,10 +44,17 @@ impl MatchSettings {
             seed,
             opening_plies: 6,
             book: Vec::new(),
+            first_opening: 0,
             sprt: None,
             max_plies: 10_000,
             margin: Duration::from_millis(100),
         }
+    }
+
+    /// The place in the book of a pair's start.
+    pub(crate) fn opening(&self, pair: u64) -> Option<usize> {
+        let length = self.book.len();
+        (length > 0).then(|| (self.first_opening % length + pair as usize % length) % length)
     }
 
     fn check<G: Game>(&self, game: &G, entrants: [&Entrant<G>; 2]) -> Result<(), MatchError> {
@@ -62,8 +71,9 @@ impl MatchSettings {
                 played: game.rules().to_string(),
             });
         }
-        let mut used = self.book.iter().take(self.games.div_ceil(2) as usize);
-        used.try_for_each(|opening| opening.transcript(game).map(drop))
+        let pairs = u64::from(self.games.div_ceil(2)).min(self.book.len() as u64);
+        let mut used = (0..pairs).filter_map(|pair| self.opening(pair));
+        used.try_for_each(|place| self.book[place].transcript(game).map(drop))
     }
 }
 

@@ -84,12 +84,15 @@ fn deepen<G: Game>(
         }
     }
     let actions = candidates.into_iter().next()?.actions;
-    let score = value.map(|value| match WIN - value.abs() {
+    let turn = Turn { text: game.turn_text(seen.state(), &actions), actions };
+    Some(Choice { turn, score: value.map(score), nodes: minimax.nodes })
+}
+
+fn score(value: i32) -> Score {
+    match WIN - value.abs() {
         plies @ ..MAX_PLIES => Score::MateIn(value.signum() * ((plies + 1) / 2)),
         _ => Score::Centipawns(value),
-    });
-    let turn = Turn { text: game.turn_text(seen.state(), &actions), actions };
-    Some(Choice { turn, score, nodes: minimax.nodes })
+    }
 }
 
 /// Every turn from `root`, captures first.
@@ -203,5 +206,77 @@ impl<G: Game> Minimax<'_, G> {
         let same = (last.saturating_sub(self.game.quiet_plies(state) as usize)..last)
             .filter(|&earlier| self.keys[earlier] == self.keys[last]);
         1 + same.map(|earlier| if earlier + 1 >= self.root_keys { limit } else { 1 }).sum::<u32>() >= limit
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kwet_game::seeded_rng;
+
+    use super::*;
+    use crate::Limits;
+
+    /// The value for the first player, by the definition: no pruning, no ordering, whole copies. `None` if
+    /// that takes more than `nodes`.
+    fn plain<G: Game>(position: &Position<G>, root: usize, depth: u32, nodes: &mut u32) -> Option<i32> {
+        *nodes = nodes.checked_sub(1)?;
+        let (game, state) = (position.game(), position.state());
+        let (sign, whole) = (position.to_act().sign() as i32, !game.mid_turn(state));
+        let (last, earlier) = position.keys()[root..].split_last().unwrap();
+        if let Some(ending) = position.ending() {
+            return Some(
+                ending.winner.map_or(0, |winner| winner.sign() as i32 * (WIN - earlier.len() as i32)),
+            );
+        }
+        if whole && game.repetition_limit().is_some() && earlier.contains(last) {
+            return Some(0);
+        }
+        let (mut actions, mut values) = (Vec::new(), Vec::new());
+        game.search_actions(state, &mut actions);
+        for action in actions {
+            if whole && depth == 0 && game.capture_order(state, action) == 0 {
+                values.push(game.material(state));
+            } else {
+                let mut next = position.clone();
+                next.apply(action);
+                let depth = depth.saturating_sub(u32::from(!game.mid_turn(next.state())));
+                values.push(plain(&next, root, depth, nodes)?);
+            }
+        }
+        values.into_iter().max_by_key(|value| sign * value)
+    }
+
+    /// Unpruned capture searches explode on a full board, so the positions are the last of random games.
+    fn agrees_with_the_definition<G: Game>(rules: &str, depth: u32, plies_from_end: usize) {
+        let game = G::named(rules).unwrap();
+        let budget = Budget::begin(&Limits::default(), Player::First, &|| false);
+        let mut checked = 0;
+        for seed in 0..24 {
+            let mut rng = seeded_rng(seed, &[]);
+            let (mut position, mut earlier) = (Position::new(&game), Vec::new());
+            while position.ending().is_none() {
+                earlier.extend((!game.mid_turn(position.state())).then(|| position.clone()));
+                position.apply(position.random_action(&mut rng).unwrap());
+            }
+            let position = &earlier[earlier.len().saturating_sub(1 + seed as usize * plies_from_end / 24)];
+            let (root, sign, board) = (position.plies(), position.to_act().sign() as i32, position.fen());
+            let Some(best) = plain(position, root, depth, &mut 50_000) else { continue };
+            checked += 1;
+
+            let choice = deepen(position, &budget, depth, &mut rng).unwrap();
+            let mut after = position.clone();
+            after.play(&choice.turn.text).unwrap();
+            assert_eq!(plain(&after, root, depth - 1, &mut 50_000), Some(best), "{rules}, {board}");
+            assert_eq!(choice.score, Some(score(sign * best)), "{rules}, {board}");
+        }
+        assert!(checked >= 10, "{rules}: only {checked} positions");
+    }
+
+    #[test]
+    fn pruning_changes_no_value() {
+        agrees_with_the_definition::<kwet_sittuyin::Sittuyin>("sittuyin", 3, 120);
+        agrees_with_the_definition::<kwet_maya::Maya>("maya-every-move", 2, 100);
+        agrees_with_the_definition::<kwet_kyarkwet::KyarKwet>("kyarkwet", 4, 30);
+        agrees_with_the_definition::<kwet_kyarkwet::KyarKwet>("kyarkwet-huffing", 3, 30);
     }
 }

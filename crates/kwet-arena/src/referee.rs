@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use kwet_game::{Ending, Game, Player, Turn, hash_words, seeded_rng};
+use kwet_game::{Ending, Game, Player, SeededRng, Turn, hash_words, seeded_rng};
 
 use crate::starts::{arrange, random_opening};
-use crate::{Entrant, Forfeit, MatchError, MatchSettings, Offence, Seat};
+use crate::{Clock, Entrant, Forfeit, MatchError, MatchSettings, Offence, Seat, Transcript};
 
 /// The purposes of a pair's streams of chance.
 const OPENING: u64 = 0;
@@ -55,6 +55,22 @@ pub(crate) struct Referee<'a, G: Game> {
     settings: &'a MatchSettings,
 }
 
+/// A game in progress. Arrays are in the order of the entrants.
+struct Board<G: Game> {
+    transcript: Transcript<G>,
+    sides: [Player; 2],
+    clocks: [Option<Clock>; 2],
+    rngs: [SeededRng; 2],
+    nodes: [u64; 2],
+    thinking: [Duration; 2],
+}
+
+impl<G: Game> Board<G> {
+    fn seat_of(&self, side: Player) -> usize {
+        usize::from(side != self.sides[0])
+    }
+}
+
 impl<'a, G: Game> Referee<'a, G> {
     pub fn new(game: &'a G, entrants: [&'a Entrant<G>; 2], settings: &'a MatchSettings) -> Self {
         Referee { game, entrants, seats: entrants.map(Seat::new), settings }
@@ -62,67 +78,29 @@ impl<'a, G: Game> Referee<'a, G> {
 
     /// Plays game `index`, unless `stop` cuts it short.
     pub fn play(&mut self, index: u64, stop: &dyn Fn() -> bool) -> Result<Option<PlayedGame>, MatchError> {
-        let (game, settings, pair) = (self.game, self.settings, index / 2);
-        let side = Player::BOTH[index as usize % 2];
-        let seat_of = |player: Player| usize::from(player != side);
-        let by_side = Player::BOTH.map(|player| self.entrants[seat_of(player)]);
-
-        let opening = (!settings.book.is_empty()).then(|| pair as usize % settings.book.len());
-        let mut transcript = match opening {
-            Some(opening) => settings.book[opening].transcript(game)?,
-            None => {
-                random_opening(game, settings.opening_plies, &mut seeded_rng(settings.seed, &[pair, OPENING]))
-            }
+        let (game, pair, side) = (self.game, index / 2, Player::BOTH[index as usize % 2]);
+        let mut board = Board {
+            transcript: self.start(pair, side)?,
+            sides: [side, side.other()],
+            clocks: self.entrants.map(|entrant| entrant.limits().clocks.map(|[clock, _]| clock)),
+            rngs: [0, 1].map(|seat| seeded_rng(self.settings.seed, &[pair, PLAY, index % 2, seat])),
+            nodes: [0; 2],
+            thinking: [Duration::ZERO; 2],
         };
-        arrange(&mut transcript, by_side, [0, 1].map(|side| seeded_rng(settings.seed, &[pair, SETUP, side])));
-        let opening_plies = transcript.turns().len();
-
-        let mut rngs = [0, 1].map(|seat| seeded_rng(settings.seed, &[pair, PLAY, index % 2, seat]));
-        let mut clocks = by_side.map(|entrant| entrant.limits().clocks.map(|[clock, _]| clock));
-        let (mut nodes, mut thinking) = ([0; 2], [Duration::ZERO; 2]);
-        self.seats.iter_mut().for_each(Seat::new_game);
-        let (ending, forfeit) = loop {
-            if let Some(ending) = transcript.position().ending() {
-                break (ending, None);
-            }
-            if transcript.turns().len() - opening_plies >= settings.max_plies as usize {
-                break (Ending::draw("ply cap"), None);
-            }
-            let mover = transcript.position().to_act();
-            let seat = seat_of(mover);
-            let mut limits = self.entrants[seat].limits();
-            // An opponent without a clock is shown as having the same time.
-            limits.clocks = clocks[mover.index()].map(|own| clocks.map(|clock| clock.unwrap_or(own)));
-
-            let began = Instant::now();
-            let mut choice = self.seats[seat].choose(&transcript, &limits, &mut rngs[seat], stop);
-            let spent = began.elapsed();
-            // A turn that was hurried, or an engine that was cut off, must not decide a game.
-            if stop() {
-                return Ok(None);
-            }
-            thinking[seat] += spent;
-            if let (Ok(_), Some(clock)) = (&choice, &mut clocks[mover.index()]) {
-                if spent > clock.left + settings.margin {
-                    let detail =
-                        format!("it took {} ms with {} left", spent.as_millis(), clock.left.as_millis());
-                    choice = Err(Forfeit { offence: Offence::Time, detail });
-                }
-                clock.left = clock.left.saturating_sub(spent) + clock.increment;
-            }
-            match choice {
-                Ok(choice) => {
-                    let choice = choice.expect("a game that has not ended has a legal turn");
-                    nodes[seat] += choice.nodes;
-                    transcript.push(choice.turn);
-                }
-                Err(forfeit) => break (Ending::win(mover.other(), forfeit.offence.reason()), Some(forfeit)),
-            }
+        let opening_plies = board.transcript.turns().len();
+        let (ending, forfeit) = match self.play_out(&mut board, stop) {
+            Ok(ending) => (ending, None),
+            Err((side, forfeit)) => (Ending::win(side.other(), forfeit.offence.reason()), Some(forfeit)),
         };
+        // A turn that was hurried, or an engine that was cut off, must not decide a game.
+        if stop() {
+            return Ok(None);
+        }
+        let Board { transcript, nodes, thinking, .. } = board;
         Ok(Some(PlayedGame {
             index,
             side,
-            opening,
+            opening: self.settings.opening(pair),
             fen: (*transcript.start() != game.start()).then(|| game.fen(transcript.start())),
             // Two orders of moves that reach one start give one game.
             fingerprint: hash_words(&transcript.position().keys()[opening_plies..]),
@@ -133,5 +111,63 @@ impl<'a, G: Game> Referee<'a, G> {
             nodes,
             thinking,
         }))
+    }
+
+    /// The set-up and opening, when the first-named player has `side`.
+    fn start(&self, pair: u64, side: Player) -> Result<Transcript<G>, MatchError> {
+        let MatchSettings { seed, opening_plies, ref book, .. } = *self.settings;
+        let mut transcript = match self.settings.opening(pair) {
+            Some(place) => book[place].transcript(self.game)?,
+            None => random_opening(self.game, opening_plies, &mut seeded_rng(seed, &[pair, OPENING])),
+        };
+        let by_side = Player::BOTH.map(|player| self.entrants[usize::from(player != side)]);
+        arrange(&mut transcript, by_side, [0, 1].map(|side| seeded_rng(seed, &[pair, SETUP, side])));
+        Ok(transcript)
+    }
+
+    /// The ending, or the side that forfeited.
+    fn play_out(
+        &mut self,
+        board: &mut Board<G>,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Ending, (Player, Forfeit)> {
+        for (seat, side) in self.seats.iter_mut().zip(board.sides) {
+            seat.new_game(stop).map_err(|forfeit| (side, forfeit))?;
+        }
+        for _ in (0..self.settings.max_plies).take_while(|_| !stop()) {
+            if let Some(ending) = board.transcript.position().ending() {
+                return Ok(ending);
+            }
+            let mover = board.transcript.position().to_act();
+            self.take_turn(board, board.seat_of(mover), stop).map_err(|forfeit| (mover, forfeit))?;
+        }
+        Ok(board.transcript.position().ending().unwrap_or(Ending::draw("ply cap")))
+    }
+
+    fn take_turn(
+        &mut self,
+        board: &mut Board<G>,
+        seat: usize,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<(), Forfeit> {
+        let mut limits = self.entrants[seat].limits();
+        // An opponent without a clock is shown as having the same time.
+        limits.clocks = board.clocks[seat]
+            .map(|own| Player::BOTH.map(|side| board.clocks[board.seat_of(side)].unwrap_or(own)));
+        let began = Instant::now();
+        let choice = self.seats[seat].choose(&board.transcript, &limits, &mut board.rngs[seat], stop)?;
+        let spent = began.elapsed();
+        let choice = choice.expect("a game that has not ended has a legal turn");
+        board.thinking[seat] += spent;
+        board.nodes[seat] = board.nodes[seat].saturating_add(choice.nodes);
+        if let Some(clock) = &mut board.clocks[seat] {
+            if spent.saturating_sub(clock.left) > self.settings.margin {
+                let detail = format!("it took {} ms with {} left", spent.as_millis(), clock.left.as_millis());
+                return Err(Forfeit::new(Offence::Time, detail));
+            }
+            clock.left = clock.left.saturating_sub(spent) + clock.increment;
+        }
+        board.transcript.push(choice.turn);
+        Ok(())
     }
 }

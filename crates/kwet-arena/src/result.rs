@@ -30,7 +30,7 @@ pub struct MatchResult {
     pub pairs: Pairs,
     /// Pairs left out because they repeat an earlier one.
     pub repeated_pairs: u64,
-    /// Pairs left out because of a forfeit.
+    /// Pairs left out because of a forfeit, scored with each forfeit as a loss.
     pub forfeited_pairs: Pairs,
     /// The number of games that ended for each reason.
     pub endings: BTreeMap<&'static str, u64>,
@@ -61,9 +61,7 @@ impl MatchResult {
     /// counting forfeits as losses would give.
     pub fn estimate(&self) -> Option<Estimate> {
         let mut estimate = self.pairs.estimate().filter(|_| !self.is_spoiled())?;
-        let (clean, forfeited) = (self.pairs.counts(), self.forfeited_pairs.counts());
-        let strict =
-            Pairs::from_counts(std::array::from_fn(|cell| clean[cell] + forfeited[cell])).estimate()?;
+        let strict = self.pairs_with_forfeits().estimate()?;
         let outer = |a: Option<f64>, b: Option<f64>, pick: fn(f64, f64) -> f64| Some(pick(a?, b?));
         estimate.score_low = estimate.score_low.min(strict.score_low);
         estimate.score_high = estimate.score_high.max(strict.score_high);
@@ -73,6 +71,11 @@ impl MatchResult {
         estimate.normalised_elo_high =
             outer(estimate.normalised_elo_high, strict.normalised_elo_high, f64::max);
         Some(estimate)
+    }
+
+    pub(crate) fn pairs_with_forfeits(&self) -> Pairs {
+        let (clean, forfeited) = (self.pairs.counts(), self.forfeited_pairs.counts());
+        Pairs::from_counts(std::array::from_fn(|cell| clean[cell] + forfeited[cell]))
     }
 }
 
@@ -101,7 +104,7 @@ impl Tally {
             *result.endings.entry(game.ending.reason).or_default() += 1;
             result.plies += (game.turns.len() - game.opening_plies) as u64;
             for seat in 0..2 {
-                result.nodes[seat] += game.nodes[seat];
+                result.nodes[seat] = result.nodes[seat].saturating_add(game.nodes[seat]);
                 result.thinking[seat] += game.thinking[seat];
             }
         }

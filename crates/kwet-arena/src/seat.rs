@@ -9,6 +9,7 @@ use kwet_search::Search;
 use crate::entrant::Kind;
 use crate::limits::Budget;
 use crate::transcript::build_turn;
+use crate::uci::{Engine, Launcher};
 use crate::{Entrant, Limits, Transcript, minimax, model};
 
 /// What a player thinks of their own position, in their own units.
@@ -77,6 +78,14 @@ pub struct Forfeit {
     pub detail: String,
 }
 
+impl Forfeit {
+    /// `detail` may quote an engine, so it is cut short and cleared of what would upset a terminal.
+    pub(crate) fn new(offence: Offence, detail: impl AsRef<str>) -> Forfeit {
+        let shown = detail.as_ref().chars().take(400).map(|c| if c.is_control() { ' ' } else { c });
+        Forfeit { offence, detail: shown.collect() }
+    }
+}
+
 impl fmt::Display for Forfeit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.offence.reason(), self.detail)
@@ -89,9 +98,11 @@ enum Mind<G: Game> {
     Random,
     Minimax,
     Model(Box<Search<G>>, Network),
+    /// The engine is started when it is first needed, and again after a forfeit.
+    Uci(Launcher, Option<Engine>),
 }
 
-/// An [`Entrant`] at one board, with what it keeps from turn to turn.
+/// An [`Entrant`] at one board, with what it keeps from turn to turn. Dropping it ends an outside engine.
 pub struct Seat<G: Game>(Mind<G>);
 
 impl<G: Game> Seat<G> {
@@ -100,17 +111,30 @@ impl<G: Game> Seat<G> {
         Seat(match &entrant.kind {
             Kind::Random => Mind::Random,
             Kind::Minimax => Mind::Minimax,
+            Kind::Uci(launcher) => Mind::Uci(launcher.clone(), None),
             Kind::Model(network, settings) => {
                 Mind::Model(Box::new(Search::new(&entrant.game, *settings)), network.clone())
             }
         })
     }
 
-    /// Forgets earlier games, so that they have no bearing on the next.
-    pub fn new_game(&mut self) {
-        if let Mind::Model(search, _) = &mut self.0 {
-            search.clear();
+    /// Forgets earlier games, so that they have no bearing on the next. An outside engine is started now if
+    /// it is not running, so that no clock pays for that.
+    ///
+    /// # Errors
+    /// If an outside engine fails.
+    pub fn new_game(&mut self, stop: &dyn Fn() -> bool) -> Result<(), Forfeit> {
+        match &mut self.0 {
+            Mind::Random | Mind::Minimax => {}
+            Mind::Model(search, _) => search.clear(),
+            Mind::Uci(launcher, running) => {
+                *running = Some(match running.take() {
+                    Some(mut engine) => engine.new_game(stop).map(|()| engine)?,
+                    None => launcher.start(stop)?,
+                });
+            }
         }
+        Ok(())
     }
 
     /// Chooses the next turn from what the mover may see; `None` if there is no legal one. `stop` is asked
@@ -135,6 +159,13 @@ impl<G: Game> Seat<G> {
             }),
             Mind::Minimax => minimax::choose(position, &budget, rng),
             Mind::Model(search, network) => model::choose(search, network, position, &budget),
+            Mind::Uci(..) if position.game().count_turns(position.state(), &mut Vec::new()) == 0 => None,
+            Mind::Uci(launcher, running) => {
+                let mut engine = running.take().map_or_else(|| launcher.start(stop), Ok)?;
+                let choice = engine.choose(transcript, limits, stop)?;
+                *running = Some(engine);
+                Some(choice)
+            }
         })
     }
 }

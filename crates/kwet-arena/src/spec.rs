@@ -1,16 +1,18 @@
 //! The text that names a player.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
 use kwet_game::{nearest, same_name};
 
+use crate::limits::seconds;
 use crate::{Clock, Limits, PlayerError};
 
 /// The limit of a player who is given none.
 const DEFAULT_NODES: u32 = 400;
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Source {
@@ -28,7 +30,7 @@ pub(crate) enum Setup {
     Random,
 }
 
-/// A player, as `NAME[,nodes=N][,ms=N][,clock=S+S][,setup=head|random][,option.KEY=VALUE]...`.
+/// A player, as `NAME[,nodes=N][,ms=N][,clock=S+S][,timeout=S][,setup=head|random][,option.KEY=VALUE]...`.
 ///
 /// `NAME` is `random`, `minimax`, `builtin`, a model file, a run folder or `uci:COMMAND`. A comma inside
 /// quotes belongs to the name or value.
@@ -40,6 +42,7 @@ pub struct PlayerSpec {
     nodes: Option<u32>,
     ms: Option<u32>,
     clock: Option<Clock>,
+    pub(crate) timeout: Option<Duration>,
     pub(crate) setup: Option<Setup>,
     pub(crate) options: Vec<(String, String)>,
 }
@@ -54,8 +57,30 @@ impl PlayerSpec {
         }
     }
 
-    /// Whether `nodes`, `ms` or `clock` was given.
-    pub fn is_limited(&self) -> bool {
+    /// The same player on `clock`, unless it has a limit of its own.
+    #[must_use]
+    pub fn or_clock(self, clock: Clock) -> PlayerSpec {
+        if self.is_limited() { self } else { PlayerSpec { clock: Some(clock), ..self } }
+    }
+
+    /// The model file or run folder that it names, if it names one.
+    pub fn path(&self) -> Option<&Path> {
+        if let Source::Path(path) = &self.source { Some(path) } else { None }
+    }
+
+    /// The same limits and options for the model at `path`.
+    #[must_use]
+    pub fn with_path(self, path: &Path) -> PlayerSpec {
+        let name = path.display().to_string();
+        PlayerSpec { name: quoted(&name), source: Source::Path(path.into()), ..self }
+    }
+
+    /// How long an outside engine may stay silent beyond its time.
+    pub(crate) fn timeout(&self) -> Duration {
+        self.timeout.unwrap_or(DEFAULT_TIMEOUT)
+    }
+
+    fn is_limited(&self) -> bool {
         self.nodes.is_some() || self.ms.is_some() || self.clock.is_some()
     }
 
@@ -79,6 +104,10 @@ impl PlayerSpec {
             self.ms.replace(count()?).is_some()
         } else if same_name(key, "clock") {
             self.clock.replace(value.parse()?).is_some()
+        } else if same_name(key, "timeout") {
+            self.timeout
+                .replace(seconds(value, 0.001).ok_or_else(|| bad("0.001 to 1000000 seconds"))?)
+                .is_some()
         } else if same_name(key, "setup") {
             let setups = [("head", Setup::Head), ("random", Setup::Random)];
             let (_, setup) = setups
@@ -87,7 +116,8 @@ impl PlayerSpec {
                 .ok_or_else(|| bad("head or random"))?;
             self.setup.replace(setup).is_some()
         } else {
-            let nearest = nearest(key, ["nodes", "ms", "clock", "setup", "option.KEY"]).unwrap_or_default();
+            let nearest =
+                nearest(key, ["nodes", "ms", "clock", "timeout", "setup", "option.KEY"]).unwrap_or_default();
             return Err(PlayerError::UnknownKey { key: key.into(), nearest });
         };
         if repeated { Err(PlayerError::RepeatedKey(key.into())) } else { Ok(()) }
@@ -111,6 +141,7 @@ impl FromStr for PlayerSpec {
             nodes: None,
             ms: None,
             clock: None,
+            timeout: None,
             setup: None,
             options: Vec::new(),
         };
@@ -125,15 +156,12 @@ impl fmt::Display for PlayerSpec {
         parts.extend(self.nodes.map(|nodes| format!("nodes={nodes}")));
         parts.extend(self.ms.map(|ms| format!("ms={ms}")));
         parts.extend(self.clock.map(|clock| format!("clock={clock}")));
+        parts.extend(self.timeout.map(|timeout| format!("timeout={}", timeout.as_secs_f64())));
         parts.extend(self.setup.map(|setup| match setup {
             Setup::Head => "setup=head".into(),
             Setup::Random => "setup=random".into(),
         }));
-        parts.extend(self.options.iter().map(|(key, value)| match value.contains(',') {
-            true if value.contains('\'') => format!("option.{key}=\"{value}\""),
-            true => format!("option.{key}='{value}'"),
-            false => format!("option.{key}={value}"),
-        }));
+        parts.extend(self.options.iter().map(|(key, value)| format!("option.{key}={}", quoted(value))));
         f.pad(&parts.join(","))
     }
 }
@@ -158,6 +186,14 @@ fn source(name: &str) -> Result<Source, PlayerError> {
 /// What follows `prefix`, in any letter case.
 fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     text.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix)).map(|cut| cut.1)
+}
+
+fn quoted(text: &str) -> String {
+    match (text.contains(','), text.contains('\'')) {
+        (false, _) => text.into(),
+        (true, false) => format!("'{text}'"),
+        (true, true) => format!("\"{text}\""),
+    }
 }
 
 fn unquoted(text: &str) -> &str {

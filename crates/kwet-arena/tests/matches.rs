@@ -2,13 +2,13 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use kwet_arena::{Entrant, MatchResult, MatchSettings, Opening, PlayedGame, play_match};
+use kwet_arena::{Entrant, MatchResult, MatchSettings, Opening, PlayedGame, play_match, play_tournament};
 use kwet_game::{Game, Player, Position, seeded_rng};
 use kwet_kyarkwet::KyarKwet;
 use kwet_maya::Maya;
 use kwet_model::{Experience, Model, Weights};
 use kwet_sittuyin::Sittuyin;
-use kwet_stats::{Sprt, Verdict};
+use kwet_stats::{Anchor, Sprt, Verdict};
 
 fn entrant<G: Game>(text: &str, game: &G) -> Entrant<G> {
     Entrant::new(&text.parse().unwrap(), game).unwrap()
@@ -153,4 +153,33 @@ fn a_game_cut_short_by_the_cap_is_counted_apart() {
     settings.max_plies = 2;
     let (result, _) = play(&game, [&random; 2], &settings, 1);
     assert_eq!((result.endings["ply cap"], result.draws, result.plies), (4, 4, 8));
+}
+
+#[test]
+fn a_tournament_ranks_players_by_their_search_and_can_be_rated_when_cut_short() {
+    let game = KyarKwet::named("kyarkwet").unwrap();
+    let entrants =
+        ["minimax,nodes=10", "minimax,nodes=100", "minimax,nodes=1000"].map(|text| entrant(text, &game));
+    let (settings, stop) = (MatchSettings::new(60, 1), AtomicBool::new(false));
+    let whole = play_tournament(&game, &entrants, &settings, &stop, |_, _| {}).unwrap();
+    assert_eq!(Vec::from_iter(whole.matches.iter().map(|(places, _)| *places)), [[0, 1], [1, 2], [0, 2]]);
+    let ratings = whole.ratings(Anchor::Player(1));
+    assert!(ratings[0].unwrap().elo_high.unwrap() < 0.0 && ratings[2].unwrap().elo_low.unwrap() > 0.0);
+
+    let cut = play_tournament(&game, &entrants, &settings, &stop, |places, _| {
+        stop.store(places == [1, 2], Ordering::Relaxed);
+    });
+    let cut = cut.unwrap();
+    assert_eq!(cut.matches.len(), 2);
+    assert!(cut.ratings(Anchor::Mean).iter().all(Option::is_some));
+}
+
+#[test]
+fn players_on_a_clock_or_a_time_finish_their_games() {
+    let game = KyarKwet::named("kyarkwet").unwrap();
+    let mut settings = MatchSettings::new(2, 1);
+    settings.margin = std::time::Duration::from_secs(100);
+    let entrants = [&entrant("minimax,clock=0.08+0.001", &game), &entrant("minimax,ms=1", &game)];
+    let (result, _) = play(&game, entrants, &settings, 2);
+    assert_eq!((result.games(), result.forfeits), (2, 0));
 }

@@ -1,0 +1,200 @@
+//! Outside engines, spoken to in UCI. Nothing that they say is trusted: kwet is the referee.
+
+mod offer;
+mod process;
+
+use std::io::ErrorKind;
+use std::time::{Duration, Instant};
+
+use kwet_game::Game;
+
+use self::offer::{Offer, configuration};
+use self::process::Process;
+use crate::{Choice, Forfeit, Limits, Offence, PlayerError, PlayerSpec, Score, Transcript};
+
+/// An engine with a node limit is given time for this slow a search.
+const SLOWEST_NODES_PER_SECOND: u32 = 20_000;
+/// The time to answer `stop` in.
+const STOP_GRACE: Duration = Duration::from_millis(400);
+/// An answer may come after this much output, and as much again for every `FLOOD_PERIOD` that it takes.
+const FLOOD_BYTES: f64 = 8e6;
+const FLOOD_PERIOD: Duration = Duration::from_secs(60);
+/// What a line counts for beyond its text, so that empty ones can flood too.
+const LINE_COST: usize = 64;
+
+/// How to start an engine that is known to offer the rules.
+#[derive(Clone)]
+pub(crate) struct Launcher {
+    words: Vec<String>,
+    configuration: Vec<String>,
+    timeout: Duration,
+}
+
+impl Launcher {
+    /// Starts the engine once, to see that it can play.
+    pub fn probe<G: Game>(
+        words: &[String],
+        spec: &PlayerSpec,
+        game: &G,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Launcher, PlayerError> {
+        let player = spec.name.clone();
+        let process = Process::start(words).map_err(|error| match error.kind() {
+            ErrorKind::WouldBlock | ErrorKind::OutOfMemory => PlayerError::System { player, error },
+            _ => PlayerError::Unsuitable { player, reason: format!("cannot start {}: {error}", words[0]) },
+        })?;
+        let mut engine = Engine { process, timeout: spec.timeout() };
+        let offers = engine.greet(stop).map_err(|forfeit| match stop() {
+            true => PlayerError::Interrupted,
+            false => PlayerError::Unsuitable {
+                player: spec.name.clone(),
+                reason: format!("it does not speak UCI: {}", forfeit.detail),
+            },
+        })?;
+        let configuration = configuration(&offers, spec, game)?;
+        Ok(Launcher { words: words.into(), configuration, timeout: engine.timeout })
+    }
+
+    /// A running engine, ready for a game.
+    pub fn start(&self, stop: &dyn Fn() -> bool) -> Result<Engine, Forfeit> {
+        let process = Process::start(&self.words)
+            .map_err(|error| Forfeit::new(Offence::Crash, format!("it could not be started: {error}")))?;
+        let mut engine = Engine { process, timeout: self.timeout };
+        engine.greet(stop)?;
+        self.configuration.iter().for_each(|command| engine.process.send(command));
+        engine.new_game(stop)?;
+        Ok(engine)
+    }
+}
+
+/// A running engine. After a forfeit it is in no known state, and must be dropped.
+pub(crate) struct Engine {
+    process: Process,
+    timeout: Duration,
+}
+
+impl Engine {
+    fn greet(&mut self, stop: &dyn Fn() -> bool) -> Result<Vec<Offer>, Forfeit> {
+        let mut offers = Vec::new();
+        self.ask("uci", "uciok", Some(Duration::ZERO), stop, |line| offers.extend(Offer::parse(line)))?;
+        Ok(offers)
+    }
+
+    pub fn new_game(&mut self, stop: &dyn Fn() -> bool) -> Result<(), Forfeit> {
+        self.process.send("ucinewgame");
+        self.ask("isready", "readyok", Some(Duration::ZERO), stop, |_| {}).map(drop)
+    }
+
+    /// The position must have a legal turn.
+    pub fn choose<G: Game>(
+        &mut self,
+        transcript: &Transcript<G>,
+        limits: &Limits,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Choice, Forfeit> {
+        let position = transcript.position();
+        let for_nodes =
+            limits.nodes.map(|nodes| Duration::from_secs(nodes.into()) / SLOWEST_NODES_PER_SECOND);
+        let on_clock = limits.clocks.map(|clocks| clocks[position.to_act().index()].left);
+        let allowed = limits.time.into_iter().chain(on_clock).min().or(for_nodes);
+
+        let (mut score, mut nodes) = (None, 0);
+        self.process.send(&position_command(transcript));
+        let answer = self.ask(&go_command(limits), "bestmove", allowed, stop, |line| {
+            read_info(line, &mut score, &mut nodes)
+        })?;
+        let text = answer.split_whitespace().nth(1).unwrap_or_default();
+        let turn = position
+            .game()
+            .parse_turn(position.state(), text)
+            .map_err(|error| Forfeit::new(Offence::IllegalMove, format!("in {}, {error}", position.fen())))?;
+        Ok(Choice { turn, score, nodes })
+    }
+
+    /// Sends `command`, and returns the first line that begins with the word `answer`. The engine has `allowed`
+    /// and then its timeout; with `None` it has until `stop`.
+    fn ask(
+        &mut self,
+        command: &str,
+        answer: &str,
+        allowed: Option<Duration>,
+        stop: &dyn Fn() -> bool,
+        mut on_line: impl FnMut(&str),
+    ) -> Result<String, Forfeit> {
+        self.process.send(command);
+        let (began, mut bytes, mut is_stopping) = (Instant::now(), 0, false);
+        let mut patience = allowed.map_or(Duration::MAX, |allowed| allowed.saturating_add(self.timeout));
+        let forfeit = loop {
+            match self.process.receive() {
+                Ok(Some(line)) if line.split_whitespace().next() == Some(answer) => return Ok(line),
+                Ok(Some(line)) => {
+                    bytes += line.len() + LINE_COST;
+                    on_line(&line);
+                }
+                Ok(None) => {}
+                Err(forfeit) => break forfeit,
+            }
+            let waited = began.elapsed();
+            if bytes as f64 > FLOOD_BYTES * (1.0 + waited.div_duration_f64(FLOOD_PERIOD)) {
+                break Forfeit::new(Offence::Flood, format!("it wrote on and on without {answer}"));
+            }
+            if waited > patience {
+                break Forfeit::new(
+                    Offence::Hang,
+                    format!("it sent no {answer} in {:.1} s", waited.as_secs_f64()),
+                );
+            }
+            if !is_stopping && stop() {
+                self.process.send("stop");
+                (is_stopping, patience) = (true, patience.min(waited + STOP_GRACE));
+            }
+        };
+        self.process.reap();
+        Err(forfeit)
+    }
+}
+
+fn position_command<G: Game>(transcript: &Transcript<G>) -> String {
+    let (position, start) = (transcript.position(), transcript.start());
+    let game = position.game();
+    if game.is_secret(position.state()) {
+        return format!("position fen {}", position.seen_by_mover().fen());
+    }
+    let mut command = if *start == game.start() {
+        "position startpos".into()
+    } else {
+        format!("position fen {}", game.fen(start))
+    };
+    if !transcript.turns().is_empty() {
+        command += " moves";
+        command.extend(transcript.turns().iter().flat_map(|turn| [" ", &turn.text]));
+    }
+    command
+}
+
+fn go_command(limits: &Limits) -> String {
+    // Engines take a time of 0 to mean no limit.
+    let ms = |time: Duration| time.as_millis().max(1);
+    let mut parts = Vec::new();
+    parts.extend(limits.clocks.map(|[first, second]| {
+        let (winc, binc) = (first.increment.as_millis(), second.increment.as_millis());
+        format!("wtime {} btime {} winc {winc} binc {binc}", ms(first.left), ms(second.left))
+    }));
+    parts.extend(limits.time.map(|time| format!("movetime {}", ms(time))));
+    parts.extend(limits.nodes.map(|nodes| format!("nodes {}", nodes.max(1))));
+    if parts.is_empty() { "go infinite".into() } else { format!("go {}", parts.join(" ")) }
+}
+
+/// Keeps the latest node count, and the latest score of the main line.
+fn read_info(line: &str, score: &mut Option<Score>, nodes: &mut u64) {
+    let Some(fields) = line.strip_prefix("info") else { return };
+    let number = |key: &str| -> Option<i64> {
+        let words = fields.split_whitespace().take_while(|&word| word != "string");
+        words.skip_while(|&word| word != key).nth(1)?.parse().ok()
+    };
+    *nodes = number("nodes").and_then(|nodes| nodes.try_into().ok()).unwrap_or(*nodes);
+    if number("multipv").is_none_or(|line| line == 1) {
+        let small = |key| number(key)?.try_into().ok();
+        *score = small("mate").map(Score::MateIn).or_else(|| small("cp").map(Score::Centipawns)).or(*score);
+    }
+}

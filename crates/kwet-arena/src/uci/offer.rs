@@ -1,0 +1,125 @@
+//! The options that an engine offers, and how to set them for a match.
+
+use kwet_game::{Game, nearest, same_name};
+
+use crate::{PlayerError, PlayerSpec};
+
+const VARIANT: &str = "UCI_Variant";
+/// A string option that takes any rules text, as kwet's own engine has.
+const RULES: &str = "Rules";
+
+/// One `option` line.
+#[derive(Debug, Default)]
+pub(super) struct Offer {
+    name: String,
+    kind: String,
+    min: Option<i64>,
+    max: Option<i64>,
+    choices: Vec<String>,
+}
+
+impl Offer {
+    pub fn parse(line: &str) -> Option<Offer> {
+        let mut words = line.split_whitespace().peekable();
+        words.next().filter(|&word| word == "option")?;
+        let mut offer = Offer::default();
+        while let Some(key) = words.next() {
+            // Names and values may have spaces, so each runs to the next keyword.
+            let ends = |word: &str| {
+                word == "type" || (key != "name" && ["default", "min", "max", "var"].contains(&word))
+            };
+            let value =
+                std::iter::from_fn(|| words.next_if(|word| !ends(word))).collect::<Vec<_>>().join(" ");
+            match key {
+                "name" => offer.name = value,
+                "type" => offer.kind = value,
+                "min" => offer.min = value.parse().ok(),
+                "max" => offer.max = value.parse().ok(),
+                "var" => offer.choices.push(value),
+                _ => {}
+            }
+        }
+        Some(offer).filter(|offer| !offer.name.is_empty())
+    }
+
+    fn command(&self, value: &str) -> String {
+        format!("setoption name {} value {value}", self.name)
+    }
+
+    /// Engines ignore a value that they do not like, and the match would then measure something else.
+    fn checked_command(&self, value: &str) -> Result<String, PlayerError> {
+        let bad = |allowed| PlayerError::BadValue {
+            key: format!("option.{}", self.name),
+            value: value.into(),
+            allowed,
+        };
+        let one_of =
+            |choices: &[String]| match choices.iter().find(|choice| choice.eq_ignore_ascii_case(value)) {
+                Some(choice) => Ok(self.command(choice)),
+                None => Err(bad(choices.join(", "))),
+            };
+        let (min, max) = (self.min.unwrap_or(i64::MIN), self.max.unwrap_or(i64::MAX));
+        match self.kind.as_str() {
+            "spin" if !value.parse().is_ok_and(|number: i64| (min..=max).contains(&number)) => {
+                Err(bad(format!("{min} to {max}")))
+            }
+            "check" => one_of(&["true".into(), "false".into()]),
+            "combo" => one_of(&self.choices),
+            "button" => Ok(format!("setoption name {}", self.name)),
+            _ => Ok(self.command(value)),
+        }
+    }
+}
+
+/// The commands that set the rules of `game` and then the player's options.
+pub(super) fn configuration<G: Game>(
+    offers: &[Offer],
+    spec: &PlayerSpec,
+    game: &G,
+) -> Result<Vec<String>, PlayerError> {
+    let unsuitable = |reason| PlayerError::Unsuitable { player: spec.name.clone(), reason };
+    let mut commands = Vec::from_iter(rules_command(offers, game).map_err(unsuitable)?);
+    for (key, value) in &spec.options {
+        if same_name(key, VARIANT) || same_name(key, RULES) {
+            return Err(unsuitable(format!("option.{key} follows from the rules of the match")));
+        }
+        let offer =
+            find(offers, key).ok_or_else(|| match nearest(key, offers.iter().map(|offer| &*offer.name)) {
+                Some(nearest) => PlayerError::UnknownOption {
+                    player: spec.name.clone(),
+                    key: key.clone(),
+                    nearest: nearest.into(),
+                },
+                None => unsuitable("it takes no options".into()),
+            })?;
+        commands.push(offer.checked_command(value)?);
+    }
+    Ok(commands)
+}
+
+fn find<'a>(offers: &'a [Offer], name: &str) -> Option<&'a Offer> {
+    offers.iter().find(|offer| same_name(&offer.name, name))
+}
+
+/// `None` for an engine that plays these rules without being told.
+fn rules_command<G: Game>(offers: &[Offer], game: &G) -> Result<Option<String>, String> {
+    // Over UCI, `sittuyin` is Fairy-Stockfish's game.
+    let meaning =
+        |name: &str| G::named(if same_name(name, "sittuyin") { "sittuyin-modern" } else { name }).ok();
+    let is_wanted = |name: &str| meaning(name).is_some_and(|meant| meant.rules() == game.rules());
+    let variant = find(offers, VARIANT);
+    let plain = ["chess".to_owned()];
+    let names = variant.map_or(&plain[..], |variant| &variant.choices);
+    if let Some(name) = names.iter().find(|name| is_wanted(name)) {
+        return Ok(variant.map(|variant| variant.command(name)));
+    }
+    if let Some(rules) = find(offers, RULES).filter(|rules| rules.kind == "string") {
+        return Ok(Some(rules.command(&game.rules().resolved())));
+    }
+    let near: Vec<_> = names.iter().filter_map(|name| Some(meaning(name)?.rules().to_string())).collect();
+    Err(match variant {
+        None => format!("it does not offer {}; without {VARIANT} it plays only chess", game.rules()),
+        Some(_) if near.is_empty() => format!("it does not offer {} in {VARIANT}", game.rules()),
+        Some(_) => format!("it does not offer {}, only {}", game.rules(), near.join(", ")),
+    })
+}

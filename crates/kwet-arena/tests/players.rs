@@ -1,0 +1,217 @@
+//! Naming players, and the turns that they choose.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use kwet_arena::{Choice, Entrant, Limits, PlayerSpec, Score, Seat, Transcript};
+use kwet_game::{Game, Position, seeded_rng};
+use kwet_kyarkwet::KyarKwet;
+use kwet_maya::Maya;
+use kwet_model::{Experience, Model, Part, Weights};
+use kwet_sittuyin::Sittuyin;
+use rand::RngExt;
+
+/// Saves a run folder whose model has strong, arbitrary views on the set-up.
+fn save_run<G: Game>(folder: &Path, game: &G) -> String {
+    let mut rng = seeded_rng(1, &[]);
+    let mut weights = Weights::untrained::<G>(32, 0.3, &mut rng);
+    weights[Part::SetupRows].iter_mut().for_each(|weight| *weight = rng.random_range(-1.0..1.0));
+    let model = Model::new(game.rules(), &weights, Experience::default());
+    std::fs::write(folder.join("latest.kwet"), model.to_bytes()).unwrap();
+    folder.display().to_string()
+}
+
+fn enter<G: Game>(text: &str, game: &G) -> Result<Entrant<G>, String> {
+    text.parse().and_then(|spec| Entrant::new(&spec, game)).map_err(|error| error.to_string())
+}
+
+fn choose<G: Game>(text: &str, transcript: &Transcript<G>, seed: u64) -> Choice {
+    let entrant = enter(text, transcript.position().game()).unwrap();
+    let choice =
+        Seat::new(&entrant).choose(transcript, &entrant.limits(), &mut seeded_rng(seed, &[]), &|| false);
+    choice.unwrap().unwrap()
+}
+
+fn at<G: Game>(rules: &str, fen: &str, moves: &str) -> Transcript<G> {
+    let game = G::named(rules).unwrap();
+    let start = if fen.is_empty() { game.start() } else { game.parse_fen(fen).unwrap() };
+    let mut transcript = Transcript::new(&game, start);
+    moves.split_whitespace().for_each(|text| transcript.play(text).unwrap());
+    transcript
+}
+
+#[test]
+fn a_spec_reads_back_from_its_own_text() {
+    for (typed, shown) in [
+        (" MiniMax , Nodes = 7,", "MiniMax,nodes=7"),
+        ("builtin,setup=HEAD,clock=2+0.02,ms=5", "builtin,ms=5,clock=2+0.02,setup=head"),
+        ("runs/bob's/a=b.kwet,option.sharpness=2", "runs/bob's/a=b.kwet,option.sharpness=2"),
+        ("'a,b.kwet',nodes=1", "'a,b.kwet',nodes=1"),
+        (
+            "uci:sh 'x, y',option.Skill Level=\"1,2\",timeout=0.5",
+            "uci:sh 'x, y',timeout=0.5,option.Skill Level='1,2'",
+        ),
+    ] {
+        let spec: PlayerSpec = typed.parse().unwrap();
+        assert_eq!(spec.to_string(), shown);
+        assert_eq!(shown.parse::<PlayerSpec>().unwrap(), spec);
+    }
+    assert_eq!("'a,b.kwet'".parse::<PlayerSpec>().unwrap().path(), Some(Path::new("a,b.kwet")));
+}
+
+#[test]
+fn the_default_limit_is_400_nodes_and_gives_way_to_any_other() {
+    let spec = |text: &str| text.parse::<PlayerSpec>().unwrap();
+    assert_eq!(spec("minimax").limits().nodes, Some(400));
+    assert_eq!(spec("minimax,ms=5").limits().nodes, None);
+    let clock = "1+0.5".parse().unwrap();
+    assert_eq!(spec("minimax").or_clock(clock), spec("minimax,clock=1+0.5"));
+    assert_eq!(spec("minimax,nodes=9").or_clock(clock), spec("minimax,nodes=9"));
+}
+
+#[test]
+fn mistakes_are_named_with_the_nearest_right_word() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = Sittuyin::named("sittuyin").unwrap();
+    let run = save_run(folder.path(), &game);
+    for (text, expected) in [
+        ("", "needs a name"),
+        ("minmax", "did you mean minimax?"),
+        ("minimax,node=3", "did you mean nodes?"),
+        ("minimax,nodes", "key=value"),
+        ("minimax,nodes=0", "1 to 4294967295"),
+        ("minimax,nodes=1,nodes=2", "twice"),
+        ("minimax,clock=nan", "such as 2+0.02"),
+        ("minimax,clock=1+-1", "such as 2+0.02"),
+        ("minimax,timeout=1", "only an outside engine"),
+        ("minimax,setup=head", "only a model"),
+        ("minimax,setup=hed", "head or random"),
+        ("random,option.x=1", "no options"),
+        ("uci:", "a program"),
+        ("uci:'open", "quote"),
+        ("uci:x,option.a=b\nquit", "one line"),
+        ("missing.kwet", "missing.kwet: cannot read it"),
+        ("Cargo.toml", "not a file of kwet's"),
+        ("RUN,option.exploraton=1", "did you mean exploration?"),
+        ("RUN,option.exploration=lots", "a number"),
+        ("RUN,option.exploration=1e99", "a number"),
+        ("RUN,option.policy_temperature=0", "above 0"),
+        ("RUN,option.tree_megabytes=1.5", "a whole number"),
+    ] {
+        let message = enter(&text.replace("RUN", &run), &game).err().unwrap();
+        assert!(message.contains(expected), "{text}: {message}");
+    }
+    let chess = Maya::named("chess").unwrap();
+    assert!(enter(&run, &chess).err().unwrap().contains("a model of sittuyin, not of maya"));
+    assert!(enter("random,setup=random", &chess).err().unwrap().contains("has no set-up"));
+}
+
+#[test]
+fn a_model_may_play_other_rules_of_its_game_with_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = Sittuyin::named("sittuyin").unwrap();
+    let run = save_run(folder.path(), &game);
+    assert!(enter(&run, &game).unwrap().warnings().is_empty());
+    let guest = enter(&run, &Sittuyin::named("sittuyin-modern").unwrap()).unwrap();
+    assert!(guest.warnings()[0].ends_with("learned sittuyin, but plays sittuyin-modern"));
+}
+
+#[test]
+fn an_option_reaches_the_search() {
+    let folder = tempfile::tempdir().unwrap();
+    let transcript = at::<Maya>("chess", "", "e2e4 d7d5");
+    let run = save_run(folder.path(), transcript.position().game());
+    let score = |options: &str| choose(&format!("{run}{options}"), &transcript, 1).score;
+    assert_ne!(score(",option.Exploration=9"), score(",option.exploration=.1"));
+}
+
+#[test]
+fn a_node_limit_is_for_the_whole_turn() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = KyarKwet::named("kyarkwet-huffing").unwrap();
+    let model = format!("{},nodes=50", save_run(folder.path(), &game));
+    let (mut transcript, mut compound) = (Transcript::new(&game, game.start()), 0);
+    while transcript.position().ending().is_none() {
+        let seed = transcript.turns().len() as u64;
+        for player in [&model, "minimax,nodes=50"] {
+            let choice = choose(player, &transcript, seed);
+            assert!(choice.nodes <= 50, "{player}: {choice:?}");
+            compound += usize::from(choice.turn.actions.len() > 1);
+        }
+        transcript.push(choose("random", &transcript, seed).turn);
+    }
+    assert!(compound > 0);
+}
+
+#[test]
+fn minimax_mates_and_sees_through_a_poisoned_capture() {
+    let mate = choose("minimax,nodes=20000", &at::<Maya>("chess", "k7/8/2K5/8/8/8/8/7R w - - 0 1", ""), 1);
+    assert_eq!(mate.score, Some(Score::MateIn(2)));
+    let poisoned = at::<Maya>("chess", "k7/2p5/3p4/8/8/8/8/3Q3K w - - 0 1", "");
+    assert!((0..20).all(|seed| choose("minimax,nodes=40", &poisoned, seed).turn.text != "d1d6"));
+}
+
+#[test]
+fn minimax_takes_a_third_repetition_when_behind() {
+    let shuffle = "h1g1 a8b8 g1h1 b8a8 h1g1 a8b8 g1h1";
+    let choice = choose("minimax", &at::<Maya>("chess", "k7/8/8/8/8/8/7R/7K w - - 0 1", shuffle), 1);
+    assert_eq!((choice.turn.text.as_str(), choice.score), ("b8a8", Some(Score::Centipawns(0))));
+}
+
+#[test]
+fn minimax_breaks_ties_by_the_seed_even_between_a_capture_and_a_quiet_move() {
+    let transcript = at::<Maya>("chess", "k7/8/2p5/3p4/4P3/8/8/7K w - - 0 1", "");
+    let chosen: HashSet<_> =
+        (0..30).map(|seed| choose("minimax,nodes=40", &transcript, seed).turn.text).collect();
+    assert_eq!(chosen, ["e4d5", "e4e5"].map(String::from).into());
+}
+
+#[test]
+fn a_player_without_limits_answers_when_stopped() {
+    let folder = tempfile::tempdir().unwrap();
+    let transcript = at::<Maya>("maya", "", "");
+    let game = transcript.position().game();
+    for text in ["minimax", &save_run(folder.path(), game)] {
+        let mut seat = Seat::new(&enter(text, game).unwrap());
+        let choice = seat.choose(&transcript, &Limits::default(), &mut seeded_rng(1, &[]), &|| true);
+        assert!(choice.unwrap().unwrap().nodes < 1000);
+    }
+}
+
+#[test]
+fn the_set_up_head_is_sampled_and_not_uniform() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = Sittuyin::named("sittuyin").unwrap();
+    let run = save_run(folder.path(), &game);
+    let commonest = |setup: &str| {
+        let (entrant, mut rng) = (enter(&format!("{run},setup={setup}"), &game).unwrap(), seeded_rng(1, &[]));
+        let drops =
+            Vec::from_iter((0..600).map(|_| entrant.arrange(&Position::new(&game), &mut rng).unwrap()));
+        drops.iter().map(|drop| drops.iter().filter(|other| *other == drop).count()).max().unwrap()
+    };
+    assert!(commonest("random") < 100);
+    assert!((100..600).contains(&commonest("head")));
+}
+
+#[test]
+fn no_player_sees_behind_the_curtain() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = Sittuyin::named("sittuyin-curtain").unwrap();
+    let run = save_run(folder.path(), &game);
+    let head = enter(&format!("{run},setup=head"), &game).unwrap();
+    let blacks_choices = |reds_seed: u64| {
+        let (mut transcript, mut choices) = (Transcript::new(&game, game.start()), Vec::new());
+        for ply in 0..16 {
+            let mut rng = seeded_rng(if ply < 8 { reds_seed } else { 0 }, &[ply]);
+            let turn = head.arrange(transcript.position(), &mut rng).unwrap();
+            if ply >= 8 {
+                choices.push((turn.clone(), ["minimax", &run].map(|player| choose(player, &transcript, 1))));
+            }
+            transcript.push(turn);
+        }
+        (transcript.position().fen(), choices)
+    };
+    let [(one_fen, one), (other_fen, other)] = [1, 2].map(blacks_choices);
+    assert_ne!(one_fen, other_fen);
+    assert_eq!(one, other);
+}
