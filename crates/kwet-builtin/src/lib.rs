@@ -3,7 +3,11 @@
 use kwet_game::Rules;
 use kwet_model::Model;
 
-const FILES: &[&[u8]] = &[];
+const FILES: &[&[u8]] = &[
+    include_bytes!("../models/sittuyin.kwet"),
+    include_bytes!("../models/maya.kwet"),
+    include_bytes!("../models/kyarkwet.kwet"),
+];
 
 /// The shipped model that learned `rules`, or else the one of that game whose rules differ least.
 pub fn model(rules: &Rules) -> Option<Model> {

@@ -9,7 +9,7 @@ use crate::extension::{Matrix, Numbers};
 use crate::network::{Losses, forward, loss};
 
 /// How steps are taken.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {
     /// AdamW's rate at the start.

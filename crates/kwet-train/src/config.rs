@@ -1,0 +1,180 @@
+//! A run's whole recipe.
+
+mod edits;
+mod keys;
+
+use std::fmt::Write;
+
+use kwet_game::Rules;
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+pub use edits::Edits;
+
+/// The first line of a run's `config.toml`.
+pub(crate) const HEADING: &str = "# The recipe of a kwet run. Any key may be left out.";
+
+/// How each game's recipe differs from the common one.
+const RECIPES: &[(&str, &str)] = &[
+    ("maya", "selfplay.random_opening = 4"),
+    ("kyarkwet", "selfplay.random_opening = 8\nselfplay.candidates = 8"),
+];
+
+/// `keys::KEYS` describes each field.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Config {
+    pub rules: String,
+    pub seed: u64,
+    pub network: Network,
+    pub selfplay: kwet_selfplay::Settings,
+    pub search: kwet_search::Settings,
+    pub targets: kwet_selfplay::Targets,
+    pub replay: Replay,
+    pub optimiser: kwet_net::Settings,
+    pub generation: Generation,
+    pub evaluation: Evaluation,
+    pub storage: Storage,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Network {
+    pub width: usize,
+    pub material_prior: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Replay {
+    pub window: usize,
+    pub reuse: f32,
+    pub batch: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Generation {
+    pub rounds: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Evaluation {
+    pub opponents: Vec<String>,
+    pub games: u32,
+    pub nodes: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Storage {
+    pub shard_megabytes: u64,
+    pub models: u64,
+}
+
+impl Config {
+    /// The default recipe for `rules`.
+    pub fn new(rules: &Rules) -> Config {
+        let mut search = kwet_search::Settings::default();
+        (search.policy_temperature, search.tree_megabytes) = (1.2, 64);
+        let common = Config {
+            rules: rules.resolved(),
+            seed: 1,
+            network: Network { width: 128, material_prior: 0.2 },
+            selfplay: Default::default(),
+            search,
+            targets: Default::default(),
+            replay: Replay { window: 1_000_000, reuse: 2.0, batch: 1024 },
+            optimiser: Default::default(),
+            generation: Generation { rounds: 32 },
+            evaluation: Evaluation {
+                opponents: vec!["minimax,nodes=100".into(), "earlier".into()],
+                games: 40,
+                nodes: 100,
+            },
+            storage: Storage { shard_megabytes: 256, models: 32 },
+        };
+        let changes =
+            RECIPES.iter().find(|(game, _)| *game == rules.book().game).map_or("", |(_, changes)| changes);
+        common.edited(&Edits::from_toml(changes).expect("a built-in recipe is valid"))
+    }
+
+    fn table(&self) -> Table {
+        // By way of text, so that 0.7 is not widened to 0.699999988.
+        toml::to_string(self).ok().and_then(|text| text.parse().ok()).expect("a config is plain data")
+    }
+
+    /// The rules are not among the things that edits change.
+    pub fn edited(&self, edits: &Edits) -> Config {
+        let mut table = self.table();
+        for (name, value) in edits.0.iter().filter(|(name, _)| **name != "rules") {
+            if let Some(place) = place_of(&mut table, name) {
+                place.clone_from(value);
+            }
+        }
+        table.try_into().expect("each key's range fits its field")
+    }
+
+    /// With a comment for each key.
+    pub fn to_toml(&self) -> String {
+        let (mut table, mut text, mut open_section) = (self.table(), format!("{HEADING}\n\n"), "");
+        for key in keys::KEYS {
+            let Some(value) = place_of(&mut table, key.name) else { continue };
+            let (section, name) = key.name.split_once('.').unwrap_or(("", key.name));
+            if std::mem::replace(&mut open_section, section) != section {
+                let _ = write!(text, "\n[{section}]\n");
+            }
+            let _ = write!(text, "# {}.\n{name} = {value}\n", key.about);
+        }
+        text
+    }
+
+    /// The rounds in the generation that follows `finished` others. Early ones are short, to show progress soon.
+    pub fn rounds_after(&self, finished: u64) -> u64 {
+        self.generation.rounds.min(1 << finished.min(32))
+    }
+}
+
+/// `None` for the keys that belong to one call and not to the run, such as `minutes`.
+fn place_of<'a>(table: &'a mut Table, name: &str) -> Option<&'a mut Value> {
+    match name.split_once('.') {
+        Some((section, name)) => table.get_mut(section)?.get_mut(name),
+        None => table.get_mut(name),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kwet_game::Game;
+
+    use super::keys::{KEYS, Takes};
+    use super::*;
+
+    fn config() -> Config {
+        Config::new(kwet_sittuyin::Sittuyin::named("sittuyin").unwrap().rules())
+    }
+
+    #[test]
+    fn the_written_config_has_every_field_and_reads_back() {
+        let text = config().to_toml();
+        assert_eq!(text.parse::<Table>().unwrap(), config().table());
+        assert_eq!(config().edited(&Edits::from_toml(&text).unwrap()), config());
+    }
+
+    #[test]
+    fn both_ends_of_every_range_fit_their_field() {
+        for key in KEYS {
+            let ends = match key.takes {
+                Takes::Whole(least, most) => [least.to_string(), most.to_string()],
+                Takes::Real(least, most) => [least.to_string(), most.to_string()],
+                _ => continue,
+            };
+            let [least, most] = ends.map(|end| {
+                let mut edits = Edits::default();
+                edits.set(&format!("{}={end}", key.name)).unwrap();
+                config().edited(&edits)
+            });
+            assert_eq!(
+                least == most,
+                ["minutes", "generations", "threads"].contains(&key.name),
+                "{}",
+                key.name
+            );
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! A run's folder: who owns it, what its files are called, and what is cleared away.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use kwet_store::{Fault, FileError, UNFINISHED_SUFFIX};
+
+use crate::TrainError;
+use crate::config::HEADING;
+
+const LOCK: &str = "kwet.lock";
+
+/// A kind of numbered file.
+#[derive(Clone, Copy)]
+pub(crate) struct Series {
+    folder: &'static str,
+    prefix: &'static str,
+    suffix: &'static str,
+}
+
+/// Numbered by generation.
+pub(crate) const MODELS: Series = Series { folder: "models", prefix: "generation-", suffix: ".kwet" };
+/// Numbered by round.
+pub(crate) const SHARDS: Series = Series { folder: "shards", prefix: "round-", suffix: ".shard" };
+/// Numbered by the rounds done.
+pub(crate) const CHECKPOINTS: Series =
+    Series { folder: "checkpoints", prefix: "rounds-", suffix: ".checkpoint" };
+
+/// The paths of a run's files.
+#[derive(Clone)]
+pub(crate) struct Folder(pub PathBuf);
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> FileError {
+    move |error| Fault::Unwritable(error).at(path)
+}
+
+impl Folder {
+    pub fn config(&self) -> PathBuf {
+        self.0.join("config.toml")
+    }
+
+    pub fn latest(&self) -> PathBuf {
+        self.0.join("latest.kwet")
+    }
+
+    pub fn metrics(&self) -> PathBuf {
+        self.0.join("metrics.jsonl")
+    }
+
+    pub fn tensorboard(&self) -> PathBuf {
+        self.0.join("tensorboard")
+    }
+
+    pub fn file(&self, series: Series, number: u64) -> PathBuf {
+        self.0.join(series.folder).join(format!("{}{number:06}{}", series.prefix, series.suffix))
+    }
+
+    /// The numbers of the files that there are, lowest first.
+    pub fn numbers(&self, series: Series) -> Vec<u64> {
+        let number = |path: PathBuf| {
+            let digits =
+                path.file_name()?.to_str()?.strip_prefix(series.prefix)?.strip_suffix(series.suffix)?;
+            digits.parse().ok().filter(|&number| self.file(series, number) == path)
+        };
+        let mut numbers: Vec<_> = entries(&self.0.join(series.folder)).filter_map(number).collect();
+        numbers.sort_unstable();
+        numbers
+    }
+
+    /// Whether kwet made this folder. Someone else's may have a `config.toml` too.
+    pub fn is_run(&self) -> bool {
+        let mut heading = [0; HEADING.len()];
+        self.0.join(LOCK).is_file()
+            || File::open(self.config()).and_then(|mut file| file.read_exact(&mut heading)).is_ok()
+                && heading == HEADING.as_bytes()
+    }
+
+    /// Refuses a path that is neither new, empty nor a run.
+    pub fn check_owner(&self) -> Result<(), TrainError> {
+        if self.0.is_file() || !self.is_run() && entries(&self.0).next().is_some() {
+            let path = self.0.display();
+            return Err(TrainError::Refused(format!(
+                "{path} is not a kwet run and not empty; name another folder"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Makes the folder if need be, and locks it until the returned file is dropped or the process ends.
+    pub fn lock(&self) -> Result<File, TrainError> {
+        fs::create_dir_all(&self.0).map_err(unwritable(&self.0))?;
+        let path = self.0.join(LOCK);
+        let lock = File::options().append(true).create(true).open(&path).map_err(unwritable(&path))?;
+        match lock.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => return Err(TrainError::Locked(self.0.clone())),
+            Err(TryLockError::Error(error)) => return Err(unwritable(&path)(error).into()),
+        }
+        let folders = [MODELS, SHARDS, CHECKPOINTS].map(|series| self.0.join(series.folder));
+        for folder in folders.iter().chain([&self.tensorboard(), &self.0]) {
+            fs::create_dir_all(folder).map_err(unwritable(folder))?;
+            for path in entries(folder)
+                .filter(|path| path.to_string_lossy().ends_with(UNFINISHED_SUFFIX) && path.is_file())
+            {
+                remove(&path)?;
+            }
+        }
+        Ok(lock)
+    }
+
+    /// Moves a damaged file into `damaged/`, and returns a warning that says so.
+    pub fn set_aside(&self, error: &FileError) -> Result<String, FileError> {
+        let folder = self.0.join("damaged");
+        fs::create_dir_all(&folder).map_err(unwritable(&folder))?;
+        let name = error.path.file_name().unwrap_or_default().to_string_lossy();
+        let names = (1..)
+            .map(|copy| folder.join(if copy == 1 { name.to_string() } else { format!("{name}.{copy}") }));
+        let place = names.into_iter().find(|place| !place.exists()).expect("some name is free");
+        fs::rename(&error.path, &place).map_err(unwritable(&place))?;
+        Ok(format!("{error}; it is set aside as {}", place.display()))
+    }
+
+    /// Keeps `newest`, and at most `cap` earlier models, evenly spaced.
+    pub fn thin_models(&self, newest: u64, cap: u64) -> Result<(), FileError> {
+        let stride = newest.div_ceil(cap).next_power_of_two();
+        let dropped =
+            self.numbers(MODELS).into_iter().filter(|&number| number < newest && number % stride != 0);
+        dropped.into_iter().try_for_each(|number| remove(&self.file(MODELS, number)))
+    }
+
+    /// Removes the oldest shards beyond the cap, but none from `first_needed` on.
+    pub fn thin_shards(&self, first_needed: u64, megabytes: u64) -> Result<(), FileError> {
+        let mut bytes = 0;
+        for round in self.numbers(SHARDS).into_iter().rev() {
+            let path = self.file(SHARDS, round);
+            bytes += fs::metadata(&path).map_or(0, |file| file.len());
+            if bytes > megabytes << 20 && round < first_needed {
+                remove(&path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps the newest two, so that one damaged checkpoint costs only a generation.
+    pub fn thin_checkpoints(&self) -> Result<(), FileError> {
+        self.numbers(CHECKPOINTS)
+            .into_iter()
+            .rev()
+            .skip(2)
+            .try_for_each(|number| remove(&self.file(CHECKPOINTS, number)))
+    }
+}
+
+fn remove(path: &Path) -> Result<(), FileError> {
+    fs::remove_file(path).map_err(unwritable(path))
+}

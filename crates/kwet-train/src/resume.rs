@@ -1,0 +1,167 @@
+//! Finds where a run left off, or starts a new one.
+
+use kwet_game::Game;
+use kwet_model::Model;
+use kwet_net::Trainer;
+use kwet_selfplay::{Lessons, Shard};
+use kwet_store::{Fault, FileError};
+
+use crate::checkpoint::{Checkpoint, Place};
+use crate::config::Config;
+use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
+use crate::learner::{Learner, untrained};
+use crate::{Edits, TrainError};
+
+/// The run's config or the game's defaults, with `edits`. A new run takes its width from `init`.
+pub(crate) fn resolve_config<G: Game>(
+    game: &G,
+    folder: &Folder,
+    edits: &Edits,
+    init: Option<&Model>,
+) -> Result<Config, TrainError> {
+    let mut config = Config::new(game.rules());
+    if folder.config().exists() {
+        let saved = Edits::from_file(&folder.config())?;
+        check_rules(game, folder, saved.rules().unwrap_or(&config.rules))?;
+        config = config.edited(&saved);
+    } else if let Some(width) = init.map(|model| model.shape().width) {
+        if let Some(asked) = edits.whole("network.width").filter(|&asked| asked != width as u64) {
+            return Err(TrainError::Refused(format!(
+                "network.width is {asked}, but the model to start from has {width}"
+            )));
+        }
+        config.network.width = width;
+    }
+    Ok(config.edited(edits))
+}
+
+fn mismatch(folder: &Folder, difference: String) -> TrainError {
+    TrainError::Refused(format!(
+        "cannot resume {}: {difference}. Name another folder with --run",
+        folder.0.display()
+    ))
+}
+
+fn check_rules<G: Game>(game: &G, folder: &Folder, saved: &str) -> Result<(), TrainError> {
+    let asked = game.rules();
+    let Ok(saved_game) = G::named(saved) else {
+        let preset = saved.split(':').next().unwrap_or_default();
+        return Err(mismatch(folder, format!("it has the rules {preset}, not {asked}")));
+    };
+    let pairs = saved_game.rules().differences(asked).into_iter().zip(asked.differences(saved_game.rules()));
+    let differences: Vec<_> =
+        pairs.map(|((option, was), (_, now))| format!("{option}={was}, not {now}")).collect();
+    if differences.is_empty() {
+        Ok(())
+    } else {
+        Err(mismatch(folder, format!("it has {}", differences.join("; "))))
+    }
+}
+
+/// Damage is set aside with a warning. A newer or unreadable file is not damage, and stops the run.
+fn survive<T>(
+    loaded: Result<T, FileError>,
+    folder: &Folder,
+    warn: &mut dyn FnMut(String),
+) -> Result<Option<T>, FileError> {
+    match loaded {
+        Err(error) if !matches!(error.fault, Fault::Newer { .. } | Fault::Unreadable(_)) => {
+            warn(folder.set_aside(&error)?);
+            Ok(None)
+        }
+        other => other.map(Some),
+    }
+}
+
+/// The newest sound checkpoint, or failing that the newest sound model.
+fn last_good(folder: &Folder, warn: &mut dyn FnMut(String)) -> Result<Option<Checkpoint>, FileError> {
+    let latest = folder.latest();
+    let latest = if latest.exists() { survive(Model::load(&latest), folder, warn)? } else { None };
+    for rounds in folder.numbers(CHECKPOINTS).into_iter().rev() {
+        if let Some(checkpoint) = survive(Checkpoint::load(&folder.file(CHECKPOINTS, rounds)), folder, warn)?
+        {
+            return Ok(Some(checkpoint));
+        }
+    }
+    let (mut model, mut generations) = (latest, folder.numbers(MODELS));
+    while let (None, Some(generation)) = (&model, generations.pop()) {
+        model = survive(Model::load(&folder.file(MODELS, generation)), folder, warn)?;
+    }
+    Ok(model.map(|model| {
+        let experience = model.experience();
+        if experience.rounds > 0 {
+            warn(format!(
+                "no checkpoint is left, so training goes on from the model of generation {}",
+                experience.generations
+            ));
+        }
+        let place = Place { experience, ..Place::default() };
+        Checkpoint { rules: model.rules().to_owned(), place, trainer: Trainer::new(&model.weights()) }
+    }))
+}
+
+/// A learner that is where the run left off, and that place. `init` matters only if there is none.
+pub(crate) fn learner<G: Game>(
+    game: &G,
+    folder: &Folder,
+    config: Config,
+    init: Option<&Model>,
+    warn: &mut dyn FnMut(String),
+) -> Result<(Learner<G>, Place), TrainError> {
+    let Some(Checkpoint { rules, place, trainer }) = last_good(folder, warn)? else {
+        let weights = init.map_or_else(|| untrained::<G>(&config), Model::weights);
+        return Ok((
+            Learner::new(game, config, Trainer::new(&weights), Default::default()),
+            Place::default(),
+        ));
+    };
+    check_rules(game, folder, &rules)?;
+    let (shape, layout) = (trainer.shape(), G::layout());
+    if shape.width != config.network.width {
+        return Err(mismatch(
+            folder,
+            format!("it has network.width={}, not {}", shape.width, config.network.width),
+        ));
+    }
+    if shape.layout != layout {
+        return Err(mismatch(
+            folder,
+            format!("it has the feature layout {}, not {}", shape.layout.name, layout.name),
+        ));
+    }
+    if init.is_some() {
+        warn(format!(
+            "{} has begun already, so it resumes and the model to start from is not used",
+            folder.0.display()
+        ));
+    }
+    Ok((Learner::new(game, config, trainer, place.experience), place))
+}
+
+/// Replays the shards that were in the window at `place`, until `is_stopped`.
+pub(crate) fn refill_window<G: Game>(
+    learner: &mut Learner<G>,
+    folder: &Folder,
+    place: Place,
+    is_stopped: impl Fn() -> bool,
+    warn: &mut dyn FnMut(String),
+) -> Result<(), FileError> {
+    let rounds = place.first_round..place.experience.rounds;
+    for round in folder
+        .numbers(SHARDS)
+        .into_iter()
+        .filter(|round| rounds.contains(round))
+        .take_while(|_| !is_stopped())
+    {
+        let path = folder.file(SHARDS, round);
+        let lessons = Shard::load(&path).and_then(|shard| {
+            let lessons = match shard.round {
+                found if found == round => Lessons::of(&learner.game, &shard, &learner.config.targets),
+                found => Err(format!("it holds round {found}")),
+            };
+            lessons.map_err(|problem| Fault::Damaged(problem).at(&path))
+        });
+        survive(lessons, folder, warn)?.into_iter().for_each(|lessons| learner.window.push(lessons));
+    }
+    Ok(())
+}

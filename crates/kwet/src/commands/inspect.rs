@@ -1,0 +1,123 @@
+//! `kwet inspect`
+
+use std::path::{Path, PathBuf};
+
+use kwet_model::{Experience, Model};
+use kwet_selfplay::{Lessons, Outcome as GameOutcome, Shard};
+use kwet_store::{Header, Kind};
+use kwet_train::{Edits, RunFiles};
+use serde_json::{Value, json};
+
+use crate::failure::{Failure, Outcome};
+use crate::games::{parse_rules, with_game};
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A run's folder, or one of its files
+    path: PathBuf,
+}
+
+pub fn run(args: &Args, output: Output) -> Outcome {
+    let path = &args.path;
+    let (description, faults) = match RunFiles::of(path) {
+        Some(run) => describe_run(&run)?,
+        None if path.is_dir() => {
+            return Err(Failure::bad_input(format!("{} is not a kwet run", path.display())));
+        }
+        None => (describe_file(path)?, Vec::new()),
+    };
+    let line = |(key, value): (&String, &Value)| {
+        let value = value.as_str().map_or(value.to_string(), str::to_owned);
+        let value =
+            parse_rules(&value).ok().filter(|_| key == "rules").map_or(value, |rules| rules.to_string());
+        format!("{key:15} {value}\n")
+    };
+    let text: String =
+        description.as_object().into_iter().flatten().filter(|(key, _)| *key != "faults").map(line).collect();
+    output.result(&description, text)?;
+    if faults.is_empty() { Ok(()) } else { Err(Failure::bad_input(faults.join("\n"))) }
+}
+
+/// Verifies every file, and goes on past those that fail.
+fn describe_run(run: &RunFiles) -> Outcome<(Value, Vec<String>)> {
+    let (mut description, mut faults) = (json!({ "format_version": Kind::Checkpoint.version() }), Vec::new());
+    let mut verify = |path: &PathBuf| match describe_file(path) {
+        Err(Failure::BadInput(fault)) => {
+            faults.push(fault);
+            Ok(None)
+        }
+        other => other.map(Some),
+    };
+    for path in run.models.iter().chain(&run.shards) {
+        verify(path)?;
+    }
+    // Later files overwrite what earlier ones say, so the description is of the newest.
+    for path in run.checkpoints.iter().chain([&run.latest]) {
+        merge(&mut description, verify(path)?.unwrap_or_default());
+    }
+    match Edits::from_file(&run.config) {
+        Ok(config) if description["rules"].is_null() => description["rules"] = config.rules().into(),
+        Ok(_) => {}
+        Err(error) => faults.push(error.to_string()),
+    }
+    let counts = [&run.models, &run.shards, &run.checkpoints].map(Vec::len);
+    merge(
+        &mut description,
+        json!({ "kind": "run", "models": counts[0], "shards": counts[1], "checkpoints": counts[2], "faults": faults }),
+    );
+    Ok((description, faults))
+}
+
+fn merge(into: &mut Value, fields: Value) {
+    fields.as_object().into_iter().flatten().for_each(|(key, value)| into[key] = value.clone());
+}
+
+fn describe_file(path: &Path) -> Outcome<Value> {
+    let header = Header::read(path)?;
+    let trained = |rules: &str, experience: Experience| {
+        let mut description = json!(experience);
+        description["rules"] = rules.into();
+        description
+    };
+    let verified = match header.kind {
+        Kind::Model => {
+            let model = Model::load(path)?;
+            let mut description = trained(model.rules(), model.experience());
+            merge(
+                &mut description,
+                json!({ "game": model.game(), "layout": model.shape().layout.name, "width": model.shape().width }),
+            );
+            verify_model(&model).map(|()| description)
+        }
+        Kind::Shard => describe_shard(&Shard::load(path)?),
+        _ => Ok(kwet_train::verify_checkpoint(path).map(|(rules, experience)| trained(&rules, experience))?),
+    };
+    let mut description = verified.map_err(|failure| match failure {
+        Failure::BadInput(problem) => Failure::BadInput(format!("{}: {problem}", path.display())),
+        other => other,
+    })?;
+    merge(&mut description, json!({ "kind": header.kind.name(), "format_version": header.version }));
+    Ok(description)
+}
+
+fn verify_model(model: &Model) -> Outcome {
+    super::check_model(model, &parse_rules(model.rules())?)?.map_err(Failure::BadInput)
+}
+
+fn describe_shard(shard: &Shard) -> Outcome<Value> {
+    with_game!(parse_rules(&shard.rules)?, |game| Lessons::of(&game, shard, &Default::default()).map(drop))
+        .map_err(Failure::BadInput)?;
+    let count =
+        |wanted: fn(GameOutcome) -> bool| shard.games.iter().filter(|game| wanted(game.outcome())).count();
+    Ok(json!({
+        "rules": shard.rules,
+        "seed": shard.seed,
+        "round": shard.round,
+        "first_game": shard.first_game,
+        "games": shard.games.len(),
+        "decisive_games": count(|outcome| matches!(outcome, GameOutcome::Won(_))),
+        "capped_games": count(|outcome| outcome == GameOutcome::Capped),
+        "positions": shard.games.iter().map(|game| game.positions()).sum::<u64>(),
+    }))
+}

@@ -1,0 +1,117 @@
+//! One module for each command, and the flags that several share.
+
+mod bench;
+mod inspect;
+mod matches;
+mod moves;
+mod perft;
+mod rules;
+mod solve;
+mod train;
+
+use std::path::Path;
+
+use kwet_game::{Game, Rules};
+use kwet_model::Model;
+use kwet_train::RunFiles;
+
+use crate::failure::{Failure, Outcome};
+use crate::games::with_game;
+use crate::output::Output;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Learn a game by self-play; an existing run resumes
+    Train(train::Args),
+    /// List the presets and options, or show one set of rules in full
+    Rules(rules::Args),
+    /// Draw a position and list its legal moves
+    Moves(moves::Args),
+    /// Count move paths, on one thread and without a hash table
+    Perft(perft::Args),
+    /// Measure real self-play and real training steps
+    Bench(bench::Args),
+    /// Play paired games between two players
+    Match(matches::Args),
+    /// Prove the shortest forced win, with all its keys
+    Solve(solve::Args),
+    /// Describe and verify a run, shard, checkpoint or model
+    Inspect(inspect::Args),
+}
+
+impl Command {
+    pub fn run(self, output: Output) -> Outcome {
+        match self {
+            Command::Train(args) => train::run(&args, output),
+            Command::Rules(args) => rules::run(&args, output),
+            Command::Moves(args) => moves::run(&args, output),
+            Command::Perft(args) => perft::run(&args, output),
+            Command::Bench(args) => bench::run(&args, output),
+            Command::Match(args) => matches::run(&args, output),
+            Command::Solve(args) => solve::run(&args, output),
+            Command::Inspect(args) => inspect::run(&args, output),
+        }
+    }
+}
+
+const RULES_HELP: &str =
+    "A preset with optional overrides, such as sittuyin-falkener:promotion_squares=far-half";
+
+/// The flags of whatever plays games.
+#[derive(clap::Args)]
+struct Play {
+    /// With node limits, a seed gives the same games at any thread count [default: 1]
+    #[arg(long)]
+    seed: Option<u64>,
+
+    /// [default: all cores]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+}
+
+impl Play {
+    fn seed(&self) -> u64 {
+        self.seed.unwrap_or(1)
+    }
+
+    /// Runs `work` on a pool of the threads asked for.
+    fn in_pool<T: Send>(&self, work: impl FnOnce() -> Outcome<T> + Send) -> Outcome<T> {
+        in_pool(self.threads.map(usize::from), work)
+    }
+
+    /// These flags as config keys.
+    fn edit(&self, edits: &mut kwet_train::Edits) -> Outcome {
+        set_if_given(edits, "seed", self.seed)?;
+        set_if_given(edits, "threads", self.threads)
+    }
+}
+
+fn set_if_given(edits: &mut kwet_train::Edits, key: &str, flag: Option<impl std::fmt::Display>) -> Outcome {
+    Ok(flag.map_or(Ok(()), |value| edits.set(&format!("{key}={value}")))?)
+}
+
+fn in_pool<T: Send>(threads: Option<usize>, work: impl FnOnce() -> Outcome<T> + Send) -> Outcome<T> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(16 << 20).build();
+    pool.map_err(|error| Failure::Other(format!("cannot start threads: {error}")))?.install(work)
+}
+
+/// `builtin`, a model's file or a run's folder, which must be able to play `rules`.
+fn load_model(path: &Path, rules: &Rules) -> Outcome<Model> {
+    if path.as_os_str() == "builtin" {
+        return kwet_builtin::model(rules)
+            .ok_or_else(|| Failure::bad_input(format!("no model of {rules} is built in")));
+    }
+    let path = RunFiles::of(path).map_or(path.to_owned(), |run| run.latest);
+    let model = Model::load(&path)?;
+    check_model(&model, rules)?
+        .map_err(|problem| Failure::bad_input(format!("{}: {problem}", path.display())))?;
+    Ok(model)
+}
+
+/// The inner error says why `model` cannot play `rules`.
+fn check_model(model: &Model, rules: &Rules) -> Outcome<Result<(), String>> {
+    fn check<G: Game>(_: &G, model: &Model) -> Result<(), String> {
+        model.learned::<G>().map(drop)
+    }
+    Ok(with_game!(rules.clone(), |game| check(&game, model)))
+}

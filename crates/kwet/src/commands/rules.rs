@@ -1,0 +1,53 @@
+//! `kwet rules`
+
+use std::fmt::Write;
+
+use kwet_game::{Game, OptionSpec, Rules};
+use serde_json::{Map, Value, json};
+
+use crate::failure::Outcome;
+use crate::games::{RULEBOOKS, parse_rules, with_game};
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(help = super::RULES_HELP)]
+    rules: Option<String>,
+}
+
+pub fn run(args: &Args, output: Output) -> Outcome {
+    match &args.rules {
+        Some(text) => with_game!(parse_rules(text)?, |game| show(game.rules(), output)),
+        None => list(output),
+    }
+}
+
+fn show(rules: &Rules, output: Output) -> Outcome {
+    let mut text = format!("{rules}\n");
+    for ((name, value), option) in rules.options().zip(rules.book().options) {
+        let _ = writeln!(text, "  {name:22} {value:12} {}", option.about);
+    }
+    let options: Map<_, _> = rules.options().map(|(name, value)| (name.into(), value.into())).collect();
+    output.result(&json!({ "game": rules.book().game, "rules": rules.resolved(), "options": options }), text)
+}
+
+fn list(output: Output) -> Outcome {
+    let (mut text, mut games) = (String::new(), Vec::new());
+    for book in RULEBOOKS {
+        let _ = writeln!(text, "Presets of {}", book.game);
+        for preset in book.presets {
+            let _ = writeln!(text, "  {:22} {}", preset.name, preset.about);
+        }
+        text.push_str("Options\n");
+        for option in book.options {
+            let _ = writeln!(text, "  {:22} {}: {}", option.name, option.about, option.values);
+        }
+        text.push('\n');
+        let presets: Value =
+            book.presets.iter().map(|preset| json!({ "name": preset.name, "about": preset.about })).collect();
+        let option = |option: &OptionSpec| json!({ "name": option.name, "values": option.values.to_string(), "about": option.about });
+        games.push(json!({ "game": book.game, "presets": presets, "options": book.options.iter().map(option).collect::<Value>() }));
+    }
+    text.push_str("Change a preset like this: sittuyin-falkener:promotion_squares=far-half");
+    output.result(&json!({ "games": games }), text)
+}

@@ -1,0 +1,6 @@
+//! Tests of the `kwet` command, as a user runs it.
+//!
+//! Those that need outside programs are ignored by a plain `cargo test`. `.ci/run` runs them too.
+
+mod positions;
+mod support;

@@ -1,0 +1,111 @@
+//! Running the `kwet` binary.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const KWET: &str = env!("CARGO_BIN_EXE_kwet");
+
+/// A file of the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// An empty folder that commands run in.
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn new() -> Sandbox {
+        Sandbox(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// `program`, not yet started, with this as its folder.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path());
+        command
+    }
+
+    /// `kwet`, not yet started. `line` is split as a shell would split it.
+    pub fn kwet_command(&self, line: &str) -> Command {
+        let mut command = self.command(KWET);
+        command.args(shell_words::split(line).unwrap());
+        command
+    }
+
+    pub fn kwet(&self, line: &str) -> Finished {
+        Finished::run(&mut self.kwet_command(line))
+    }
+
+    /// A script of `tests/python`, run by `$KWET_PYTHON` or `python3`, with the binary's path in `$KWET`.
+    pub fn python(&self, script: &str, args: &[&str]) -> Finished {
+        let mut command = self.command(std::env::var_os("KWET_PYTHON").unwrap_or("python3".into()));
+        Finished::run(command.arg(repository("tests/python").join(script)).args(args).env("KWET", KWET))
+    }
+}
+
+/// Runs a command that needs no files.
+pub fn kwet(line: &str) -> Finished {
+    Sandbox::new().kwet(line)
+}
+
+#[derive(Debug)]
+pub struct Finished {
+    /// `None` if a signal ended it.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Finished {
+    pub fn run(command: &mut Command) -> Finished {
+        command.output().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}")).into()
+    }
+
+    #[track_caller]
+    pub fn succeeded(self) -> Finished {
+        assert_eq!(self.status, Some(0), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// The one JSON object of a command that succeeded.
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.succeeded().stdout).unwrap()
+    }
+
+    /// Asserts exit status 2, with each of `words` in the message.
+    #[track_caller]
+    pub fn refused(&self, words: &[&str]) {
+        assert_eq!(self.status, Some(2), "{self:?}");
+        assert!(
+            words.iter().all(|word| self.stderr.contains(word)),
+            "{words:?} are not all in: {}",
+            self.stderr
+        );
+    }
+}
+
+impl From<std::process::Output> for Finished {
+    fn from(output: std::process::Output) -> Finished {
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Finished { status: output.status.code(), stdout, stderr }
+    }
+}
