@@ -80,7 +80,8 @@ impl PlayerSpec {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }
 
-    fn is_limited(&self) -> bool {
+    /// Whether `nodes`, `ms` or `clock` was given.
+    pub fn is_limited(&self) -> bool {
         self.nodes.is_some() || self.ms.is_some() || self.clock.is_some()
     }
 
