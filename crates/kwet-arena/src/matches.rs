@@ -37,12 +37,12 @@ pub struct MatchSettings {
 }
 
 impl MatchSettings {
-    /// A match of fixed length, with 6 opening plies, a cap of 10,000 plies and a margin of 100 ms.
+    /// A match of fixed length, with 8 opening plies, a cap of 10,000 plies and a margin of 100 ms.
     pub fn new(games: u32, seed: u64) -> MatchSettings {
         MatchSettings {
             games,
             seed,
-            opening_plies: 6,
+            opening_plies: 8,
             book: Vec::new(),
             first_opening: 0,
             sprt: None,
@@ -104,7 +104,7 @@ impl<F: FnMut(&PlayedGame)> Ledger<F> {
     }
 
     fn is_closed(&self) -> bool {
-        self.failure.is_some() || self.tally.result.verdict.is_some()
+        self.failure.is_some() || self.tally.result.verdict.is_some() || self.tally.result.is_abandoned
     }
 }
 

@@ -9,6 +9,8 @@ use crate::PlayedGame;
 
 /// A match in which more than one pair in this many has a forfeit gets no estimate.
 const PAIRS_PER_FORFEIT: u64 = 10;
+/// After this many pairs running with a forfeit, playing on would only waste time.
+const HOPELESS_PAIRS: u32 = 10;
 
 /// The finished pairs of a match, from the first-named player's side.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,6 +44,8 @@ pub struct MatchResult {
     pub thinking: [Duration; 2],
     /// The hypothesis that the sequential test accepted, if there was one and it finished.
     pub verdict: Option<Verdict>,
+    /// Whether it was given up, because ten pairs running had a forfeit.
+    pub is_abandoned: bool,
 }
 
 impl MatchResult {
@@ -85,6 +89,7 @@ pub(crate) struct Tally {
     pub result: MatchResult,
     games: HashSet<u64>,
     pairs: HashSet<[u64; 2]>,
+    forfeited_in_a_row: u32,
 }
 
 impl Tally {
@@ -109,7 +114,10 @@ impl Tally {
             }
         }
         let half_points = pair.iter().map(PlayedGame::half_points).sum();
-        if pair.iter().any(|game| game.forfeit.is_some()) {
+        let is_forfeited = pair.iter().any(|game| game.forfeit.is_some());
+        self.forfeited_in_a_row = if is_forfeited { self.forfeited_in_a_row + 1 } else { 0 };
+        result.is_abandoned = self.forfeited_in_a_row >= HOPELESS_PAIRS;
+        if is_forfeited {
             result.forfeited_pairs.add(half_points);
         } else if self.pairs.insert(pair.each_ref().map(|game| game.fingerprint)) {
             result.pairs.add(half_points);

@@ -98,6 +98,13 @@ fn a_crash_is_a_forfeit() {
 }
 
 #[test]
+fn a_match_of_nothing_but_forfeits_is_given_up() {
+    let mock = Mock::new();
+    let (result, _) = play(&mock.enter("a1h8", &chess()).unwrap(), &MatchSettings::new(1_000_000, 1));
+    assert_eq!((result.is_abandoned, result.forfeits), (true, 20));
+}
+
+#[test]
 fn a_hang_is_a_forfeit() {
     assert_forfeits("hang,timeout=2", Offence::Hang, "no bestmove");
 }
