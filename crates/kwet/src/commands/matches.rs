@@ -1,16 +1,25 @@
 //! `kwet match`
 
-use kwet_arena::{Entrant, MatchSettings, play_match};
+use kwet_arena::{MatchResult, PlayerSpec, play_match};
 use kwet_game::Game;
+use kwet_stats::{Sprt, Verdict};
 use serde_json::json;
 
-use crate::failure::Outcome;
+use super::contest::{Contest, Flags, figures};
+use crate::failure::{Failure, Outcome};
 use crate::games::{parse_rules, with_game};
-use crate::interrupt;
-use crate::output::{Output, elo_interval};
-use crate::progress::Progress;
+use crate::output::{Output, count, elo, elo_interval};
+
+pub const PLAYERS_HELP: &str = "A player is NAME[,KEY=VALUE]...
+  NAME  random, minimax, builtin, a .kwet model, a run folder, or uci:COMMAND
+  KEY   nodes (400 if there is no other limit), ms, clock (such as 2+0.02), setup (head or random),
+        timeout (seconds), or option.NAME";
+
+const GAMES: u32 = 100;
+const SPRT_GAMES: u32 = 100_000;
 
 #[derive(clap::Args)]
+#[command(after_help = PLAYERS_HELP)]
 pub struct Args {
     #[arg(help = super::RULES_HELP)]
     rules: String,
@@ -21,46 +30,117 @@ pub struct Args {
     /// Its opponent
     b: String,
 
-    /// Games to play, in pairs with colours swapped
-    #[arg(long, value_name = "N", default_value_t = 100)]
-    games: u32,
+    /// Games to play, in pairs with colours swapped [default: 100, or at most 100000 with --sprt]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    games: Option<u32>,
+
+    /// Stop once the games decide whether A leads by E0 or by E1 Elo, with 5% errors
+    #[arg(long, value_name = "E0,E1", allow_hyphen_values = true, value_parser = bounds)]
+    sprt: Option<[f64; 2]>,
+
+    /// Take the bounds of --sprt as normalised Elo
+    #[arg(long, alias = "normalized", requires = "sprt")]
+    normalised: bool,
 
     #[command(flatten)]
-    play: super::Play,
+    flags: Flags,
+}
+
+fn bounds(text: &str) -> Result<[f64; 2], &'static str> {
+    let read = || {
+        text.split_once(',')
+            .and_then(|(low, high)| Some([low.trim().parse().ok()?, high.trim().parse().ok()?]))
+    };
+    read().ok_or("it takes two Elo differences, such as 0,10")
 }
 
 pub fn run(args: &Args, output: Output) -> Outcome {
-    with_game!(parse_rules(&args.rules)?, |game| args.play.in_pool(|| play(&game, args, output)))
+    with_game!(parse_rules(&args.rules)?, |game| args.flags.play.in_pool(|| play(&game, args, output)))
 }
 
 fn play<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
-    let (a, b) = (Entrant::new(&args.a.parse()?, game)?, Entrant::new(&args.b.parse()?, game)?);
-    let (stop, mut progress, mut played) = (interrupt::flag()?, Progress::new("games"), 0);
-    let warnings = [a.warnings(), b.warnings()].concat();
-    warnings.iter().for_each(|warning| progress.line(format!("warning: {warning}")));
+    let (a, b): (PlayerSpec, PlayerSpec) = (args.a.parse()?, args.b.parse()?);
+    let test = if args.normalised { Sprt::normalised } else { Sprt::logistic };
+    let sprt = args.sprt.map(|[elo0, elo1]| test(elo0, elo1)).transpose().map_err(Failure::bad_input)?;
+
+    let mut contest = Contest::new(game, &args.flags)?;
+    let (a, b) = (contest.enter(a)?, contest.enter(b)?);
+    let mut settings =
+        contest.prepare(args.games.unwrap_or(if sprt.is_some() { SPRT_GAMES } else { GAMES }), 1)?;
+    settings.sprt = sprt;
+    let (names, stop) = ([a.name(), b.name()], contest.stop.clone());
     let result =
-        play_match(game, [&a, &b], &MatchSettings::new(args.games, args.play.seed()), &stop, |_| {
-            played += 1;
-            progress.update(played, played as f64 / f64::from(args.games));
-        })?;
-    drop(progress);
-    let estimate = result.estimate();
-    let data = json!({
-        "rules": game.rules().resolved(),
-        "wins": result.wins,
-        "draws": result.draws,
-        "losses": result.losses,
-        "score": estimate.map(|estimate| estimate.score),
-        "elo": estimate.and_then(|estimate| estimate.elo),
-        "elo_low": estimate.and_then(|estimate| estimate.elo_low),
-        "elo_high": estimate.and_then(|estimate| estimate.elo_high),
-        "distinct_games": result.distinct_games,
-        "forfeits": result.forfeits,
-        "warnings": warnings,
-    });
-    let figures = estimate.map_or(String::new(), |estimate| {
-        format!(", score {:.3}, Elo {}", estimate.score, elo_interval(&estimate))
-    });
-    output.result(&data, format!("+{} ={} -{}{figures}", result.wins, result.draws, result.losses))?;
-    interrupt::outcome(&stop)
+        play_match(game, [&a, &b], &settings, &stop, |played| contest.on_game(played, names, &settings))?;
+    contest.review(names, &result);
+
+    let (mut data, mut rows) = (figures(names, &result), rows(names, &result));
+    data["rules"] = game.rules().resolved().into();
+    data["seed"] = settings.seed.into();
+    data["warnings"] = json!(contest.warnings);
+    data["sprt"] = json!(null);
+    if let Some((sprt, [elo0, elo1])) = sprt.zip(args.sprt) {
+        let llr = (!result.is_spoiled()).then(|| sprt.llr(&result.pairs));
+        let scale = if args.normalised { "normalised" } else { "logistic" };
+        data["sprt"] =
+            json!({ "elo0": elo0, "elo1": elo1, "scale": scale, "llr": llr, "verdict": result.verdict });
+        let verdict = match result.verdict {
+            Some(Verdict::H1) => format!("H1, {elo1} {scale} Elo and not {elo0}"),
+            Some(Verdict::H0) => format!("H0, {elo0} {scale} Elo and not {elo1}"),
+            None => format!("no verdict between {elo0} and {elo1} {scale} Elo"),
+        };
+        let ratio =
+            llr.map_or(String::new(), |llr| format!("; LLR {llr:.2}, stopping at ±{:.2}", Sprt::THRESHOLD));
+        rows.push(("Test", verdict + &ratio));
+    }
+    let heading = format!("{} v {} at {}, seed {}", names[0], names[1], game.rules(), settings.seed);
+    let table: String = rows.iter().map(|(label, value)| format!("{label:<9} {value}\n")).collect();
+    output.result(&data, format!("{heading}\n{table}{}", contest.footnotes()))?;
+    contest.finish()
+}
+
+fn rows(names: [&str; 2], result: &MatchResult) -> Vec<(&'static str, String)> {
+    let MatchResult { wins, draws, losses, distinct_games, .. } = result;
+    let games = result.games();
+    let mut rows = vec![(
+        "Games",
+        format!("{games}: {wins} won, {draws} drawn, {losses} lost; {distinct_games} distinct"),
+    )];
+    if result.forfeits > 0 {
+        let [a, b] = [0, 1].map(|seat| format!("{} by {}", result.forfeits_by[seat], names[seat]));
+        rows.push(("Forfeits", format!("{a}; {b}")));
+    }
+    if let Some(estimate) = result.estimate() {
+        let (score, low, high) = (estimate.score, estimate.score_low, estimate.score_high);
+        rows.push(("Score", format!("{score:.3} [{low:.3}, {high:.3}], a 95% interval")));
+        // The normalised interval takes the spread of the pairs as known, which is far from so near a sweep.
+        let normalised = estimate.normalised_elo.filter(|_| (0.2..=0.8).contains(&score)).map_or(
+            String::new(),
+            |middle| {
+                let (low, high) =
+                    (elo(estimate.normalised_elo_low, "-inf"), elo(estimate.normalised_elo_high, "+inf"));
+                format!(", normalised {} [{low}, {high}]", elo(Some(middle), ""))
+            },
+        );
+        rows.push(("Elo", elo_interval(&estimate) + &normalised));
+        rows.push(("Pairs", format!("{:?} scored 0, 0.5, 1, 1.5 and 2", result.pairs.counts())));
+    } else {
+        rows.push(("Score", if games > 0 { "none, because of the forfeits" } else { "none" }.into()));
+    }
+    if games > 0 {
+        let mut endings = Vec::from_iter(&result.endings);
+        endings.sort_by_key(|(_, games)| std::cmp::Reverse(**games));
+        rows.push((
+            "Endings",
+            Vec::from_iter(endings.iter().map(|(reason, games)| format!("{games} {reason}"))).join(", "),
+        ));
+        let [a, b] = [0, 1].map(|seat| {
+            format!(
+                "{} nodes in {:.1} s",
+                count(result.nodes[seat] as f64),
+                result.thinking[seat].as_secs_f64()
+            )
+        });
+        rows.push(("Search", format!("{a} v {b}; {} plies a game", result.plies / games)));
+    }
+    rows
 }

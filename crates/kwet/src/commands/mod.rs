@@ -1,12 +1,14 @@
 //! One module for each command, and the flags that several share.
 
 mod bench;
+mod contest;
 mod inspect;
 mod matches;
 mod moves;
 mod perft;
 mod rules;
 mod solve;
+mod tournament;
 mod train;
 
 use std::path::Path;
@@ -33,6 +35,8 @@ pub enum Command {
     Bench(bench::Args),
     /// Play paired games between two players
     Match(matches::Args),
+    /// Rate several players, or the generations of a run, by a round robin
+    Tournament(tournament::Args),
     /// Prove the shortest forced win, with all its keys
     Solve(solve::Args),
     /// Describe and verify a run, shard, checkpoint or model
@@ -48,6 +52,7 @@ impl Command {
             Command::Perft(args) => perft::run(&args, output),
             Command::Bench(args) => bench::run(&args, output),
             Command::Match(args) => matches::run(&args, output),
+            Command::Tournament(args) => tournament::run(&args, output),
             Command::Solve(args) => solve::run(&args, output),
             Command::Inspect(args) => inspect::run(&args, output),
         }

@@ -1,0 +1,299 @@
+//! What `match` and `tournament` share: players, starts, clocks, and saving the games.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use kwet_arena::{
+    Clock, Entrant, MatchResult, MatchSettings, Offence, Opening, PlayedGame, PlayerError, PlayerSpec,
+};
+use kwet_game::{Game, Player, seeded_rng};
+use kwet_record::{Book, Record};
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use serde_json::{Value, json};
+
+use crate::failure::{Failure, Outcome};
+use crate::interrupt;
+use crate::output::note;
+use crate::progress::Progress;
+
+/// Forfeits beyond this many are counted and saved, but not described.
+const FORFEITS_SHOWN: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// Take the starts, in an order drawn by the seed, from an EPD, FEN, PGN or PDN file
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+
+    /// Use only the first N plies of each game in the book
+    #[arg(long, value_name = "N", requires = "book")]
+    book_plies: Option<usize>,
+
+    /// Random plies that begin each pair, in a game without a set-up [default: 8]
+    #[arg(long, value_name = "N", conflicts_with = "book", value_parser = clap::value_parser!(u32).range(..=100))]
+    opening_plies: Option<u32>,
+
+    /// Seconds a game plus seconds a turn, such as 2+0.02, for each player without a limit of its own
+    #[arg(long, value_name = "S+S")]
+    clock: Option<Clock>,
+
+    /// Milliseconds by which a player may overstep its clock [default: 100]
+    #[arg(long, value_name = "MS")]
+    margin: Option<u32>,
+
+    /// Call a game a draw after this many plies [default: 10000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    max_plies: Option<u32>,
+
+    /// Save the games as PGN, or as PDN for Kyar Kwet
+    #[arg(long, visible_alias = "pdn", value_name = "FILE")]
+    pgn: Option<PathBuf>,
+
+    /// Replace output files that exist
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    pub play: super::Play,
+}
+
+impl Flags {
+    /// Opens a file for results. One that holds anything is replaced only with `--force`.
+    pub fn create(&self, path: &Path) -> Outcome<File> {
+        if !self.force && path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
+            return Err(Failure::bad_input(format!("{} exists; add --force to replace it", path.display())));
+        }
+        File::create(path)
+            .map_err(|error| Failure::bad_input(format!("cannot create {}: {error}", path.display())))
+    }
+}
+
+pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Failure {
+    Failure::Other(format!("cannot write {}: {error}", path.display()))
+}
+
+/// A match or tournament, from its first player to its exit status.
+pub struct Contest<'a, G> {
+    game: &'a G,
+    flags: &'a Flags,
+    pub stop: Arc<AtomicBool>,
+    /// Printed as they arise, and again in the result.
+    pub warnings: Vec<String>,
+    progress: Option<Progress>,
+    played: u64,
+    planned: u64,
+    forfeits: usize,
+    records: Option<File>,
+    /// Reported once the result has been printed.
+    failure: Option<Failure>,
+}
+
+impl<'a, G: Game> Contest<'a, G> {
+    /// Ctrl-C is caught from here on, so that no engine is left running.
+    pub fn new(game: &'a G, flags: &'a Flags) -> Outcome<Self> {
+        Ok(Contest {
+            game,
+            flags,
+            stop: interrupt::flag()?,
+            warnings: Vec::new(),
+            progress: None,
+            played: 0,
+            planned: 0,
+            forfeits: 0,
+            records: None,
+            failure: None,
+        })
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        match &mut self.progress {
+            Some(progress) => progress.line(format!("warning: {warning}")),
+            None => note(format!("warning: {warning}")),
+        }
+        self.warnings.push(warning);
+    }
+
+    pub fn enter(&mut self, spec: PlayerSpec) -> Outcome<Entrant<G>> {
+        let spec = self.flags.clock.into_iter().fold(spec, PlayerSpec::or_clock);
+        let entrant = match Entrant::unless_stopped(&spec, self.game, &self.stop) {
+            Err(PlayerError::Interrupted) => return Err(Failure::Interrupted),
+            entrant => entrant?,
+        };
+        for warning in entrant.warnings() {
+            if !self.warnings.contains(warning) {
+                self.warn(warning.clone());
+            }
+        }
+        Ok(entrant)
+    }
+
+    /// Reads the book and opens the file of games, for `matches` matches of `games` games.
+    pub fn prepare(&mut self, games: u32, matches: u64) -> Outcome<MatchSettings> {
+        let flags = self.flags;
+        let mut settings = MatchSettings::new(games, flags.play.seed());
+        settings.opening_plies = flags.opening_plies.unwrap_or(settings.opening_plies);
+        settings.max_plies = flags.max_plies.unwrap_or(settings.max_plies);
+        settings.margin = flags.margin.map_or(settings.margin, |ms| Duration::from_millis(ms.into()));
+        self.planned = u64::from(games).next_multiple_of(2).saturating_mul(matches);
+        if let Some(path) = &flags.book {
+            settings.book = self.read_book(path)?;
+        }
+        self.records = flags.pgn.as_deref().map(|path| flags.create(path)).transpose()?;
+        self.progress = Some(Progress::new("games"));
+        Ok(settings)
+    }
+
+    /// A uniform sample of as many openings as there are pairs, so that a book of any size fits in memory.
+    fn read_book(&mut self, path: &Path) -> Outcome<Vec<Opening>> {
+        let shown = path.display();
+        let file = File::open(path)
+            .map_err(|error| Failure::bad_input(format!("{shown}: cannot read it: {error}")))?;
+        let mut rng = seeded_rng(self.flags.play.seed(), &[]);
+        let (mut sample, mut good, mut bad) = (Vec::new(), 0, 0);
+        for opening in Book::new(self.game, file).with_max_plies(self.flags.book_plies.unwrap_or(usize::MAX))
+        {
+            interrupt::outcome(&self.stop)?;
+            let Ok(opening) = opening.map_err(|error| note(format!("{shown}: {error}"))) else {
+                bad += 1;
+                continue;
+            };
+            let Record { line, start_fen, moves, .. } = opening.record;
+            let name = opening.name.unwrap_or_else(|| format!("line {line}"));
+            let opening = Opening { name, fen: Some(start_fen), moves };
+            good += 1;
+            if good <= self.planned / 2 {
+                sample.push(opening);
+            } else if let Some(kept) = sample.get_mut(rng.random_range(0..good) as usize) {
+                *kept = opening;
+            }
+        }
+        if sample.is_empty() {
+            return Err(Failure::bad_input(format!("{shown} has no opening that can be played")));
+        }
+        if bad > 0 {
+            let problem = format!("{bad} of the {} openings in {shown} could not be read", good + bad);
+            self.failure = Some(Failure::bad_input(&problem));
+            self.warn(problem);
+        }
+        sample.shuffle(&mut rng);
+        Ok(sample)
+    }
+
+    /// Shows and saves a game between two players, the first-named first.
+    pub fn on_game(&mut self, played: &PlayedGame, names: [&str; 2], settings: &MatchSettings) {
+        self.played += 1;
+        if let Some(forfeit) = &played.forfeit {
+            self.forfeits += 1;
+            if self.forfeits <= FORFEITS_SHOWN {
+                let loser = names[usize::from(played.half_points() > 0)];
+                self.warn(format!("game {}, {loser}, {forfeit}", self.played));
+            }
+        }
+        if let (Some(mut file), Some(path)) = (self.records.as_ref(), &self.flags.pgn) {
+            let text =
+                self.record(played, names, settings).to_text(&[]).map_err(|error| cannot_write(path, error));
+            let written = text
+                .and_then(|text| file.write_all(text.as_bytes()).map_err(|error| cannot_write(path, error)));
+            if let Err(failure) = written {
+                (self.failure, self.records) = (Some(failure), None);
+                self.stop.store(true, Ordering::Relaxed);
+            }
+        }
+        if let Some(progress) = &mut self.progress {
+            progress.update(self.played, self.played as f64 / self.planned as f64);
+        }
+    }
+
+    /// It has no date, so that a seed gives the same file.
+    fn record(&self, played: &PlayedGame, names: [&str; 2], settings: &MatchSettings) -> Record {
+        let fen = played.fen.clone().unwrap_or_else(|| self.game.fen(&self.game.start()));
+        let moves = played.turns.iter().map(|turn| turn.text.clone()).collect();
+        let mut record = Record::new(self.game.rules().clone(), fen, moves, Some(played.ending).into());
+        record.set_tag("Event", format!("kwet, seed {}", settings.seed));
+        record.set_tag("Round", format!("{}.{}", self.played.div_ceil(2), played.index % 2 + 1));
+        record.set_tag("White", names[usize::from(played.side != Player::First)]);
+        record.set_tag("Black", names[usize::from(played.side == Player::First)]);
+        if let Some(place) = played.opening {
+            record.set_tag("Opening", &settings.book[place].name);
+        }
+        // `Termination` takes only the words of the PGN standard, so the reason has a tag of its own.
+        let termination = match played.forfeit.as_ref().map(|forfeit| forfeit.offence) {
+            None if played.ending.reason == "ply cap" => "adjudication",
+            None => "normal",
+            Some(Offence::Time) => "time forfeit",
+            Some(Offence::IllegalMove) => "rules infraction",
+            Some(_) => "abandoned",
+        };
+        record.set_tag("Termination", termination);
+        record.set_tag(
+            "Ending",
+            played.forfeit.as_ref().map_or(played.ending.reason.into(), ToString::to_string),
+        );
+        record
+    }
+
+    /// Warns of whatever keeps games out of a match's figures. Call it once play is over.
+    pub fn review(&mut self, [a, b]: [&str; 2], result: &MatchResult) {
+        self.progress = None;
+        let (pairs, forfeited) = (result.games() / 2, result.forfeited_pairs.len());
+        let effect = if result.is_spoiled() { "so it has no score" } else { "which widens the intervals" };
+        if forfeited > 0 {
+            self.warn(format!("{a} v {b} had a forfeit in {forfeited} of {pairs} pairs, {effect}"));
+        }
+        if result.is_abandoned {
+            self.warn(format!("{a} v {b} was given up, because ten pairs running had a forfeit"));
+        }
+        if result.repeated_pairs > 0 {
+            let repeated = result.repeated_pairs;
+            self.warn(format!(
+                "{a} v {b} repeated an earlier pair in {repeated} of {pairs}; each counts only once"
+            ));
+        }
+    }
+
+    /// The warnings, as lines for the end of a table.
+    pub fn footnotes(&self) -> String {
+        self.warnings.iter().map(|warning| format!("Warning: {warning}\n")).collect()
+    }
+
+    /// The exit status.
+    pub fn finish(self) -> Outcome {
+        match self.failure {
+            Some(failure @ Failure::Other(_)) => Err(failure),
+            failure => interrupt::outcome(&self.stop).and(failure.map_or(Ok(()), Err)),
+        }
+    }
+}
+
+/// The JSON of one match.
+pub fn figures(names: [&str; 2], result: &MatchResult) -> Value {
+    let mut data = json!({
+        "players": names,
+        "games": result.games(),
+        "wins": result.wins,
+        "draws": result.draws,
+        "losses": result.losses,
+        "forfeits": result.forfeits,
+        "forfeits_by": result.forfeits_by,
+        "distinct_games": result.distinct_games,
+        "pairs": result.pairs,
+        "repeated_pairs": result.repeated_pairs,
+        "endings": result.endings,
+        "plies": result.plies,
+        "nodes": result.nodes,
+        "seconds": result.thinking.map(|time| time.as_secs_f64()),
+    });
+    // Without an estimate the keys stay, and are null.
+    let estimate = json!(result.estimate());
+    for figure in ["score", "elo", "normalised_elo"] {
+        for key in ["", "_low", "_high"].map(|end| format!("{figure}{end}")) {
+            data[&key] = estimate[&key].clone();
+        }
+    }
+    data
+}

@@ -1,0 +1,241 @@
+//! `kwet tournament`
+
+mod curve;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use kwet_arena::{Entrant, MatchError, PlayerSpec, TournamentResult, play_tournament};
+use kwet_game::{Game, nearest};
+use kwet_stats::{Anchor, Rating};
+use kwet_train::RunFiles;
+use serde_json::json;
+
+use super::contest::{Contest, Flags, cannot_write, figures};
+use crate::failure::{Failure, Outcome};
+use crate::games::{parse_rules, with_game};
+use crate::output::{Output, elo, note};
+
+#[derive(clap::Args)]
+#[command(after_help = super::matches::PLAYERS_HELP)]
+pub struct Args {
+    #[arg(help = super::RULES_HELP)]
+    rules: String,
+
+    /// A run folder enters its generations, and gets a learning curve
+    #[arg(required = true, value_name = "PLAYER")]
+    players: Vec<String>,
+
+    /// Games between each two players, in pairs with colours swapped
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
+
+    /// The most generations of each run, evenly spread and ending with the newest
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
+    generations: u16,
+
+    /// The player whose rating is 0, by its name in the table [default: the average player]
+    #[arg(long, value_name = "NAME")]
+    anchor: Option<String>,
+
+    /// Draw the learning curve in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+
+    #[command(flatten)]
+    flags: Flags,
+}
+
+/// Where a player lies on a learning curve.
+#[derive(Clone)]
+struct Stage {
+    run: String,
+    generation: u64,
+}
+
+/// One line of the table.
+struct Standing {
+    name: String,
+    stage: Option<Stage>,
+    rating: Option<Rating>,
+    /// Wins, draws and losses.
+    results: [u64; 3],
+    forfeits: u64,
+}
+
+impl Standing {
+    fn interval(&self) -> String {
+        self.rating.map_or("unrated".into(), |rating| {
+            let (low, high) = (elo(rating.elo_low, "-inf"), elo(rating.elo_high, "+inf"));
+            format!("{} [{low}, {high}]", elo(Some(rating.elo), ""))
+        })
+    }
+}
+
+pub fn run(args: &Args, output: Output) -> Outcome {
+    with_game!(parse_rules(&args.rules)?, |game| args.flags.play.in_pool(|| play(&game, args, output)))
+}
+
+fn play<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
+    let mut contest = Contest::new(game, &args.flags)?;
+    let (entrants, stages) = enter_all(&mut contest, args)?;
+    let names = Vec::from_iter(entrants.iter().map(Entrant::name));
+    let anchor = anchor(args.anchor.as_deref(), &names)?;
+    if names.len() < 2 {
+        return Err(MatchError::TooFewPlayers.into());
+    }
+    if args.svg.is_some() && stages.iter().all(Option::is_none) {
+        return Err(Failure::bad_input("--svg draws a learning curve, so one player must be a run folder"));
+    }
+    let matches = (names.len() * (names.len() - 1) / 2) as u64;
+    let settings = contest.prepare(args.games, matches)?;
+    let svg = args.svg.as_deref().map(|path| args.flags.create(path).map(|file| (path, file))).transpose()?;
+    note(format!("{} players, {} games", names.len(), matches * u64::from(args.games).next_multiple_of(2)));
+
+    let (stop, named) = (contest.stop.clone(), |places: [usize; 2]| places.map(|place| names[place]));
+    let result = play_tournament(game, &entrants, &settings, &stop, |places, played| {
+        contest.on_game(played, named(places), &settings);
+    })?;
+    result.matches.iter().for_each(|(places, result)| contest.review(named(*places), result));
+
+    let standings = standings(&names, stages, &result, anchor);
+    let mut ranked = Vec::from_iter(&standings);
+    let strength = |standing: &Standing| standing.rating.map_or(f64::NEG_INFINITY, |rating| rating.elo);
+    ranked.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+    let data = json!({
+        "rules": game.rules().resolved(),
+        "seed": settings.seed,
+        "anchor": args.anchor,
+        "players": Vec::from_iter(ranked.iter().map(|standing| player_data(standing))),
+        "matches": Vec::from_iter(result.matches.iter().map(|(places, result)| figures(named(*places), result))),
+        "warnings": contest.warnings,
+    });
+    let games: u64 = result.matches.iter().map(|(_, result)| result.games()).sum();
+    let zero = args.anchor.as_deref().unwrap_or("the average player");
+    let heading = format!("{games} games of {}, seed {}; {zero} is 0", game.rules(), settings.seed);
+    output.result(
+        &data,
+        format!("{heading}\n{}{}{}", table(&ranked), curve::text(&standings), contest.footnotes()),
+    )?;
+    if let Some((path, mut file)) = svg {
+        file.write_all(curve::svg(&standings, &heading).as_bytes())
+            .map_err(|error| cannot_write(path, error))?;
+    }
+    contest.finish()
+}
+
+type Field<G> = (Vec<Entrant<G>>, Vec<Option<Stage>>);
+
+/// Every player under a name of its own, with each run folder replaced by its generations.
+fn enter_all<G: Game>(contest: &mut Contest<'_, G>, args: &Args) -> Outcome<Field<G>> {
+    let specs = args.players.iter().map(|text| text.parse()).collect::<Result<Vec<PlayerSpec>, _>>()?;
+    let models = Vec::from_iter(specs.iter().map(|spec| generations(spec.path(), args.generations.into())));
+    let is_only_run = models.iter().filter(|models| !models.is_empty()).count() == 1;
+    let (mut entrants, mut stages): Field<G> = Default::default();
+    for (spec, models) in specs.into_iter().zip(models) {
+        if models.is_empty() {
+            entrants.push(contest.enter(spec.clone())?);
+            stages.push(None);
+        }
+        for (generation, path) in models {
+            let name = format!(
+                "{}generation {generation}",
+                if is_only_run { String::new() } else { format!("{spec} ") }
+            );
+            entrants.push(contest.enter(spec.clone().with_path(&path))?.named(&name));
+            stages.push(Some(Stage { run: spec.to_string(), generation }));
+        }
+    }
+    let names = Vec::from_iter(entrants.iter().map(|entrant| entrant.name().to_owned()));
+    let number = |(place, entrant): (usize, Entrant<G>)| match names[..place]
+        .iter()
+        .filter(|earlier| **earlier == names[place])
+        .count()
+    {
+        0 => entrant,
+        earlier => entrant.named(&format!("{} #{}", names[place], earlier + 1)),
+    };
+    Ok((entrants.into_iter().enumerate().map(number).collect(), stages))
+}
+
+/// Up to `most` of the models that a run has kept, oldest first; none if `folder` is not a run.
+fn generations(folder: Option<&Path>, most: usize) -> Vec<(u64, PathBuf)> {
+    let numbered =
+        |path: PathBuf| Some((path.file_stem()?.to_str()?.rsplit('-').next()?.parse().ok()?, path));
+    let kept = Vec::from_iter(
+        folder.and_then(RunFiles::of).into_iter().flat_map(|run| run.models).filter_map(numbered),
+    );
+    let count = most.min(kept.len());
+    (0..count)
+        .rev()
+        .map(|back| kept[kept.len() - 1 - back * (kept.len() - 1) / (count - 1).max(1)].clone())
+        .collect()
+}
+
+fn anchor(wanted: Option<&str>, names: &[&str]) -> Outcome<Anchor> {
+    let Some(wanted) = wanted else { return Ok(Anchor::Mean) };
+    names.iter().position(|name| *name == wanted).map(Anchor::Player).ok_or_else(|| {
+        let nearest = nearest(wanted, names.iter().copied()).unwrap_or_default();
+        Failure::bad_input(format!("--anchor: no player is called {wanted:?}; did you mean {nearest:?}?"))
+    })
+}
+
+fn standings(
+    names: &[&str],
+    stages: Vec<Option<Stage>>,
+    result: &TournamentResult,
+    anchor: Anchor,
+) -> Vec<Standing> {
+    let players = names.iter().zip(stages).zip(result.ratings(anchor));
+    let mut standings = Vec::from_iter(players.map(|((&name, stage), rating)| Standing {
+        name: name.into(),
+        stage,
+        rating,
+        results: [0; 3],
+        forfeits: 0,
+    }));
+    for (places, result) in &result.matches {
+        let seen_by =
+            [[result.wins, result.draws, result.losses], [result.losses, result.draws, result.wins]];
+        for seat in 0..2 {
+            let standing = &mut standings[places[seat]];
+            standing.results.iter_mut().zip(seen_by[seat]).for_each(|(total, games)| *total += games);
+            standing.forfeits += result.forfeits_by[seat];
+        }
+    }
+    standings
+}
+
+fn player_data(standing: &Standing) -> serde_json::Value {
+    let Standing { name, stage, rating, results: [wins, draws, losses], forfeits } = standing;
+    json!({
+        "name": name,
+        "elo": rating.map(|rating| rating.elo),
+        "elo_low": rating.and_then(|rating| rating.elo_low),
+        "elo_high": rating.and_then(|rating| rating.elo_high),
+        "wins": wins,
+        "draws": draws,
+        "losses": losses,
+        "forfeits": forfeits,
+        "run": stage.as_ref().map(|stage| &stage.run),
+        "generation": stage.as_ref().map(|stage| stage.generation),
+    })
+}
+
+fn table(ranked: &[&Standing]) -> String {
+    let width = ranked.iter().map(|standing| standing.name.chars().count()).fold("Player".len(), usize::max);
+    let row = |name: &str, rating: &str, [won, drawn, lost, forfeited]: [String; 4]| {
+        format!("{name:<width$}  {rating:<22} {won:>6} {drawn:>6} {lost:>6} {forfeited:>9}\n")
+    };
+    let heading =
+        row("Player", "Elo [95% interval]", ["Won", "Drawn", "Lost", "Forfeited"].map(String::from));
+    ranked.iter().fold(heading, |table, standing| {
+        let [won, drawn, lost] = standing.results;
+        table
+            + &row(
+                &standing.name,
+                &standing.interval(),
+                [won, drawn, lost, standing.forfeits].map(|n| n.to_string()),
+            )
+    })
+}
