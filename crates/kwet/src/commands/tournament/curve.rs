@@ -74,7 +74,7 @@ pub fn svg(standings: &[Standing], heading: &str) -> String {
     let x = |generation: f64| LEFT + 12.0 + generation / last * (RIGHT - LEFT - 24.0);
     let y = |elo: f64| BOTTOM - (elo - low) / (high - low) * (BOTTOM - TOP);
 
-    let mut shapes = vec![label(LEFT, 24.0, "start", "#222", heading)];
+    let mut shapes = vec![label(RIGHT, 24.0, "end", "#222", heading)];
     for elo in ticks(low, high) {
         shapes.push(line([LEFT, y(elo), RIGHT, y(elo)], "#ddd", false));
         shapes.push(label(LEFT - 8.0, y(elo) + 4.0, "end", "#222", &elo.to_string()));
@@ -92,10 +92,12 @@ pub fn svg(standings: &[Standing], heading: &str) -> String {
     for standing in standings.iter().filter(|standing| standing.stage.is_none()) {
         let Some(rating) = standing.rating else { continue };
         shapes.push(line([LEFT, y(rating.elo), RIGHT, y(rating.elo)], "#666", true));
+        // A curve that rises leaves the top left and the bottom right free.
+        let (at, anchor) = if rating.elo > (low + high) / 2.0 { (LEFT, "start") } else { (RIGHT, "end") };
         shapes.push(label(
-            RIGHT,
+            at,
             y(rating.elo) - 5.0,
-            "end",
+            anchor,
             "#666",
             &format!("{} {}", standing.name, standing.interval()),
         ));
