@@ -2,5 +2,8 @@
 //!
 //! Those that need outside programs are ignored by a plain `cargo test`. `.ci/run` runs them too.
 
+mod faults;
 mod positions;
+mod solved_game;
 mod support;
+mod training;

@@ -66,3 +66,9 @@ fn a_closed_pipe_is_no_error() {
     let finished = Finished::run(sandbox.kwet_command("rules").stdout(writer).stderr(Stdio::piped()));
     assert_eq!((finished.status, finished.stderr.as_str()), (Some(0), ""));
 }
+
+#[test]
+#[ignore = "needs Python with pyffish"]
+fn sittuyin_modern_agrees_with_pyffish_over_fresh_random_games() {
+    assert!(Sandbox::new().python("compare_rules.py", &["10"]).json()["plies"].as_u64() > Some(1000));
+}

@@ -5,6 +5,8 @@
 
 use rayon::prelude::*;
 
+use crate::lists::vectorised;
+
 const BETA_1: f32 = 0.9;
 const BETA_2: f32 = 0.99;
 const EPSILON: f32 = 1e-8;
@@ -27,32 +29,43 @@ impl Update {
     pub fn apply(self, gradient: &[f32], [weights, averages, means, squares]: [&mut [f32]; 4]) -> bool {
         let warmed = |beta: f32| 1.0 - beta.powi(self.step.min(10_000) as i32);
         let rate = self.rate * warmed(BETA_2).sqrt() / warmed(BETA_1);
-        let kept = 1.0 - self.rate * self.decay;
         let [weights, averages, means, squares] =
             [weights, averages, means, squares].map(|numbers| numbers.par_chunks_mut(WEIGHTS_PER_TASK));
         let tasks =
             (gradient.par_chunks(WEIGHTS_PER_TASK), weights, averages, means, squares).into_par_iter();
-        let task = |(gradient, weights, averages, means, squares): (
-            &[f32],
-            &mut [f32],
-            &mut [f32],
-            &mut [f32],
-            &mut [f32],
-        )| {
-            let mut is_finite = true;
-            let state = weights.iter_mut().zip(averages).zip(means.iter_mut().zip(squares));
-            for (&gradient, ((weight, average), (mean, square))) in gradient.iter().zip(state) {
-                // The tiny terms keep unused weights' moments from decaying into slow subnormal numbers.
-                *mean = BETA_1 * *mean + (1.0 - BETA_1) * gradient + 1e-25;
-                *square = BETA_2 * *square + (1.0 - BETA_2) * gradient * gradient + 1e-25;
-                let moved = kept * *weight - rate * *mean / (square.sqrt() + EPSILON);
-                is_finite &= moved.abs() < f32::INFINITY;
-                *weight = moved.clamp(-self.limit, self.limit);
-                *average += self.averaging * (*weight - *average);
-            }
-            is_finite
-        };
-        tasks.map(task).reduce(|| true, |a, b| a && b)
+        let all_finite = tasks.map(|(gradient, weights, averages, means, squares)| {
+            vectorised(
+                #[inline(always)]
+                || self.apply_to_chunk(rate, gradient, weights, averages, means, squares),
+            )
+        });
+        all_finite.reduce(|| true, |a, b| a && b)
+    }
+
+    #[inline(always)]
+    fn apply_to_chunk(
+        self,
+        rate: f32,
+        gradient: &[f32],
+        weights: &mut [f32],
+        averages: &mut [f32],
+        means: &mut [f32],
+        squares: &mut [f32],
+    ) -> bool {
+        let (kept, count) = (1.0 - self.rate * self.decay, gradient.len());
+        let (weights, averages, means, squares) =
+            (&mut weights[..count], &mut averages[..count], &mut means[..count], &mut squares[..count]);
+        let mut is_finite = true;
+        for (index, &gradient) in gradient.iter().enumerate() {
+            // The tiny terms keep unused weights' moments from decaying into slow subnormal numbers.
+            means[index] = BETA_1 * means[index] + (1.0 - BETA_1) * gradient + 1e-25;
+            squares[index] = BETA_2 * squares[index] + (1.0 - BETA_2) * gradient * gradient + 1e-25;
+            let moved = kept * weights[index] - rate * means[index] / (squares[index].sqrt() + EPSILON);
+            is_finite &= moved.abs() < f32::INFINITY;
+            weights[index] = moved.clamp(-self.limit, self.limit);
+            averages[index] += self.averaging * (weights[index] - averages[index]);
+        }
+        is_finite
     }
 }
 

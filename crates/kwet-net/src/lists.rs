@@ -4,7 +4,7 @@
 
 use rayon::prelude::*;
 
-/// Columns summed at a time: few enough to stay in registers. Every width is a multiple.
+/// Columns are summed in one or two blocks at a time, which stay in registers. Every width is a multiple.
 const BLOCK: usize = kwet_model::Shape::WIDTH_STEP;
 /// The fewest rows that are worth a task of their own.
 pub(crate) const ROWS_PER_TASK: usize = 64;
@@ -62,23 +62,55 @@ pub(crate) fn combine_rows<I: Iterator<Item = (usize, f32)>>(
 ) -> Vec<f32> {
     let mut out = vec![0.0; rows * width];
     out.par_chunks_mut(width).with_min_len(ROWS_PER_TASK).enumerate().for_each(|(index, out)| {
-        for (block, out) in out.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
-            *out = terms(index).fold([0.0; BLOCK], |sums, (row, weight)| {
-                let row = &table[row * width + block * BLOCK..][..BLOCK];
-                std::array::from_fn(|column| sums[column] + weight * row[column])
-            });
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                let (wide, narrow) = out.as_chunks_mut::<{ 2 * BLOCK }>();
+                for (block, out) in wide.iter_mut().enumerate() {
+                    *out = combine_block(&table[block * 2 * BLOCK..], width, terms(index));
+                }
+                if let Some(out) = narrow.first_chunk_mut::<BLOCK>() {
+                    *out = combine_block(&table[width - BLOCK..], width, terms(index));
+                }
+            },
+        );
     });
     out
 }
 
+#[inline(always)]
+fn combine_block<const COLUMNS: usize>(
+    table: &[f32],
+    width: usize,
+    terms: impl Iterator<Item = (usize, f32)>,
+) -> [f32; COLUMNS] {
+    let mut sums = [0.0; COLUMNS];
+    for (row, weight) in terms {
+        let row = &table[row * width..][..COLUMNS];
+        for column in 0..COLUMNS {
+            sums[column] += weight * row[column];
+        }
+    }
+    sums
+}
+
+/// Runs `work`, which should be inlined, compiled for the widest vectors that this processor has. Rust
+/// neither reorders nor fuses floating-point operations, so the bits are the same on all.
+#[inline(always)]
+pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(work)
+}
+
 /// `units · (a + b)`.
-#[inline]
+#[inline(always)]
 pub(crate) fn dot(units: &[f32], a: &[f32], b: &[f32]) -> f32 {
-    let [units, a, b] = [units, a, b].map(|row| row.as_chunks::<16>().0);
     let mut sums = [0.0; 16];
-    for ((units, a), b) in units.iter().zip(a).zip(b) {
-        sums = std::array::from_fn(|lane| sums[lane] + units[lane] * (a[lane] + b[lane]));
+    for ((units, a), b) in
+        units.as_chunks::<16>().0.iter().zip(a.as_chunks::<16>().0).zip(b.as_chunks::<16>().0)
+    {
+        for lane in 0..16 {
+            sums[lane] += units[lane] * (a[lane] + b[lane]);
+        }
     }
     let four: [f32; 4] =
         std::array::from_fn(|lane| (sums[lane] + sums[lane + 4]) + (sums[lane + 8] + sums[lane + 12]));

@@ -8,7 +8,7 @@ use kwet_game::{ActionCode, softmax};
 use rayon::prelude::*;
 
 use crate::extension::{Matrix, Numbers, record};
-use crate::lists::{Lists, ROWS_PER_TASK, combine_rows, dot};
+use crate::lists::{Lists, ROWS_PER_TASK, combine_rows, dot, vectorised};
 
 /// For each position, its active features.
 pub(crate) type Features = Arc<Lists<u16>>;
@@ -81,16 +81,20 @@ pub(crate) fn action_logits(hidden: &Matrix, rows: &Matrix, kinds: &Matrix, acti
     let ([units, table, biases], actions) = ([hidden, rows, kinds].map(Numbers::of), actions.clone());
     let mut logits = vec![0.0; actions.items.len()];
     let numbers = [&units, &table, &biases].map(Numbers::get);
-    by_position(&actions, &mut logits).into_par_iter().with_min_len(ROWS_PER_TASK).enumerate().for_each(
-        |(position, logits)| {
-            let [units, table, biases] = numbers;
-            let row = |index: u16| &table[usize::from(index) * width..][..width];
-            for (logit, &[from, to, kind]) in logits.iter_mut().zip(actions.get(position)) {
-                *logit =
-                    dot(&units[position * width..][..width], row(from), row(to)) + biases[usize::from(kind)];
-            }
-        },
-    );
+    let positions_logits = by_position(&actions, &mut logits).into_par_iter().with_min_len(ROWS_PER_TASK);
+    positions_logits.enumerate().for_each(|(position, logits)| {
+        let [units, table, biases] = numbers;
+        let (units, row) =
+            (&units[position * width..][..width], |index: u16| &table[usize::from(index) * width..][..width]);
+        vectorised(
+            #[inline(always)]
+            || {
+                for (logit, &[from, to, kind]) in logits.iter_mut().zip(actions.get(position)) {
+                    *logit = dot(units, row(from), row(to)) + biases[usize::from(kind)];
+                }
+            },
+        );
+    });
 
     record([hidden, rows, kinds], Numbers::new(logits, [actions.items.len(), 1]), move |gradient| {
         // Actions of one man share their `from` row, so each run of them is one term.
