@@ -3,6 +3,8 @@
 //! Those that need outside programs are ignored by a plain `cargo test`. `.ci/run` runs them too.
 
 mod faults;
+mod matches;
+mod outside_matches;
 mod positions;
 mod solved_game;
 mod support;
