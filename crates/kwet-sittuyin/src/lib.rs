@@ -17,6 +17,7 @@ mod fen;
 mod inputs;
 mod legal;
 mod notation;
+mod openings;
 mod options;
 mod state;
 mod threats;
@@ -31,6 +32,7 @@ use kwet_game::{
 use crate::basic::{Generator, Group};
 use crate::board::{Role, squares};
 use crate::legal::visit_legal;
+pub use crate::openings::NamedOpening;
 use crate::options::{Options, Setup};
 pub use crate::state::State;
 use crate::turn::Move;
