@@ -1,0 +1,7 @@
+//! The engine and the reviewer, with networks that know only material.
+
+mod review;
+mod support;
+mod thinker;
+mod uci;
+mod xboard;
