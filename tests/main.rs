@@ -2,9 +2,13 @@
 //!
 //! Those that need outside programs are ignored by a plain `cargo test`. `.ci/run` runs them too.
 
+mod analyse;
+mod engine;
 mod faults;
 mod matches;
+mod outside_engine;
 mod outside_matches;
+mod outside_records;
 mod positions;
 mod solved_game;
 mod support;

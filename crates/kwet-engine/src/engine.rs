@@ -36,13 +36,17 @@ impl Engine {
     }
 }
 
-/// Refuses an outside engine before it is started.
+/// Refuses an outside engine before it is started, and search options, which would have no effect.
 pub(crate) fn own_entrant<G: Game>(game: &G, player: &PlayerSpec) -> Result<Entrant<G>, PlayerError> {
     let text = player.to_string();
-    if text.to_ascii_lowercase().starts_with("uci:") {
-        return Err(PlayerError::Unsuitable { player: text, reason: "it is an outside engine".into() });
-    }
-    Entrant::new(player, game)
+    let reason = if text.to_ascii_lowercase().starts_with("uci:") {
+        "it is an outside engine"
+    } else if text.contains(",option.") {
+        "option.KEY is only for matches"
+    } else {
+        return Entrant::new(player, game);
+    };
+    Err(PlayerError::Unsuitable { player: text, reason: reason.into() })
 }
 
 pub(crate) trait Board {

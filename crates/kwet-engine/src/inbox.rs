@@ -32,6 +32,8 @@ pub(crate) struct Inbox {
     incoming: Receiver<Line>,
     /// Lines that came during a search, and wait for its end.
     deferred: VecDeque<Line>,
+    /// Deferred lines that the present search has not looked at. They come after `deferred`.
+    unheard: VecDeque<Line>,
     is_closed: bool,
     /// When the engine last stopped being idle, which is about when the front end started its clock.
     pub woken: Instant,
@@ -60,7 +62,13 @@ impl Inbox {
     pub fn new(input: impl Read + Send + 'static) -> io::Result<Inbox> {
         let (sender, incoming) = sync_channel(MOST_WAITING);
         std::thread::Builder::new().spawn(move || read_lines(input, &sender))?;
-        Ok(Inbox { incoming, deferred: VecDeque::new(), is_closed: false, woken: Instant::now() })
+        Ok(Inbox {
+            incoming,
+            deferred: VecDeque::new(),
+            unheard: VecDeque::new(),
+            is_closed: false,
+            woken: Instant::now(),
+        })
     }
 
     /// The next line to obey, or `None` at the end of the input.
@@ -72,6 +80,9 @@ impl Inbox {
 
     /// A line that has not been looked at yet.
     pub fn fresh(&mut self, wait: bool) -> Option<Line> {
+        if let Some(line) = self.unheard.pop_front() {
+            return Some(line);
+        }
         let line = if wait {
             self.incoming.recv().map_err(Into::into)
         } else if self.deferred.len() < MOST_WAITING {
@@ -81,6 +92,12 @@ impl Inbox {
         };
         self.is_closed |= matches!(line, Err(std::sync::mpsc::TryRecvError::Disconnected));
         line.ok()
+    }
+
+    /// Lets a new search hear the lines that an earlier one put off, since a `stop` may be among them.
+    pub fn rehear(&mut self) {
+        self.deferred.append(&mut self.unheard);
+        std::mem::swap(&mut self.deferred, &mut self.unheard);
     }
 
     /// Starts the clock again, and returns when it last started.

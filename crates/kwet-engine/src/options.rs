@@ -83,10 +83,9 @@ fn flag(name: &str, value: &str) -> Result<bool, String> {
 
 /// A file dialogue gives a bare path, whose commas are not those of a player.
 fn player(value: &str) -> Result<PlayerSpec, String> {
-    let quote = if value.contains('"') { '\'' } else { '"' };
+    let parse = |text: &str| text.parse::<PlayerSpec>().map_err(|error| error.to_string());
     let is_path = value.contains(',') && Path::new(value).exists();
-    let text = if is_path { format!("{quote}{value}{quote}") } else { value.to_owned() };
-    text.parse::<PlayerSpec>().map_err(|error| error.to_string())
+    if is_path { Ok(parse("builtin")?.with_path(Path::new(value))) } else { parse(value) }
 }
 
 impl Session<'_> {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::ControlFlow::{Break, Continue};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use kwet_arena::{PlayerError, PlayerSpec};
@@ -111,6 +112,7 @@ impl<G: Game> Reviewer<G> {
 
     /// Judges `turns` from `start`, on rayon's threads. Each position is searched afresh, so with a node limit the
     /// result is the same on any number of them. `on_position` is called once for each position, the last included.
+    /// Gives `None` soon after `stop` is set.
     ///
     /// # Errors
     /// If a turn is illegal.
@@ -118,12 +120,13 @@ impl<G: Game> Reviewer<G> {
         &self,
         start: G::State,
         turns: &[String],
+        stop: &AtomicBool,
         on_position: impl Fn() + Sync,
-    ) -> Result<Review, MoveError> {
+    ) -> Result<Option<Review>, MoveError> {
         // Enough to keep every thread busy, and few enough that copies of a long history stay small.
         const BATCH: usize = 256;
         let mut position = Position::at(&self.game, start);
-        let (mut last, mut verdicts) = (self.opinion(&position), Vec::with_capacity(turns.len()));
+        let (mut last, mut verdicts) = (self.opinion(&position, stop), Vec::with_capacity(turns.len()));
         let start = last.0;
         on_position();
         for batch in turns.chunks(BATCH) {
@@ -134,24 +137,26 @@ impl<G: Game> Reviewer<G> {
             }
             let mut opinions = vec![last];
             opinions.par_extend(
-                positions[1..].par_iter().map(|next| self.opinion(next)).inspect(|_| on_position()),
+                positions[1..].par_iter().map(|next| self.opinion(next, stop)).inspect(|_| on_position()),
             );
-            let judge =
-                |ply: usize| self.verdict(&positions[ply], &played[ply], &opinions[ply], opinions[ply + 1].0);
+            let judge = |ply: usize| {
+                self.verdict(&positions[ply], &played[ply], &opinions[ply], opinions[ply + 1].0, stop)
+            };
             verdicts.par_extend((0..batch.len()).into_par_iter().map(judge));
             last = opinions.swap_remove(batch.len());
         }
-        Ok(Review { start, verdicts })
+        Ok((!stop.load(Ordering::Relaxed)).then_some(Review { start, verdicts }))
     }
 
-    fn opinion(&self, position: &Position<G>) -> Opinion {
+    fn opinion(&self, position: &Position<G>, stop: &AtomicBool) -> Opinion {
         if let Some(ending) = position.ending() {
             return (Score { value: Value::of_result(ending.winner), mate: ending.winner.map(|_| 0) }, None);
         }
         let (request, started) =
             (Request { simulations: self.simulations, ..Request::default() }, Instant::now());
         let thought = Thinker::new(&self.network, self.settings, 1).think(position, &request, |_| {
-            if self.time.is_some_and(|time| started.elapsed() >= time) { Break(()) } else { Continue(()) }
+            let is_late = self.time.is_some_and(|time| started.elapsed() >= time);
+            if is_late || stop.load(Ordering::Relaxed) { Break(()) } else { Continue(()) }
         });
         let score = thought.choice.as_ref().map_or(Score::of(Value::DRAW), |best| best.score);
         (if position.to_act() == Player::First { score } else { score.flipped() }, thought.choice)
@@ -163,6 +168,7 @@ impl<G: Game> Reviewer<G> {
         played: &str,
         (before, best): &Opinion,
         after: Score,
+        stop: &AtomicBool,
     ) -> Verdict {
         let player = position.to_act();
         let mut verdict = Verdict { player, score: after, loss: 0.0, fault: None, better: Vec::new() };
@@ -177,7 +183,7 @@ impl<G: Game> Reviewer<G> {
         if Fault::of(verdict.loss).is_some() && other.play(&best.turns[0]).is_ok() {
             // The search after the turn saw a ply further than the one before it, and may only have found trouble
             // that no turn avoids. So the better turn is put to the same test.
-            let (score, reply) = self.opinion(&other);
+            let (score, reply) = self.opinion(&other, stop);
             verdict.loss = loss_from(score);
             verdict.fault = Fault::of(verdict.loss);
             if verdict.fault.is_some() {

@@ -298,6 +298,7 @@ impl Session<'_> {
             seed: hash_words(&[self.startup.seed, self.games]),
         };
 
+        self.inbox.rehear();
         let started = self.inbox.woken;
         let mut vigil = Vigil {
             listener,

@@ -1,3 +1,5 @@
+use std::sync::atomic::AtomicBool;
+
 use kwet_engine::{Fault, Review, Reviewer};
 use kwet_game::{Game, Player};
 use kwet_maya::Maya;
@@ -9,7 +11,7 @@ fn review<G: Game>(rules: &str, moves: &str) -> Review {
     let game = G::named(rules).unwrap();
     let reviewer = Reviewer::new(&game, &material_player(G::RULEBOOK.game, ",nodes=3000")).unwrap();
     let turns: Vec<_> = moves.split(' ').map(str::to_owned).collect();
-    reviewer.review(game.start(), &turns, || {}).unwrap()
+    reviewer.review(game.start(), &turns, &AtomicBool::new(false), || {}).unwrap().unwrap()
 }
 
 fn faults(review: &Review) -> Vec<usize> {
@@ -47,5 +49,5 @@ fn a_yardstick_or_an_illegal_turn_is_refused() {
     let game = Maya::named("maya").unwrap();
     assert!(Reviewer::new(&game, &"minimax".parse().unwrap()).is_err());
     let reviewer = Reviewer::new(&game, &material_player("maya", ",nodes=1")).unwrap();
-    assert!(reviewer.review(game.start(), &["e2e5".into()], || {}).is_err());
+    assert!(reviewer.review(game.start(), &["e2e5".into()], &AtomicBool::new(false), || {}).is_err());
 }

@@ -1,7 +1,9 @@
 //! One module for each command, and the flags that several share.
 
+mod analyse;
 mod bench;
 mod contest;
+mod engine;
 mod inspect;
 mod matches;
 mod moves;
@@ -39,6 +41,10 @@ pub enum Command {
     Tournament(tournament::Args),
     /// Prove the shortest forced win, with all its keys
     Solve(solve::Args),
+    /// Evaluate each move of recorded games, and mark the mistakes
+    Analyse(analyse::Args),
+    /// Play under a GUI, by UCI or the XBoard protocol
+    Engine(engine::Args),
     /// Describe and verify a run, shard, checkpoint or model
     Inspect(inspect::Args),
 }
@@ -54,6 +60,8 @@ impl Command {
             Command::Match(args) => matches::run(&args, output),
             Command::Tournament(args) => tournament::run(&args, output),
             Command::Solve(args) => solve::run(&args, output),
+            Command::Analyse(args) => analyse::run(&args, output),
+            Command::Engine(args) => engine::run(&args),
             Command::Inspect(args) => inspect::run(&args, output),
         }
     }

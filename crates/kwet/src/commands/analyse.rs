@@ -1,0 +1,180 @@
+//! `kwet analyse`
+
+mod files;
+mod graph;
+mod report;
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use kwet_arena::{PlayerError, PlayerSpec};
+use kwet_engine::{Review, Reviewer};
+use kwet_game::{Game, Rules};
+use kwet_record::{Reader, Record};
+
+use self::files::Files;
+use self::report::Report;
+use crate::failure::{Failure, Outcome};
+use crate::games::{parse_rules, with_game};
+use crate::interrupt;
+use crate::output::{Output, note};
+use crate::progress::Progress;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Games in PGN, PDN or book notation
+    file: PathBuf,
+
+    /// Read every game under these rules, whatever its tags say
+    #[arg(long)]
+    rules: Option<String>,
+
+    /// The model that judges; `,nodes=N` and `,ms=N` are for each position [default limit: 10000 nodes]
+    #[arg(long, value_name = "P", default_value = "builtin")]
+    player: String,
+
+    /// Write the annotated games here
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+
+    /// Draw the evaluations here, as SVG [default: beside the annotated games]
+    #[arg(long, value_name = "FILE")]
+    graph: Option<PathBuf>,
+
+    /// Replace those files if they exist
+    #[arg(long)]
+    force: bool,
+
+    /// With a node limit, the result is the same on any number [default: all cores]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+}
+
+/// Reviews a game under one set of rules, calling back for each position. `None` if it was stopped.
+type Judge = Box<dyn Fn(&Record, &AtomicBool, &(dyn Fn() + Sync)) -> Outcome<Option<Review>>>;
+
+fn judge<G: Game>(game: G, player: &PlayerSpec) -> Result<(Judge, Vec<String>), PlayerError> {
+    let reviewer = Reviewer::new(&game, player)?;
+    let warnings = reviewer.warnings().to_vec();
+    let judge: Judge = Box::new(move |record, stop, on_position| {
+        Ok(reviewer.review(game.parse_fen(&record.start_fen)?, &record.moves, stop, on_position)?)
+    });
+    Ok((judge, warnings))
+}
+
+pub fn run(args: &Args, output: Output) -> Outcome {
+    super::in_pool(args.threads.map(usize::from), || {
+        let player = args.player.parse()?;
+        let unreadable = |error| Failure::BadInput(format!("cannot read {}: {error}", args.file.display()));
+        let mut reader = Reader::new(File::open(&args.file).map_err(unreadable)?);
+        if let Some(rules) = &args.rules {
+            reader = reader.with_rules(with_game!(parse_rules(rules)?, |game| game.rules().clone()));
+        }
+        let (files, stop) = (Files::plan(args)?, interrupt::flag()?);
+        let mut run = Run { args, output, player, judge: None, files, games: 0, refused: 0, is_heard: true };
+        let result = run.read(reader, &stop);
+        // Whatever ended the reading, what has been written is closed properly.
+        let finished = run.finish(result.is_ok());
+        result.and(finished).and(interrupt::outcome(&stop))?;
+        match run.refused {
+            0 => Ok(()),
+            refused => Err(Failure::BadInput(format!(
+                "{refused} of {} games could not be analysed",
+                refused + run.games
+            ))),
+        }
+    })
+}
+
+/// One pass through a file. Each game is printed and written as soon as it is judged, so memory stays flat.
+struct Run<'a> {
+    args: &'a Args,
+    output: Output,
+    player: PlayerSpec,
+    /// For the rules of the last game, with its warnings.
+    judge: Option<(Rules, Judge, Vec<String>)>,
+    files: Files,
+    games: u64,
+    refused: u64,
+    /// Whether standard output is still open.
+    is_heard: bool,
+}
+
+impl Run<'_> {
+    fn read(&mut self, reader: Reader<File>, stop: &AtomicBool) -> Outcome {
+        for record in reader {
+            match record {
+                Ok(record) => self.analyse(record, stop)?,
+                Err(error) => self.refuse(error),
+            }
+            if stop.load(Ordering::Relaxed) || !(self.is_heard || self.files.is_wanted()) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn refuse(&mut self, problem: impl std::fmt::Display) {
+        self.refused += 1;
+        note(report::plain(&format!("error: {}, {problem}", self.args.file.display())));
+    }
+
+    fn analyse(&mut self, record: Record, stop: &AtomicBool) -> Outcome {
+        if self.judge.as_ref().is_none_or(|(rules, ..)| *rules != record.rules) {
+            match with_game!(record.rules.clone(), |game| judge(game, &self.player)) {
+                Ok((judge, warnings)) => {
+                    warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
+                    self.judge = Some((record.rules.clone(), judge, warnings));
+                }
+                // The file may also hold games of the model's own kind.
+                Err(error @ PlayerError::Unsuitable { .. }) if self.player.path().is_some() => {
+                    self.refuse(format!("line {}: {error}", record.line));
+                    return Ok(());
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+        let (_, judge, warnings) = self.judge.as_ref().expect("the judge has just been loaded");
+
+        let (progress, positions) = (Mutex::new((Progress::new("positions"), 0)), record.moves.len() + 1);
+        let review = judge(&record, stop, &|| {
+            let (progress, done) = &mut *progress.lock().expect("showing progress does not panic");
+            *done += 1;
+            progress.update(*done, *done as f64 / positions as f64);
+        })?;
+        drop(progress);
+        let Some(review) = review else { return Ok(()) };
+
+        let report = Report::new(self.games + 1, record, review, &self.player, warnings)?;
+        self.files.add(&report)?;
+        self.games += 1;
+        self.print(&match (self.output.json, self.games) {
+            (true, 1) => format!("{{\"games\":[{}", report.json()),
+            (true, _) => format!(",{}", report.json()),
+            (false, 1) => report.to_string(),
+            (false, _) => format!("\n{report}"),
+        })
+    }
+
+    fn finish(&mut self, has_result: bool) -> Outcome {
+        let finished = self.files.finish();
+        if self.output.json && (has_result || self.games > 0) {
+            let start = if self.games == 0 { "{\"games\":[" } else { "" };
+            self.print(&format!("{start}],\"refused\":{}}}\n", self.refused))?;
+        }
+        finished
+    }
+
+    fn print(&mut self, text: &str) -> Outcome {
+        let mut stdout = io::stdout().lock();
+        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => self.is_heard = false,
+            Err(error) => return Err(Failure::Other(format!("cannot write the result: {error}"))),
+            Ok(()) => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,214 @@
+//! One reviewed game, as a table, as JSON and as an annotated record.
+
+use std::fmt;
+
+use kwet_arena::PlayerSpec;
+use kwet_engine::{Fault, Review, Score, Verdict};
+use kwet_game::{Game, Phase, Player, Position};
+use kwet_record::{Note, Record, Replay};
+use kwet_sittuyin::{NamedOpening, Sittuyin};
+use serde_json::json;
+
+use crate::failure::{Failure, Outcome};
+
+const FAULTS: [Fault; 3] = [Fault::Inaccuracy, Fault::Mistake, Fault::Blunder];
+
+/// A turn in words.
+pub struct Spelled {
+    /// In SAN.
+    pub played: String,
+    /// Such as `mistake; Nf3 was better`, or empty.
+    pub remark: String,
+}
+
+pub struct Report {
+    number: u64,
+    pub record: Record,
+    pub review: Review,
+    pub spelled: Vec<Spelled>,
+    final_fen: String,
+    /// Each side's names, if the record shows its set-up.
+    setups: [Option<Vec<&'static str>>; 2],
+    judge: String,
+    warnings: Vec<String>,
+}
+
+/// A user's text without the characters that would steer a terminal, or that XML forbids.
+pub fn plain(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+/// Such as `+0.35` or `#-2`, or the result once the game is won.
+pub fn evaluation(score: Score) -> String {
+    match score.mate {
+        Some(0) => if score.value.lead > 0.0 { "1-0" } else { "0-1" }.to_owned(),
+        Some(turns) => format!("#{turns}"),
+        None => format!("{:+.2}", f64::from(score.centipawns()) / 100.0),
+    }
+}
+
+/// Names each side's arrangement as it stood after its last drop, or at the start if it made none.
+fn setups(record: &Record) -> Outcome<[Option<Vec<&'static str>>; 2]> {
+    if record.rules.book().game != Sittuyin::RULEBOOK.game {
+        return Ok([None, None]);
+    }
+    let game = Sittuyin::new(record.rules.clone())?;
+    let mut position = Position::from_fen(&game, &record.start_fen)?;
+    let mut found = Player::BOTH.map(|player| NamedOpening::of(position.state(), player));
+    for text in &record.moves {
+        let (mover, is_drop) = (position.to_act(), game.phase(position.state()) == Phase::Setup);
+        position.play(text)?;
+        if is_drop {
+            found[mover.index()] = NamedOpening::of(position.state(), mover);
+        }
+    }
+    Ok(found.map(|names| Some(names?.into_iter().map(NamedOpening::name).collect())))
+}
+
+fn score_json(score: Score) -> serde_json::Value {
+    let [win, draw, loss] = score.per_mille().map(|chance| f64::from(chance) / 1000.0);
+    let expected = (f64::from(1.0 + score.value.lead) * 500.0).round() / 1000.0;
+    json!({ "score": expected, "win": win, "draw": draw, "loss": loss, "cp": score.centipawns(), "mate": score.mate })
+}
+
+impl Report {
+    pub fn new(
+        number: u64,
+        record: Record,
+        review: Review,
+        judge: &PlayerSpec,
+        warnings: &[String],
+    ) -> Outcome<Report> {
+        let mut replay = Replay::new(&record.rules, Some(&record.start_fen)).map_err(Failure::bad_input)?;
+        let mut spelled = Vec::new();
+        for (text, verdict) in record.moves.iter().zip(&review.verdicts) {
+            let remark = match (verdict.fault, verdict.better.first()) {
+                (Some(fault), Some(better)) => format!("{fault}; {} was better", replay.san(better)?),
+                _ => String::new(),
+            };
+            spelled.push(Spelled { played: replay.san(text)?, remark });
+            replay.play(text)?;
+        }
+        let (setups, final_fen, judge) = (setups(&record)?, replay.fen(), judge.to_string());
+        Ok(Report { number, record, review, spelled, final_fen, setups, judge, warnings: warnings.to_vec() })
+    }
+
+    /// Before the first turn, and after each.
+    pub fn scores(&self) -> impl Iterator<Item = Score> {
+        [self.review.start].into_iter().chain(self.review.verdicts.iter().map(|verdict| verdict.score))
+    }
+
+    fn side(&self, player: Player) -> &'static str {
+        self.record.rules.book().sides[player.index()]
+    }
+
+    fn name(&self, player: Player) -> Option<&str> {
+        let tags: &[&str] = if player == Player::First { &["White", "Red"] } else { &["Black"] };
+        tags.iter().find_map(|tag| self.record.tag(tag)).filter(|name| !matches!(name.trim(), "" | "?"))
+    }
+
+    pub fn title(&self) -> String {
+        let [first, second] = Player::BOTH.map(|player| {
+            self.name(player).unwrap_or(self.side(player)).chars().take(28).collect::<String>()
+        });
+        plain(&format!("Game {}: {first} v {second}, {}", self.number, self.record.result))
+    }
+
+    fn count(&self, player: Player, fault: Fault) -> usize {
+        let is_it = |verdict: &&Verdict| (verdict.player, verdict.fault) == (player, Some(fault));
+        self.review.verdicts.iter().filter(is_it).count()
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        let evaluation = |(verdict, spelled): (&Verdict, &Spelled)| {
+            let mut data = score_json(verdict.score);
+            data["san"] = json!(spelled.played);
+            data["side"] = json!(self.side(verdict.player));
+            data["cost"] = json!((f64::from(verdict.loss) * 1000.0).round() / 1000.0);
+            data["mark"] = json!(verdict.fault.map(|fault| fault.to_string()));
+            data["better"] = json!(verdict.better);
+            data
+        };
+        json!({
+            "line": self.record.line,
+            "players": Player::BOTH.map(|player| self.name(player)),
+            "result": self.record.result.to_string(),
+            "rules": self.record.rules.to_string(),
+            "resolved_rules": self.record.rules.resolved(),
+            "start_fen": self.record.start_fen,
+            "final_fen": self.final_fen,
+            "setups": self.setups,
+            "moves": self.record.moves,
+            "start": score_json(self.review.start),
+            "evaluations": self.review.verdicts.iter().zip(&self.spelled).map(evaluation).collect::<Vec<_>>(),
+            "warnings": self.warnings,
+        })
+    }
+
+    pub fn annotated(&self) -> Outcome<String> {
+        let mut record = self.record.clone();
+        record.set_tag("Annotator", format!("kwet {}, {}", env!("CARGO_PKG_VERSION"), self.judge));
+        if !self.warnings.is_empty() {
+            record.set_tag("AnnotatorWarning", self.warnings.join("; "));
+        }
+        for (tag, names) in ["WhiteOpening", "BlackOpening"].into_iter().zip(&self.setups) {
+            if let Some(names) = names.as_ref().filter(|names| !names.is_empty()) {
+                record.set_tag(tag, names.join(", "));
+            }
+        }
+        let note = |(verdict, spelled): (&Verdict, &Spelled)| {
+            let mut note = Note::default();
+            note.nag = verdict.fault.map(|fault| match fault {
+                Fault::Inaccuracy => 6,
+                Fault::Mistake => 2,
+                Fault::Blunder => 4,
+            });
+            if verdict.score.mate != Some(0) {
+                let score = evaluation(verdict.score);
+                note.comment = format!("[%eval {}] ", score.trim_start_matches('+'));
+            }
+            note.comment += &spelled.remark;
+            note.better.clone_from(&verdict.better);
+            note
+        };
+        let notes: Vec<_> = self.review.verdicts.iter().zip(&self.spelled).map(note).collect();
+        record
+            .to_text(&notes)
+            .map_err(|problem| Failure::Other(format!("cannot annotate game {}: {problem}", self.number)))
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.title())?;
+        writeln!(f, "Rules: {}. Evaluations are {}'s.", self.record.rules, self.side(Player::First))?;
+        self.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {warning}"))?;
+        for (player, names) in Player::BOTH.into_iter().zip(&self.setups) {
+            if let Some(names) = names {
+                let names = if names.is_empty() { "it has no name".into() } else { names.join(", ") };
+                writeln!(f, "{}'s set-up: {names}", self.side(player))?;
+            }
+        }
+        let width = self.spelled.iter().map(|spelled| spelled.played.len()).max().unwrap_or(0).max(4);
+        writeln!(f, "\n ply  side   {:width$}    eval   win  draw  loss", "move")?;
+        let row =
+            |f: &mut fmt::Formatter<'_>, ply: usize, side: &str, played: &str, score: Score, remark: &str| {
+                let [win, draw, loss] = score.per_mille().map(|chance| (chance + 5) / 10);
+                let score = evaluation(score);
+                let row = format!(
+                    "{ply:4}  {side:5}  {played:width$}  {score:>6}  {win:3}%  {draw:3}%  {loss:3}%  {remark}"
+                );
+                writeln!(f, "{}", row.trim_end())
+            };
+        row(f, 0, "", "", self.review.start, "")?;
+        for ((verdict, spelled), ply) in self.review.verdicts.iter().zip(&self.spelled).zip(1..) {
+            row(f, ply, self.side(verdict.player), &spelled.played, verdict.score, &spelled.remark)?;
+        }
+        writeln!(f, "\n       inaccuracies  mistakes  blunders")?;
+        for player in Player::BOTH {
+            let [inaccuracies, mistakes, blunders] = FAULTS.map(|fault| self.count(player, fault));
+            writeln!(f, "{:5}  {inaccuracies:12}  {mistakes:8}  {blunders:8}", self.side(player))?;
+        }
+        Ok(())
+    }
+}
