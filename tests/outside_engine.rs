@@ -12,7 +12,7 @@ fn xboard_match(sandbox: &Sandbox, arguments: &str) -> Vec<(Record, String)> {
     symlink(KWET, sandbox.path("kwet")).unwrap();
     // Node and depth limits keep the games short. The clock is long enough for a busy machine.
     let line = "600 xvfb-run -a xboard -variant sittuyin -testLegality false -noGUI -tc 5 -inc 0 -xponder \
-        -fcp './kwet engine --player builtin,nodes=2000 --seed 1' -scp sjaakii -depth 12 -secondInitString 'new\nsd 2\n' \
+        -fcp './kwet engine --player builtin,nodes=2000 --seed 1' -scp sjaakii -secondInitString 'new\nsd 2\n' \
         -matchPause 10 -saveGameFile games.pgn -popupExitMessage false -saveSettingsOnExit false -soundProgram '' \
         -debug -nameOfDebugFile debug.log";
     let path = format!("{}:/usr/games", std::env::var("PATH").unwrap());

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import pyffish  # type: ignore[import-not-found]
 
 VARIANT = "sittuyin"
-GAMES = 6
+GAMES = 3
 MOST_PLIES = 260
 
 

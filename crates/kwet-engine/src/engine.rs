@@ -63,6 +63,7 @@ pub(crate) trait Board {
     /// Who would act after a legal turn.
     fn to_act_after(&self, turn: &str) -> Option<Player>;
     fn ending(&self) -> Option<Ending>;
+    fn turns(&self) -> Vec<String>;
     fn check_turn(&self, turn: &str) -> Result<(), String>;
     fn think(&mut self, request: &Request, watch: &mut Watch<'_>) -> Thought;
 }
@@ -103,7 +104,16 @@ impl<G: Game> Table<G> {
             }
             _ => Score::of_centipawns(0),
         };
-        single(choice.turn.text, score, choice.nodes)
+        // Such a player cannot be told what to leave out, so any permitted turn has to do.
+        let is_permitted = |turn: &String| {
+            let is_among = |texts: &[String]| texts.iter().any(|text| text.eq_ignore_ascii_case(turn));
+            (request.only.is_empty() || is_among(&request.only)) && !is_among(&request.avoided)
+        };
+        let other = (!is_permitted(&choice.turn.text)).then(|| self.turns().into_iter().find(is_permitted));
+        match other.flatten() {
+            Some(other) => single(other, Score::of_centipawns(0), choice.nodes),
+            None => single(choice.turn.text, score, choice.nodes),
+        }
     }
 }
 
@@ -169,6 +179,10 @@ impl<G: Game> Board for Table<G> {
 
     fn ending(&self) -> Option<Ending> {
         self.position().ending()
+    }
+
+    fn turns(&self) -> Vec<String> {
+        self.position().game().turns(self.position().state()).into_iter().map(|turn| turn.text).collect()
     }
 
     fn check_turn(&self, turn: &str) -> Result<(), String> {

@@ -114,6 +114,7 @@ pub(crate) struct Go {
     pub time: Option<Duration>,
     pub clock: Option<Clock>,
     pub only: Vec<String>,
+    pub avoided: Vec<String>,
     /// The answer waits for `stop`, and the player's own limits do not apply.
     pub is_infinite: bool,
     /// The answer waits, and no time runs, until the front end confirms the guessed move.
@@ -294,6 +295,7 @@ impl Session<'_> {
             simulations: go.simulations,
             variations: self.options.variations as usize,
             only: go.only,
+            avoided: go.avoided,
             skill: self.options.skill,
             seed: hash_words(&[self.startup.seed, self.games]),
         };

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread;
 use std::time::Duration;
 
-use kwet_game::{Action, Batch, Evaluator, Game, Position, Predictions, seeded_rng};
+use kwet_game::{Action, Batch, Evaluator, Game, Position, Predictions, Turn, seeded_rng};
 use kwet_model::Network;
 use kwet_search::Settings;
 
@@ -68,13 +68,7 @@ impl<G: Game> Thinker<G> {
         mut watch: impl FnMut(&Progress<'_>) -> ControlFlow<()>,
     ) -> Thought {
         let position = &*position.seen_by_mover();
-        let only: Vec<_> = if request.only.is_empty() {
-            Vec::new()
-        } else {
-            let mut turns = position.game().turns(position.state());
-            turns.retain(|turn| request.only.iter().any(|text| text.eq_ignore_ascii_case(&turn.text)));
-            turns
-        };
+        let only = legal_among(position, &request.only);
         let budget =
             request.simulations.into_iter().chain(request.skill.simulations()).min().unwrap_or(u64::MAX);
         let useful = match only.len() {
@@ -101,7 +95,9 @@ impl<G: Game> Thinker<G> {
             stop.fetch_or(worker.is_proven(), Relaxed);
             done > 0 && *left > 0
         };
-        let reader = Reader { position, request, network: &self.network, is_confined: !only.is_empty() };
+        let avoided = legal_among(position, &request.avoided);
+        let reader =
+            Reader { position, request, avoided, network: &self.network, is_confined: !only.is_empty() };
         let thought = |first: &Worker<G>| {
             let others = shown.iter().map(|found| found.lock().expect("no helper panics").clone());
             reader.thought([first.findings()].into_iter().chain(others).collect(), simulations.load(Relaxed))
@@ -149,10 +145,17 @@ impl<G: Game> Thinker<G> {
     }
 }
 
+fn legal_among<G: Game>(position: &Position<G>, texts: &[String]) -> Vec<Turn> {
+    let mut turns = if texts.is_empty() { Vec::new() } else { position.game().turns(position.state()) };
+    turns.retain(|turn| texts.iter().any(|text| text.eq_ignore_ascii_case(&turn.text)));
+    turns
+}
+
 /// Turns the workers' actions into whole turns and scores.
 struct Reader<'a, G: Game> {
     position: &'a Position<G>,
     request: &'a Request,
+    avoided: Vec<Turn>,
     network: &'a Network,
     is_confined: bool,
 }
@@ -160,7 +163,13 @@ struct Reader<'a, G: Game> {
 impl<G: Game> Reader<'_, G> {
     fn thought(&self, findings: Vec<Findings>, simulations: u64) -> Thought {
         let tree_bytes = findings.iter().map(|found| found.tree_bytes).sum();
-        let candidates = if self.is_confined { join_branches(findings) } else { join_wholes(findings) };
+        let mut candidates = if self.is_confined { join_branches(findings) } else { join_wholes(findings) };
+        let is_welcome = |candidate: &Candidate| {
+            !self.avoided.iter().any(|turn| candidate.actions.starts_with(&turn.actions))
+        };
+        if candidates.iter().any(is_welcome) {
+            candidates.retain(is_welcome);
+        }
         let mut rng = seeded_rng(self.request.seed, self.position.keys());
         let reported = candidates.iter().take(self.request.variations.max(1));
         Thought {

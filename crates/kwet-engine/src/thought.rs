@@ -14,6 +14,8 @@ pub struct Request {
     pub variations: usize,
     /// The turns to choose among, or none for all. Those that are not legal are ignored.
     pub only: Vec<String>,
+    /// Turns that are searched, but neither reported nor chosen while there is any other.
+    pub avoided: Vec<String>,
     /// How well to play.
     pub skill: Skill,
     /// Decides, with the position, where a skill level errs.

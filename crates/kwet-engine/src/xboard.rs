@@ -17,6 +17,8 @@ const SECOND: Duration = Duration::from_secs(1);
 const SITTUYIN_BOARD: &str = "(PN.R.F....SKpn.r.f....sk) 8x8+6_bughouse";
 const SITTUYIN_PIECES: [&str; 6] = ["P& fmWfcF@3", "N& N@3", "R& R@1", "F& F@3", "S& FfW@3", "K& K@3"];
 
+const WORKAROUNDS: &str = "XBoard Workarounds";
+
 /// Commands that need no answer from an engine that neither ponders nor offers draws.
 const IGNORED: [&str; 19] = [
     "xboard", "accepted", "rejected", "random", "hard", "easy", "computer", "name", "rating", "ics", "otim",
@@ -36,6 +38,7 @@ struct Xboard<'s, 'a> {
     is_analysing: bool,
     has_position: bool,
     posts: bool,
+    has_workarounds: bool,
     level: Level,
     remaining: Duration,
     time_a_move: Option<Duration>,
@@ -51,6 +54,7 @@ pub(crate) fn run(session: &mut Session<'_>) {
         is_analysing: false,
         has_position: true,
         posts: false,
+        has_workarounds: true,
         level,
         remaining: level.1,
         time_a_move: None,
@@ -68,6 +72,27 @@ pub(crate) fn run(session: &mut Session<'_>) {
             xboard.session.search(go, &Thinking { posts: true, is_analysing: true });
         }
     }
+}
+
+/// XBoard 4.9.1 forfeits a move whose two squares are the same. It also loses a Ne that reaches the last rank, and
+/// then forfeits that Ne's promotion as a move from an empty square.
+fn is_refused_promotion(turn: &str) -> bool {
+    match *turn.as_bytes() {
+        [file, rank, to_file, to_rank, b'f'] => {
+            (file, rank) == (to_file, to_rank) || matches!(rank, b'1' | b'8')
+        }
+        _ => false,
+    }
+}
+
+/// Whether a Ne goes to the last rank and stays a Ne. Unless such a move ends in `=`, XBoard passes it on with a
+/// dot that other engines refuse.
+fn ne_reaches_last_rank(fen: &str, turn: &str) -> bool {
+    let &[file, rank @ (b'2' | b'7'), _, b'1' | b'8'] = turn.as_bytes() else { return false };
+    let row = fen.split('/').nth(usize::from(b'8' - rank)).unwrap_or("");
+    let mut men =
+        row.chars().flat_map(|man| std::iter::repeat_n(man, man.to_digit(10).unwrap_or(1) as usize));
+    matches!(men.nth(usize::from(file.wrapping_sub(b'a'))), Some('P' | 'p'))
 }
 
 fn read_level(arguments: &str) -> Option<Level> {
@@ -127,7 +152,10 @@ impl Xboard<'_, '_> {
             "cores" => self.session.set_option("Threads", arguments)?,
             "option" => {
                 let (name, value) = arguments.split_once('=').unwrap_or((arguments, ""));
-                self.session.set_option(name, value.trim())?;
+                match name {
+                    WORKAROUNDS => self.has_workarounds = value.trim() != "0",
+                    _ => self.session.set_option(name, value.trim())?,
+                }
             }
             "post" | "nopost" => self.posts = command == "post",
             "analyze" => (self.is_analysing, self.side) = (true, None),
@@ -158,6 +186,7 @@ impl Xboard<'_, '_> {
             out.send(&format!("feature option=\"{} -spin {value} {} {}\"", spin.name, spin.min, spin.max));
         }
         out.send("feature option=\"Model -file \"");
+        out.send(&format!("feature option=\"{WORKAROUNDS} -check 1\""));
         out.send("feature done=1");
     }
 
@@ -178,6 +207,10 @@ impl Xboard<'_, '_> {
         }
     }
 
+    fn works_around(&self) -> bool {
+        self.has_workarounds && self.session.board.rules().book().game == "sittuyin"
+    }
+
     fn limits(&self) -> Go {
         let Level(period, _, increment) = self.level;
         let mut go = Go::default();
@@ -187,6 +220,10 @@ impl Xboard<'_, '_> {
                 let turns_to_go = (period > 0).then(|| period - self.session.moves.len() as u32 / 2 % period);
                 go.clock = Some(Clock { remaining: self.remaining, increment, turns_to_go });
             }
+        }
+        if self.works_around() {
+            go.avoided = self.session.board.turns();
+            go.avoided.retain(|turn| is_refused_promotion(turn));
         }
         self.depth.into_iter().for_each(|depth| go.limit_depth(depth));
         go
@@ -199,8 +236,10 @@ impl Xboard<'_, '_> {
             let ends_period = go.clock.is_some_and(|clock| clock.turns_to_go == Some(1));
             let choice = self.session.search(go, &thinking).and_then(|thought| thought.choice);
             let Some(choice) = choice.filter(|_| !self.session.has_quit) else { return };
-            self.make(&choice.turns[0]).expect("search chooses a legal turn");
-            self.session.out.send(&format!("move {}", choice.turns[0]));
+            let turn = &choice.turns[0];
+            let is_marked = self.works_around() && ne_reaches_last_rank(&self.session.board.fen(), turn);
+            self.make(turn).expect("search chooses a legal turn");
+            self.session.out.send(&format!("move {turn}{}", if is_marked { "=" } else { "" }));
             // XBoard corrects this before each move; a script may not.
             self.remaining = self.remaining.saturating_sub(self.session.inbox.restart().elapsed())
                 + self.level.2

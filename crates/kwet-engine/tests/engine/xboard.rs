@@ -54,6 +54,19 @@ fn moves_are_checked_and_can_be_taken_back() {
 }
 
 #[test]
+fn it_keeps_to_what_xboard_can_pass_on_unless_told_otherwise() {
+    let mut front = ready();
+    let mut reply = |options: &str, fen: &str| {
+        field(&front.ask(&format!("{options}\nforce\nsetboard {fen}\ngo"), "move"), "move").to_owned()
+    };
+    // In the first, one king's move is all there is besides promotions. In the second, a Ne takes a Yattah.
+    let (promotion, capture) = ("P6P/8/8/8/8/k7/8/K7[] w", "k3r3/3P4/8/8/8/8/P7/7K[] w");
+    assert_eq!((reply("", promotion), reply("", capture)), ("a1b1".into(), "d7e8=".into()));
+    assert!(reply("option XBoard Workarounds=0", promotion).ends_with('f'));
+    assert_eq!(reply("", capture), "d7e8");
+}
+
+#[test]
 fn a_search_can_be_hurried_or_called_off() {
     let mut front = ready();
     front.ask("sd 60\nst 100000\ngo\n?", "move");
