@@ -7,17 +7,17 @@ use kwet_record::{Outcome, Reader, Record, Replay};
 use crate::support::{Finished, KWET, Sandbox};
 
 /// Has XBoard play a Sittuyin match of kwet against Sjaak II, and returns the games that it saved with their text.
-fn xboard_match(sandbox: &Sandbox, arguments: &str) -> Vec<(Record, String)> {
+fn xboard_match(sandbox: &Sandbox) -> Vec<(Record, String)> {
     // XBoard splits an engine's command at spaces, which the path may have.
     symlink(KWET, sandbox.path("kwet")).unwrap();
     // Node and depth limits keep the games short. The clock is long enough for a busy machine.
     let line = "600 xvfb-run -a xboard -variant sittuyin -testLegality false -noGUI -tc 5 -inc 0 -xponder \
         -fcp './kwet engine --player builtin,nodes=2000 --seed 1' -scp sjaakii -secondInitString 'new\nsd 2\n' \
-        -matchPause 10 -saveGameFile games.pgn -popupExitMessage false -saveSettingsOnExit false -soundProgram '' \
+        -matchGames 4 -matchPause 10 -saveGameFile games.pgn -popupExitMessage false -saveSettingsOnExit false -soundProgram '' \
         -debug -nameOfDebugFile debug.log";
     let path = format!("{}:/usr/games", std::env::var("PATH").unwrap());
     let mut command = sandbox.command("timeout");
-    command.args(shell_words::split(&format!("{line} {arguments}")).unwrap());
+    command.args(shell_words::split(line).unwrap());
     Finished::run(command.env("HOME", sandbox.path("")).env("PATH", path)).succeeded();
 
     let log = String::from_utf8_lossy(&sandbox.read("debug.log")).into_owned();
@@ -40,13 +40,21 @@ fn assert_ended_properly((record, text): &(Record, String)) {
 #[test]
 #[ignore = "needs xboard, xvfb-run and sjaakii"]
 fn xboard_plays_it_against_sjaak_from_the_first_drop_to_the_end() {
-    let games = xboard_match(&Sandbox::new(), "-matchGames 2");
-    assert_eq!(games.len(), 2);
-    for (game, side) in games.iter().zip(["White", "Black"]) {
+    let games = xboard_match(&Sandbox::new());
+    assert_eq!(games.len(), 4);
+    for (game, side) in games.iter().zip(["White", "Black"].into_iter().cycle()) {
         assert!(game.0.tag(side).unwrap().starts_with("kwet"));
         assert!(game.0.moves[..16].iter().all(|turn| turn.contains('@')), "{}", game.1);
-        assert_ended_properly(game);
     }
+    // Sjaak sometimes promotes in place, which XBoard forfeits. No other forfeit is excused.
+    let is_sjaaks_fault = |(record, text): &&(Record, String)| {
+        let winner = if record.result == Outcome::FirstWins { "White" } else { "Black" };
+        let turn = text.split_once("Forfeit due to invalid move: ").map_or("", |(_, rest)| rest);
+        record.tag(winner).unwrap().starts_with("kwet") && turn.len() > 4 && turn[..2] == turn[2..4]
+    };
+    let played_out: Vec<_> = games.iter().filter(|game| !is_sjaaks_fault(game)).collect();
+    assert!(!played_out.is_empty());
+    played_out.into_iter().for_each(assert_ended_properly);
 }
 
 #[test]

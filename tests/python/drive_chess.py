@@ -27,7 +27,7 @@ def plays_a_whole_game(engine: SimpleEngine) -> None:
         played = engine.play(
             board, Limit(nodes=1000), info=chess.engine.INFO_ALL, options={"Skill Level": level}
         )
-        assert played.move in board.legal_moves, board.fen()
+        assert played.move is not None and played.move in board.legal_moves, board.fen()
         assert played.info["wdl"].relative.total() == 1000
         board.push(played.move)
     assert board.result(claim_draw=True) != "0-1", board.fen()
@@ -50,7 +50,7 @@ def analyses(engine: SimpleEngine) -> None:
     with engine.analysis(chess.Board()) as analysis:
         assert "pv" in analysis.get()
         analysis.stop()
-        assert analysis.wait().move in chess.Board().legal_moves
+        assert analysis.wait().move in list(chess.Board().legal_moves)
 
 
 def ponders_on_a_clock(engine: SimpleEngine) -> None:

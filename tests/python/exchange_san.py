@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-import pyffish  # type: ignore[import-not-found]
+import pyffish
 
 VARIANT = "sittuyin"
 GAMES = 3

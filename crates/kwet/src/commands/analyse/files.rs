@@ -45,18 +45,17 @@ impl Files {
         let mut taken = vec![identity(&args.file)];
         let mut plan = |path: PathBuf| {
             let identity = identity(&path);
+            let may_replace = args.force || path.metadata().is_ok_and(|old| old.len() == 0);
             let problem = match &identity {
                 None => "is in a folder that does not exist",
                 Some(_) if path.is_dir() => "is a folder",
                 Some(_) if taken.contains(&identity) => {
                     "is named twice; the games, their analysis and the graph need a file each"
                 }
-                Some(_) if path.exists() && !args.force => {
-                    "already exists; name another file, or add --force to replace it"
-                }
+                Some(_) if path.exists() && !may_replace => "exists; add --force to replace it",
                 Some(_) => {
                     taken.push(identity);
-                    return Ok(Target { path, may_replace: args.force, file: None });
+                    return Ok(Target { path, may_replace, file: None });
                 }
             };
             Err(Failure::BadInput(format!("{} {problem}", path.display())))
