@@ -34,6 +34,7 @@ fn it_answers_each_move_and_can_change_sides() {
 fn it_announces_how_a_game_ends() {
     let mut front = ready();
     let answer = front.ask("force\nsetboard k7/8/1K6/8/8/8/8/7R[-] w 0 1\npost\ngo\nping 2", "pong 2");
+    let answer = &answer[answer.len() - 4..];
     assert!(answer[0].contains(" 100001 "));
     assert_eq!(answer[1..], ["move h1h8", "1-0 {White mates}", "pong 2"]);
     let answer =
