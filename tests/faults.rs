@@ -68,6 +68,11 @@ fn a_run_killed_at_random_moments_and_resumed_on_other_threads_ends_with_the_sam
     resumes_as_if_unbroken(&sandbox, 20);
 }
 
+#[test]
+fn a_run_stopped_before_its_first_round_resumes_as_if_unbroken() {
+    resumes_as_if_unbroken(&trained("a", 0), 2);
+}
+
 #[cfg(unix)]
 fn signalled(child: Child, signal: &str) -> Finished {
     let mut kill = std::process::Command::new("sh");

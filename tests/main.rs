@@ -5,6 +5,7 @@
 mod analyse;
 mod engine;
 mod faults;
+mod formats;
 mod matches;
 mod outside_engine;
 mod outside_matches;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use kwet_game::{Game, Phase, Position, SeededRng, Turn, nearest};
 use kwet_model::{Model, Network};
-use kwet_search::{Search, Settings};
+use kwet_search::Settings;
 
 use crate::model::{sample_policy, search_settings};
 use crate::spec::{Setup, Source};
@@ -119,10 +119,10 @@ impl<G: Game> Entrant<G> {
         self.limits
     }
 
-    /// If the player is a model, a fresh search with its settings, and its network.
-    pub fn search(&self) -> Option<(Search<G>, Network)> {
+    /// If the player is a model, its network and its search settings.
+    pub fn model(&self) -> Option<(Network, Settings)> {
         match &self.kind {
-            Kind::Model(network, settings) => Some((Search::new(&self.game, *settings), network.clone())),
+            Kind::Model(network, settings) => Some((network.clone(), *settings)),
             _ => None,
         }
     }

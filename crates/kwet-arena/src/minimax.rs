@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use kwet_game::{Action, Game, Player, Position, SeededRng, Turn};
+use kwet_game::{Action, Game, Player, Position, SeededRng, Turn, repeats_in_search};
 use rand::seq::SliceRandom;
 
 use crate::limits::Budget;
@@ -157,7 +157,7 @@ impl<G: Game> Minimax<'_, G> {
         let value = if let Some(ending) = self.game.ending(state) {
             let win = WIN - (self.keys.len() - self.root_keys) as i32;
             ending.winner.map_or(0, |winner| if winner == parent { win } else { -win })
-        } else if self.is_repetition(state) {
+        } else if repeats_in_search(self.game, state, &self.keys, self.root_keys) {
             0
         } else if mover == parent {
             self.best(state, mover, depth, alpha, beta)?
@@ -195,17 +195,6 @@ impl<G: Game> Minimax<'_, G> {
         }
         self.stack.truncate(base);
         Some(best)
-    }
-
-    /// One repetition inside the search counts as a draw, since whoever allowed it could allow it again.
-    /// Positions from before the root count only as the rules say.
-    #[inline]
-    fn is_repetition(&self, state: &G::State) -> bool {
-        let Some(limit) = self.game.repetition_limit() else { return false };
-        let last = self.keys.len() - 1;
-        let same = (last.saturating_sub(self.game.quiet_plies(state) as usize)..last)
-            .filter(|&earlier| self.keys[earlier] == self.keys[last]);
-        1 + same.map(|earlier| if earlier + 1 >= self.root_keys { limit } else { 1 }).sum::<u32>() >= limit
     }
 }
 

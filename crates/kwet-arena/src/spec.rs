@@ -76,6 +76,16 @@ impl PlayerSpec {
     }
 
     /// How long an outside engine may stay silent beyond its time.
+    /// Whether it is an outside engine.
+    pub fn is_outside(&self) -> bool {
+        matches!(self.source, Source::Uci(_))
+    }
+
+    /// Whether it has `setup=`.
+    pub fn has_setup(&self) -> bool {
+        self.setup.is_some()
+    }
+
     pub(crate) fn timeout(&self) -> Duration {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }

@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 
 use kwet_arena::{Entrant, Limits, PlayerError, PlayerSpec, Seat, Transcript};
 use kwet_game::{Ending, Game, Player, Position, Rules, Value, seeded_rng};
-use kwet_search::Settings;
 
 use crate::{Progress, Request, Score, Thinker, Thought, Variation};
 
@@ -22,7 +21,7 @@ impl Engine {
     pub fn new<G: Game>(game: &G, player: &PlayerSpec) -> Result<Engine, PlayerError> {
         Ok(Engine(Box::new(Table {
             entrant: own_entrant(game, player)?,
-            arranges_unsearched: player.to_string().contains(",setup="),
+            arranges_unsearched: player.has_setup(),
             thinker: None,
             fen: None,
             moves: Vec::new(),
@@ -36,17 +35,15 @@ impl Engine {
     }
 }
 
-/// Refuses an outside engine before it is started, and search options, which would have no effect.
+/// Refuses an outside engine before it is started.
 pub(crate) fn own_entrant<G: Game>(game: &G, player: &PlayerSpec) -> Result<Entrant<G>, PlayerError> {
-    let text = player.to_string();
-    let reason = if text.to_ascii_lowercase().starts_with("uci:") {
-        "it is an outside engine"
-    } else if text.contains(",option.") {
-        "option.KEY is only for matches"
-    } else {
-        return Entrant::new(player, game);
-    };
-    Err(PlayerError::Unsuitable { player: text, reason: reason.into() })
+    if player.is_outside() {
+        return Err(PlayerError::Unsuitable {
+            player: player.to_string(),
+            reason: "it is an outside engine".into(),
+        });
+    }
+    Entrant::new(player, game)
 }
 
 pub(crate) trait Board {
@@ -132,8 +129,7 @@ impl<G: Game> Board for Table<G> {
     }
 
     fn configure(&mut self, megabytes: u32, threads: usize) {
-        self.thinker = self.entrant.search().map(|(_, network)| {
-            let mut settings = Settings::default();
+        self.thinker = self.entrant.model().map(|(network, mut settings)| {
             settings.tree_megabytes = megabytes;
             Thinker::new(&network, settings, threads)
         });

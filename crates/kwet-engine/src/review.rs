@@ -94,14 +94,14 @@ impl<G: Game> Reviewer<G> {
     /// If it is no model of `game`.
     pub fn new(game: &G, player: &PlayerSpec) -> Result<Self, PlayerError> {
         let entrant = own_entrant(game, player)?;
-        let (_, network) = entrant.search().ok_or_else(|| PlayerError::Unsuitable {
+        let (network, settings) = entrant.model().ok_or_else(|| PlayerError::Unsuitable {
             player: player.to_string(),
             reason: "only a model can judge the chances in a game".into(),
         })?;
         let limits = Some(player.limits()).filter(|_| player.is_limited()).unwrap_or_default();
         let simulations =
             limits.nodes.map(u64::from).or(limits.time.is_none().then_some(DEFAULT_SIMULATIONS));
-        let (settings, warnings) = (Settings::default(), entrant.warnings().to_vec());
+        let warnings = entrant.warnings().to_vec();
         Ok(Reviewer { network, settings, simulations, time: limits.time, warnings, game: game.clone() })
     }
 

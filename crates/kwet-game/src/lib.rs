@@ -17,7 +17,7 @@ mod value;
 
 pub use batch::{ActionCode, Batch, Entry, Evaluator, Examples, Layout, Phase, Predictions};
 pub use game::{Action, Ending, FenError, Game, Player, Turn};
-pub use position::{MAX_LINE_BYTES, MoveError, Position};
+pub use position::{MAX_LINE_BYTES, MoveError, Position, repeats_in_search};
 pub use rules::{OptionSpec, OptionValues, Preset, Rulebook, Rules, RulesError};
 pub use seed::{SeededRng, hash_words, seeded_rng};
 pub use softmax::softmax;

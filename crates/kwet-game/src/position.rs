@@ -145,3 +145,17 @@ impl<G: Game> Position<G> {
         }
     }
 }
+
+/// Whether a search should take `state` for a draw by repetition. `keys` are those of the game up to the
+/// root, which are `root_keys` in number, then those of the line that leads to `state`.
+///
+/// One repetition inside the search counts, since whoever allowed it could allow it again. Positions from
+/// before the root count only as the rules say.
+#[inline]
+pub fn repeats_in_search<G: Game>(game: &G, state: &G::State, keys: &[u64], root_keys: usize) -> bool {
+    let Some(limit) = game.repetition_limit().filter(|_| !game.mid_turn(state)) else { return false };
+    let last = keys.len() - 1;
+    let same = (last.saturating_sub(game.quiet_plies(state) as usize)..last)
+        .filter(|&earlier| keys[earlier] == keys[last]);
+    1 + same.map(|earlier| if earlier + 1 >= root_keys { limit } else { 1 }).sum::<u32>() >= limit
+}

@@ -119,10 +119,9 @@ mod avx2 {
             unsafe {
                 for &feature in features {
                     let row = &table[usize::from(feature) * hidden.len() + first..][..LINES];
-                    for line in 0..LINES {
-                        for half in 0..2 {
-                            sums[line][half] = _mm256_adds_epi16(sums[line][half], halves(row[line])[half]);
-                        }
+                    for (sum, &weights) in sums.iter_mut().zip(row) {
+                        let [low, high] = halves(weights);
+                        *sum = [_mm256_adds_epi16(sum[0], low), _mm256_adds_epi16(sum[1], high)];
                     }
                 }
                 for (out, mut sum) in hidden[first..][..LINES].iter_mut().zip(sums) {

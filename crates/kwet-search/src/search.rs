@@ -1,6 +1,9 @@
 //! A search in progress, which pauses whenever it needs the network.
 
-use kwet_game::{Action, Batch, Evaluator, Game, Player, Position, Predictions, SeededRng, Value, softmax};
+use kwet_game::{
+    Action, Batch, Evaluator, Game, Player, Position, Predictions, SeededRng, Value, repeats_in_search,
+    softmax,
+};
 
 use crate::gumbel::Halving;
 use crate::puct::{back_up, select};
@@ -229,25 +232,8 @@ impl<G: Game> Search<G> {
     fn result(&self) -> Option<Option<Player>> {
         match self.game.ending(&self.state) {
             Some(ending) => Some(ending.winner),
-            None => self.is_repetition().then_some(None),
+            None => repeats_in_search(&self.game, &self.state, &self.keys, self.root_keys).then_some(None),
         }
-    }
-
-    /// One repetition inside the tree counts as a draw, since whoever allowed it could allow it again.
-    /// Positions from before the root count only as the rules say.
-    #[inline]
-    fn is_repetition(&self) -> bool {
-        let Some(limit) = self.game.repetition_limit().filter(|_| !self.game.mid_turn(&self.state)) else {
-            return false;
-        };
-        let last = self.keys.len() - 1;
-        let mut occurrences = 1;
-        for earlier in last.saturating_sub(self.game.quiet_plies(&self.state) as usize)..last {
-            if self.keys[earlier] == self.keys[last] {
-                occurrences += if earlier + 1 >= self.root_keys { limit } else { 1 };
-            }
-        }
-        occurrences >= limit
     }
 
     #[inline]

@@ -27,7 +27,7 @@ impl Default for Settings {
             exploration_growth: 0.0,
             first_play_penalty: 0.1,
             policy_temperature: 1.5,
-            sharpness: 0.0,
+            sharpness: 8.0,
             tree_megabytes: 256,
         }
     }

@@ -110,8 +110,10 @@ impl<G: Game> Lessons<G> {
     }
 }
 
-/// The state before each step, and each step's policy in the order of `search_actions`.
-fn follow<G: Game>(game: &G, record: &Record) -> Result<Vec<(G::State, Vec<u8>)>, &'static str> {
+/// The state before a step, and the step's policy in the order of `search_actions`.
+type Visit<G> = (<G as Game>::State, Vec<u8>);
+
+fn follow<G: Game>(game: &G, record: &Record) -> Result<Vec<Visit<G>>, &'static str> {
     let mut state = match &record.start {
         Some(fen) => *Position::from_fen(game, fen).map_err(|_| "starts from a bad FEN")?.state(),
         None => game.start(),

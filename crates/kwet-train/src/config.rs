@@ -71,7 +71,7 @@ impl Config {
     /// The default recipe for `rules`.
     pub fn new(rules: &Rules) -> Config {
         let mut search = kwet_search::Settings::default();
-        (search.policy_temperature, search.tree_megabytes) = (1.2, 64);
+        (search.policy_temperature, search.sharpness, search.tree_megabytes) = (1.2, 0.0, 64);
         let common = Config {
             rules: rules.resolved(),
             seed: 1,

@@ -15,6 +15,9 @@ pub enum TrainError {
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] FileError),
+    /// An opponent cannot play, or was still starting when the run was interrupted.
+    #[error("evaluation.opponents: {0}")]
+    Opponent(#[from] kwet_arena::PlayerError),
     /// Training diverged.
     #[error("{0}; the last good model is kept. Try a lower optimiser.learning_rate")]
     Diverged(#[from] kwet_net::NotFinite),
@@ -26,6 +29,7 @@ impl TrainError {
         match self {
             TrainError::Refused(_) | TrainError::Locked(_) => true,
             TrainError::File(error) => !matches!(error.fault, Fault::Unwritable(_)),
+            TrainError::Opponent(error) => error.is_bad_input(),
             TrainError::Diverged(_) => false,
         }
     }

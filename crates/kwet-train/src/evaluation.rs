@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::atomic::AtomicBool;
 
-use kwet_arena::{Entrant, MatchSettings, PlayerSpec, play_match};
+use kwet_arena::{Entrant, MatchSettings, PlayerError, play_match};
 use kwet_game::{Game, hash_words};
 use kwet_model::Model;
 
@@ -23,19 +23,14 @@ pub(crate) struct Yardsticks<G: Game> {
 }
 
 impl<G: Game> Yardsticks<G> {
-    pub fn new(game: &G, config: &Config) -> Result<Self, TrainError> {
-        let opponent = |name: &String| -> Result<_, String> {
-            if name == EARLIER {
-                return Ok((name.clone(), None));
-            }
-            let spec = name.parse::<PlayerSpec>().map_err(|error| error.to_string())?;
-            Ok((name.clone(), Some(Entrant::new(&spec, game).map_err(|error| error.to_string())?)))
+    pub fn new(game: &G, config: &Config, stop: &AtomicBool) -> Result<Self, TrainError> {
+        let opponent = |name: &String| -> Result<_, PlayerError> {
+            let enter = || Entrant::unless_stopped(&name.parse()?, game, stop);
+            Ok((name.clone(), (name != EARLIER).then(enter).transpose()?))
         };
-        let opponents = config.evaluation.opponents.iter().map(opponent).collect::<Result<_, _>>();
         Ok(Yardsticks {
             game: game.clone(),
-            opponents: opponents
-                .map_err(|problem| TrainError::Refused(format!("evaluation.opponents: {problem}")))?,
+            opponents: config.evaluation.opponents.iter().map(opponent).collect::<Result<_, _>>()?,
             nodes: config.evaluation.nodes,
             seed: config.seed,
         })

@@ -104,12 +104,13 @@ fn last_good(folder: &Folder, warn: &mut dyn FnMut(String)) -> Result<Option<Che
 pub(crate) fn learner<G: Game>(
     game: &G,
     folder: &Folder,
-    config: Config,
+    mut config: Config,
     init: Option<&Model>,
     warn: &mut dyn FnMut(String),
 ) -> Result<(Learner<G>, Place), TrainError> {
     let Some(Checkpoint { rules, place, trainer }) = last_good(folder, warn)? else {
         let weights = init.map_or_else(|| untrained::<G>(&config), Model::weights);
+        config.network.width = weights.shape().width;
         return Ok((
             Learner::new(game, config, Trainer::new(&weights), Default::default()),
             Place::default(),

@@ -93,7 +93,7 @@ pub fn train<G: Game>(
         .transpose()
         .map_err(|problem| TrainError::Refused(format!("the model to start from: {problem}")))?;
     let config = resume::resolve_config(game, &folder, &job.edits, init)?;
-    let yardsticks = Yardsticks::new(game, &config)?;
+    let yardsticks = Yardsticks::new(game, &config, interrupt)?;
     let _lock = folder.lock()?;
     let mut warn = |warning: String| tell(Event::Warning(&warning));
     let (mut learner, place) = resume::learner(game, &folder, config, init, &mut warn)?;
@@ -152,13 +152,17 @@ struct Run<'a, G: Game> {
 }
 
 impl<G: Game> Run<'_, G> {
-    /// A crash may have come between a checkpoint and its `latest.kwet`, so that is written again.
+    /// A new run gets a checkpoint at once, since a model lacks the low bits of its weights. A crash may have
+    /// come between a checkpoint and the models that go with it, so those are written again.
     fn open(&mut self) -> Result<(), TrainError> {
-        let model = self.learner.model().to_bytes();
-        if self.place.experience.rounds == 0 {
-            write_atomically(&self.folder.file(MODELS, 0), &model)?;
+        let model = self.learner.model();
+        if self.folder.numbers(CHECKPOINTS).is_empty() {
+            self.save(&model)?;
         }
-        write_atomically(&self.folder.latest(), &model)?;
+        let first = (self.place.experience.rounds == 0).then(|| self.folder.file(MODELS, 0));
+        for path in first.into_iter().chain([self.folder.latest()]) {
+            write_atomically(&path, &model.to_bytes())?;
+        }
         (self.tell)(Event::Opened(self.place.experience));
         Ok(())
     }

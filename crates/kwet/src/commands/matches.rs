@@ -126,7 +126,7 @@ fn rows(names: [&str; 2], result: &MatchResult) -> Vec<(&'static str, String)> {
     } else {
         rows.push(("Score", if games > 0 { "none, because of the forfeits" } else { "none" }.into()));
     }
-    if games > 0 {
+    if let Some(mean_plies) = result.plies.checked_div(games) {
         let mut endings = Vec::from_iter(&result.endings);
         endings.sort_by_key(|(_, games)| std::cmp::Reverse(**games));
         rows.push((
@@ -140,7 +140,7 @@ fn rows(names: [&str; 2], result: &MatchResult) -> Vec<(&'static str, String)> {
                 result.thinking[seat].as_secs_f64()
             )
         });
-        rows.push(("Search", format!("{a} v {b}; {} plies a game", result.plies / games)));
+        rows.push(("Search", format!("{a} v {b}; {mean_plies} plies a game")));
     }
     rows
 }

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use kwet_arena::PlayerError;
 use kwet_game::{Game, Rules};
-use kwet_train::{Edits, Event, Generation, Job, Losses, Strength, Summary};
+use kwet_train::{Edits, Event, Generation, Job, Losses, Strength, Summary, TrainError};
 use serde_json::json;
 
 use super::{in_pool, set_if_given};
@@ -92,6 +93,10 @@ fn train<G: Game>(game: &G, job: &Job, output: Output) -> Outcome {
         Event::Generation(report) => progress.line(generation_line(report)),
         Event::Warning(warning) => progress.line(format!("warning: {warning}")),
         _ => {}
+    });
+    let summary = summary.map_err(|error| match error {
+        TrainError::Opponent(PlayerError::Interrupted) => Failure::Interrupted,
+        error => error.into(),
     })?;
     drop(progress);
     let data = json!({
