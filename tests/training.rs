@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, kwet, repository};
+use crate::support::{KWET, Sandbox, kwet, repository};
 
 /// A recipe whose rounds take a few hundredths of a second.
 pub const SMALL: &str = "--set network.width=32 --set selfplay.games_per_round=8 --set selfplay.simulations=4 \
@@ -180,6 +180,18 @@ fn a_config_saved_by_windows_reads_the_same() {
         String::from_utf8(sandbox.read(&format!("{name}/config.toml"))).unwrap()
     });
     assert!(resolved[0].contains("simulations = 9") && resolved.iter().all(|config| *config == resolved[0]));
+}
+
+#[test]
+fn an_outside_engine_can_be_the_yardstick() {
+    let (sandbox, opponent) = (Sandbox::new(), format!("uci:'{KWET}' engine,nodes=50"));
+    sandbox.write("a.toml", format!("rules = 'kyarkwet'\nevaluation.opponents = [{opponent:?}]"));
+    sandbox.kwet(&format!("train a.toml --run a --generations 1 {SMALL}")).succeeded();
+    let result = &metrics(&sandbox, "a")[0]["matches"][0];
+    assert_eq!(
+        [&result["opponent"], &result["losses"], &result["forfeits"]],
+        [&json!(opponent), &json!(2), &json!(0)]
+    );
 }
 
 #[test]
