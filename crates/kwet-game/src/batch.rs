@@ -108,14 +108,6 @@ impl Batch {
         }
     }
 
-    /// Adds a position that is already encoded.
-    #[inline]
-    pub fn push_entry(&mut self, entry: Entry<'_>) {
-        self.features.extend_from_slice(entry.features);
-        self.codes.extend_from_slice(entry.codes);
-        self.close(entry.phase);
-    }
-
     #[inline]
     fn close(&mut self, phase: Phase) {
         self.ends.push(End { features: self.features.len() as u32, codes: self.codes.len() as u32, phase });
