@@ -55,3 +55,13 @@ pub fn count(number: f64) -> String {
         _ => format!("{:.2}M", number / 1e6),
     }
 }
+
+/// A user's text without the characters that would steer a terminal, or that XML forbids.
+pub fn plain(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+/// A user's text as the content of an XML element.
+pub fn escaped(text: &str) -> String {
+    plain(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

@@ -20,7 +20,7 @@ use self::report::Report;
 use crate::failure::{Failure, Outcome};
 use crate::games::{parse_rules, with_game};
 use crate::interrupt;
-use crate::output::{Output, note};
+use crate::output::{Output, note, plain};
 use crate::progress::Progress;
 
 #[derive(clap::Args)]
@@ -119,7 +119,7 @@ impl Run<'_> {
 
     fn refuse(&mut self, problem: impl std::fmt::Display) {
         self.refused += 1;
-        note(report::plain(&format!("error: {}, {problem}", self.args.file.display())));
+        note(plain(&format!("error: {}, {problem}", self.args.file.display())));
     }
 
     fn analyse(&mut self, record: Record, stop: &AtomicBool) -> Outcome {

@@ -2,7 +2,8 @@
 
 use kwet_engine::{Fault, Score};
 
-use super::report::{Report, evaluation, plain};
+use super::report::{Report, evaluation};
+use crate::output::escaped;
 
 const WIDTH: u64 = 760;
 const PANEL_HEIGHT: u64 = 270;
@@ -27,10 +28,6 @@ pub fn header(games: u64) -> String {
         "<svg xmlns=\"http://www.w3.org/2000/svg\" {size:<90} font-family=\"sans-serif\" font-size=\"12\">\n\
          <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n"
     )
-}
-
-fn escaped(text: &str) -> String {
-    plain(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 fn text(x: f32, y: f32, attributes: &str, text: &str) -> String {

@@ -10,6 +10,7 @@ use kwet_sittuyin::{NamedOpening, Sittuyin};
 use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
+use crate::output::plain;
 
 const FAULTS: [Fault; 3] = [Fault::Inaccuracy, Fault::Mistake, Fault::Blunder];
 
@@ -31,11 +32,6 @@ pub struct Report {
     setups: [Option<Vec<&'static str>>; 2],
     judge: String,
     warnings: Vec<String>,
-}
-
-/// A user's text without the characters that would steer a terminal, or that XML forbids.
-pub fn plain(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 /// Such as `+0.35` or `#-2`, or the result once the game is won.

@@ -3,6 +3,7 @@
 use kwet_stats::Rating;
 
 use super::Standing;
+use crate::output::escaped;
 
 const COLUMNS: f64 = 48.0;
 
@@ -139,6 +140,6 @@ fn line([x1, y1, x2, y2]: [f64; 4], colour: &str, is_dashed: bool) -> String {
 }
 
 fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> String {
-    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let text = escaped(text);
     format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}" fill="{colour}">{text}</text>"#)
 }
