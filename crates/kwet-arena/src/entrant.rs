@@ -7,11 +7,11 @@ use kwet_game::{Game, Phase, Position, SeededRng, Turn, nearest};
 use kwet_model::{Model, Network};
 use kwet_search::Settings;
 
-use crate::model::{sample_policy, search_settings};
-use crate::spec::{Setup, Source};
+use crate::model::search_settings;
+use crate::spec::Source;
 use crate::transcript::build_turn;
 use crate::uci::Launcher;
-use crate::{Limits, PlayerError, PlayerSpec};
+use crate::{Limits, PlayerError, PlayerSpec, Setup};
 
 #[derive(Clone)]
 pub(crate) enum Kind {
@@ -29,7 +29,7 @@ pub struct Entrant<G: Game> {
     pub(crate) game: G,
     pub(crate) kind: Kind,
     limits: Limits,
-    setup: Option<Setup>,
+    setup: Setup,
     warnings: Vec<String>,
 }
 
@@ -73,14 +73,12 @@ impl<G: Game> Entrant<G> {
         if spec.timeout.is_some() && !matches!(kind, Kind::Uci(_)) {
             return Err(unsuitable("only an outside engine has a timeout".into()));
         }
-        if spec.setup.is_some() && game.phase(&game.start()) != Phase::Setup {
-            return Err(unsuitable(format!("it has setup=, but {} has no set-up", game.rules())));
+        let (name, limits) = (spec.name.clone(), spec.limits());
+        let mut entrant = Entrant { name, game: game.clone(), kind, limits, setup: Setup::RANDOM, warnings };
+        if let Some(setup) = spec.setup {
+            entrant = entrant.with_setup(setup)?;
         }
-        if spec.setup == Some(Setup::Head) && !matches!(kind, Kind::Model(..)) {
-            return Err(unsuitable("only a model has a set-up head".into()));
-        }
-        let (name, limits) = (spec.to_string(), spec.limits());
-        Ok(Entrant { name, game: game.clone(), kind, limits, setup: spec.setup, warnings })
+        Ok(entrant.named(&spec.to_string()))
     }
 
     /// A model in memory, searching `nodes` simulations a turn with the default settings.
@@ -94,7 +92,7 @@ impl<G: Game> Entrant<G> {
             game: game.clone(),
             kind: Kind::Model(Network::new(model), Settings::default()),
             limits: Limits { nodes: Some(nodes), ..Limits::default() },
-            setup: None,
+            setup: Setup::RANDOM,
         })
     }
 
@@ -102,6 +100,24 @@ impl<G: Game> Entrant<G> {
     #[must_use]
     pub fn named(self, name: &str) -> Self {
         Entrant { name: name.into(), ..self }
+    }
+
+    /// The same player, under the same name, arranging its pieces as `setup` says.
+    ///
+    /// # Errors
+    /// If the game has no set-up, or `setup` needs a set-up head and the player is no model.
+    pub fn with_setup(self, setup: Setup) -> Result<Self, PlayerError> {
+        let unsuitable = |reason: String| Err(PlayerError::Unsuitable { player: self.name.clone(), reason });
+        if self.game.phase(&self.game.start()) != Phase::Setup {
+            return unsuitable(format!("it has setup=, but {} has no set-up", self.game.rules()));
+        }
+        if setup.is_by_head() && !matches!(self.kind, Kind::Model(..)) {
+            return unsuitable("only a model has a set-up head".into());
+        }
+        if !setup.suits(&self.game) {
+            return unsuitable(format!("{} has no opening {setup}", self.game.rules()));
+        }
+        Ok(Entrant { setup, ..self })
     }
 
     /// What reports call the player.
@@ -127,16 +143,14 @@ impl<G: Game> Entrant<G> {
         }
     }
 
-    /// One turn of the set-up, without search: drawn from the set-up head under `setup=head`, and otherwise
+    /// One turn of the set-up, without search: drawn as the player's [`Setup`] says, and otherwise
     /// uniformly. `None` if the next turn is not part of a set-up.
     pub fn arrange(&self, position: &Position<G>, rng: &mut SeededRng) -> Option<Turn> {
         if self.game.phase(position.state()) != Phase::Setup {
             return None;
         }
-        build_turn(position, |seen| match (&self.kind, self.setup) {
-            (Kind::Model(network, _), Some(Setup::Head)) => sample_policy(&mut network.clone(), seen, rng),
-            _ => seen.random_action(rng),
-        })
+        let network = if let Kind::Model(network, _) = &self.kind { Some(network) } else { None };
+        build_turn(position, |seen| self.setup.draw(seen, network, rng))
     }
 }
 

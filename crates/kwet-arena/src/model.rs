@@ -45,16 +45,16 @@ pub(crate) fn choose<G: Game>(
     Some(Choice { turn, score, nodes })
 }
 
-/// Draws an action with the probabilities that the network gives.
+/// Draws one of `actions`, with the probabilities that the network gives them.
 pub(crate) fn sample_policy<G: Game>(
     network: &mut Network,
     position: &Position<G>,
+    actions: &[Action],
     rng: &mut SeededRng,
 ) -> Option<Action> {
-    let (mut actions, mut batch, mut predictions) = (Vec::new(), Batch::default(), Predictions::default());
-    position.game().search_actions(position.state(), &mut actions);
+    let (mut batch, mut predictions) = (Batch::default(), Predictions::default());
     let last = *actions.last()?;
-    batch.push(position.game(), position.state(), &actions);
+    batch.push(position.game(), position.state(), actions);
     network.evaluate(&batch, &mut predictions);
     softmax(&mut predictions.logits);
     let mut left: f32 = rng.random();

@@ -8,7 +8,7 @@ use std::time::Duration;
 use kwet_game::{nearest, same_name};
 
 use crate::limits::seconds;
-use crate::{Clock, Limits, PlayerError};
+use crate::{Clock, Limits, PlayerError, Setup};
 
 /// The limit of a player who is given none.
 const DEFAULT_NODES: u32 = 400;
@@ -24,13 +24,7 @@ pub(crate) enum Source {
     Uci(Vec<String>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Setup {
-    Head,
-    Random,
-}
-
-/// A player, as `NAME[,nodes=N][,ms=N][,clock=S+S][,timeout=S][,setup=head|random][,option.KEY=VALUE]...`.
+/// A player, as `NAME[,nodes=N][,ms=N][,clock=S+S][,timeout=S][,setup=SETUP][,option.KEY=VALUE]...`.
 ///
 /// `NAME` is `random`, `minimax`, `builtin`, a model file, a run folder or `uci:COMMAND`. A comma inside
 /// quotes belongs to the name or value.
@@ -75,7 +69,6 @@ impl PlayerSpec {
         PlayerSpec { name: quoted(&name), source: Source::Path(path.into()), ..self }
     }
 
-    /// How long an outside engine may stay silent beyond its time.
     /// Whether it is an outside engine.
     pub fn is_outside(&self) -> bool {
         matches!(self.source, Source::Uci(_))
@@ -86,6 +79,7 @@ impl PlayerSpec {
         self.setup.is_some()
     }
 
+    /// How long an outside engine may stay silent beyond its time.
     pub(crate) fn timeout(&self) -> Duration {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }
@@ -120,12 +114,7 @@ impl PlayerSpec {
                 .replace(seconds(value, 0.001).ok_or_else(|| bad("0.001 to 1000000 seconds"))?)
                 .is_some()
         } else if same_name(key, "setup") {
-            let setups = [("head", Setup::Head), ("random", Setup::Random)];
-            let (_, setup) = setups
-                .into_iter()
-                .find(|(name, _)| same_name(name, value))
-                .ok_or_else(|| bad("head or random"))?;
-            self.setup.replace(setup).is_some()
+            self.setup.replace(value.parse()?).is_some()
         } else {
             let nearest =
                 nearest(key, ["nodes", "ms", "clock", "timeout", "setup", "option.KEY"]).unwrap_or_default();
@@ -168,10 +157,7 @@ impl fmt::Display for PlayerSpec {
         parts.extend(self.ms.map(|ms| format!("ms={ms}")));
         parts.extend(self.clock.map(|clock| format!("clock={clock}")));
         parts.extend(self.timeout.map(|timeout| format!("timeout={}", timeout.as_secs_f64())));
-        parts.extend(self.setup.map(|setup| match setup {
-            Setup::Head => "setup=head".into(),
-            Setup::Random => "setup=random".into(),
-        }));
+        parts.extend(self.setup.map(|setup| format!("setup={setup}")));
         parts.extend(self.options.iter().map(|(key, value)| format!("option.{key}={}", quoted(value))));
         f.pad(&parts.join(","))
     }

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use kwet_arena::{Choice, Entrant, Limits, PlayerSpec, Score, Seat, Transcript};
-use kwet_game::{Game, Position, seeded_rng};
+use kwet_arena::{Choice, Entrant, Limits, PlayerSpec, Score, Seat, Setup, Transcript};
+use kwet_game::{Game, Player, Position, seeded_rng};
 use kwet_kyarkwet::KyarKwet;
 use kwet_maya::Maya;
 use kwet_model::{Experience, Model, Part, Weights};
-use kwet_sittuyin::Sittuyin;
+use kwet_sittuyin::{NamedOpening, Sittuyin};
 use rand::RngExt;
 
 /// Saves a run folder whose model has strong, arbitrary views on the set-up.
@@ -46,6 +46,7 @@ fn a_spec_reads_back_from_its_own_text() {
         (" MiniMax , Nodes = 7,", "MiniMax,nodes=7"),
         ("builtin,setup=HEAD,clock=2+0.02,ms=5", "builtin,ms=5,clock=2+0.02,setup=head"),
         ("runs/bob's/a=b.kwet,option.sharpness=2", "runs/bob's/a=b.kwet,option.sharpness=2"),
+        ("builtin,setup=Head: Min Gyi Pone", "builtin,setup=head:min-gyi-pone"),
         ("'a,b.kwet',nodes=1", "'a,b.kwet',nodes=1"),
         (
             "uci:sh 'x, y',option.Skill Level=\"1,2\",timeout=0.5",
@@ -85,7 +86,10 @@ fn mistakes_are_named_with_the_nearest_right_word() {
         ("minimax,clock=1+-1", "such as 2+0.02"),
         ("minimax,timeout=1", "only an outside engine"),
         ("minimax,setup=head", "only a model"),
-        ("minimax,setup=hed", "head or random"),
+        ("minimax,setup=hed", "did you mean head?"),
+        ("minimax,setup=myin-shim", "did you mean myin-shin?"),
+        ("minimax,setup=Myin Chate", "nothing defines"),
+        ("minimax,setup=head:myin-shin", "only a model"),
         ("random,option.x=1", "no options"),
         ("uci:", "a program"),
         ("uci:'open", "quote"),
@@ -191,6 +195,43 @@ fn the_set_up_head_is_sampled_and_not_uniform() {
     };
     assert!(commonest("random") < 100);
     assert!((100..600).contains(&commonest("head")));
+}
+
+#[test]
+fn a_player_with_a_named_opening_arranges_a_member_of_it_on_either_side() {
+    let folder = tempfile::tempdir().unwrap();
+    for preset in Sittuyin::RULEBOOK.presets {
+        let game = Sittuyin::named(preset.name).unwrap();
+        let player = enter(&save_run(folder.path(), &game), &game).unwrap();
+        for (&opening, seed) in NamedOpening::ALL.iter().zip(0..) {
+            for setup in [Setup::RANDOM, Setup::HEAD].map(|setup| setup.within(opening)) {
+                assert_eq!(setup.to_string().parse::<Setup>().unwrap(), setup);
+                let entrant = player.clone().with_setup(setup).unwrap();
+                let (mut transcript, mut rng) = (Transcript::new(&game, game.start()), seeded_rng(seed, &[]));
+                while let Some(turn) = entrant.arrange(transcript.position(), &mut rng) {
+                    transcript.play(&turn.text).unwrap();
+                }
+                for side in Player::BOTH {
+                    let names = NamedOpening::of(transcript.position().state(), side).unwrap();
+                    assert!(names.contains(&opening), "{setup}: {}", transcript.position().fen());
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn members_of_a_named_opening_are_equally_likely() {
+    let game = Sittuyin::named("sittuyin").unwrap();
+    let (entrant, mut rng) = (enter("random,setup=min-gyi-pone", &game).unwrap(), seeded_rng(1, &[]));
+    // The king has six squares, each with as many members. Yattah come first, so it is the third drop.
+    let mut kings = std::collections::BTreeMap::new();
+    for _ in 0..600 {
+        let mut transcript = Transcript::new(&game, game.start());
+        (0..3).for_each(|_| transcript.push(entrant.arrange(transcript.position(), &mut rng).unwrap()));
+        *kings.entry(transcript.turns()[2].text.clone()).or_insert(0) += 1;
+    }
+    assert!(kings.len() == 6 && kings.values().all(|count| (70..130).contains(count)), "{kings:?}");
 }
 
 #[test]

@@ -13,6 +13,7 @@
 
 mod basic;
 mod board;
+mod families;
 mod fen;
 mod inputs;
 mod legal;

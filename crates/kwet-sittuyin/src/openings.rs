@@ -46,6 +46,22 @@ const fn square(name: &[u8; 2]) -> u64 {
     1 << (name[0] - b'a' + 8 * (name[1] - b'1'))
 }
 
+/// The squares of one side's men for each role, as if they were Red's.
+pub(crate) type Men = [u64; 6];
+
+pub(crate) fn men_of(state: &State, player: Player) -> Men {
+    // Turning the board twice restores it.
+    Role::ALL.map(|role| for_side(state.men(player, role), player))
+}
+
+/// Some pieces and nothing else.
+pub(crate) const fn only(king: u64, sitke: u64, sin: u64, myin: u64) -> Men {
+    [0, sitke, sin, myin, 0, king]
+}
+
+pub(crate) const SALIN: Men =
+    only(square(b"f2"), square(b"e3"), square(b"d2") | square(b"f3"), square(b"c2") | square(b"g3"));
+
 impl NamedOpening {
     /// Every opening.
     pub const ALL: &[NamedOpening] = &[
@@ -80,28 +96,21 @@ impl NamedOpening {
     /// can put them.
     pub fn of(state: &State, player: Player) -> Option<Vec<NamedOpening>> {
         let at_home = state.side(player) & for_side(BACK_RANK | INNER_ZONE | PAWN_LINE, player);
-        let names = Self::ALL.iter().copied().filter(|opening| opening.is_shown(state, player));
+        let men = men_of(state, player);
+        let names = Self::ALL.iter().copied().filter(|opening| opening.is_shown(&men));
         (at_home.count_ones() == 16).then(|| names.collect())
     }
 
-    fn is_shown(self, state: &State, player: Player) -> bool {
-        // Turning the board twice restores it, so this gives Black's men as if they were Red's.
-        let men = |role| for_side(state.men(player, role), player);
-        let (king, sin, myin) = (men(Role::Mingyi), men(Role::Sin), men(Role::Myin));
+    pub(crate) fn is_shown(self, men: &Men) -> bool {
+        let [_, sitke, sin, myin, _, king] = *men;
         match self {
             NamedOpening::MyinSetPyinKwet => steps(Role::Myin, Player::First, myin) & myin != 0,
             NamedOpening::MyinShin => east(myin) & myin != 0,
             NamedOpening::MinGyiPone => king & RANK_2 & east(sin) & west(sin) != 0,
-            NamedOpening::SalinKwetPyaung => {
-                (king, men(Role::Sitke)) == (square(b"f2"), square(b"e3"))
-                    && sin == square(b"d2") | square(b"f3")
-                    && myin == square(b"c2") | square(b"g3")
-            }
+            NamedOpening::SalinKwetPyaung => only(king, sitke, sin, myin) == SALIN,
             NamedOpening::MyinHtut => myin << 8 & myin != 0,
             NamedOpening::MyinKhwa => east(east(myin)) & myin != 0,
-            NamedOpening::SinShinMyinKhwa => {
-                NamedOpening::MyinKhwa.is_shown(state, player) && east(sin) & sin != 0
-            }
+            NamedOpening::SinShinMyinKhwa => NamedOpening::MyinKhwa.is_shown(men) && east(sin) & sin != 0,
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::output::{Output, count, elo, elo_interval};
 
 pub const PLAYERS_HELP: &str = "A player is NAME[,KEY=VALUE]...
   NAME  random, minimax, builtin, a .kwet model, a run folder, or uci:COMMAND
-  KEY   nodes (400 if there is no other limit), ms, clock (such as 2+0.02), setup (head or random),
+  KEY   nodes (400 if there is no other limit), ms, clock (such as 2+0.02), setup (head, random or an opening),
         timeout (seconds), or option.NAME";
 
 const GAMES: u32 = 100;
