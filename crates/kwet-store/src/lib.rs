@@ -26,12 +26,14 @@ pub enum Kind {
     Shard,
     /// The state that a run resumes from.
     Checkpoint,
+    /// A piece of a study's finished work.
+    Journal,
 }
 
 impl Kind {
     /// A lower-case word.
     pub const fn name(self) -> &'static str {
-        ["model", "shard", "checkpoint"][self as usize]
+        ["model", "shard", "checkpoint", "journal entry"][self as usize]
     }
 
     /// The format version that is written. Every earlier one is read.
@@ -40,7 +42,7 @@ impl Kind {
     }
 
     const fn magic(self) -> &'static [u8; 8] {
-        [b"KWETMODL", b"KWETSHRD", b"KWETCHKP"][self as usize]
+        [b"KWETMODL", b"KWETSHRD", b"KWETCHKP", b"KWETJRNL"][self as usize]
     }
 }
 
@@ -104,7 +106,7 @@ impl Header {
     }
 
     fn parse(bytes: &[u8]) -> Result<Header, Fault> {
-        let kinds = [Kind::Model, Kind::Shard, Kind::Checkpoint];
+        let kinds = [Kind::Model, Kind::Shard, Kind::Checkpoint, Kind::Journal];
         let kind = kinds.into_iter().find(|kind| bytes.starts_with(kind.magic())).ok_or(Fault::Foreign)?;
         let header =
             bytes.get(..HEADER_BYTES).ok_or_else(|| Fault::Damaged("its header is cut short".into()))?;

@@ -1,0 +1,194 @@
+//! A study's output folder: who owns it, what it was begun with, and the work that it has finished.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use kwet_store::{Fault, FileError, Kind, write_atomically};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// Made before anything else and never removed, so it also marks the folder as a study's.
+const LOCK: &str = "kwet-study.lock";
+const SETTINGS: &str = "settings.json";
+const JOURNAL: &str = "journal";
+
+/// A folder that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message describes its variant")]
+pub enum FolderError {
+    #[error("{} is not a kwet study and not empty; name another folder", .0.display())]
+    Foreign(PathBuf),
+    #[error("{} is in use by another kwet", .0.display())]
+    Locked(PathBuf),
+    #[error("{} was begun with other settings ({}); repeat them, or name another folder", .0.display(), .1.join("; "))]
+    OtherSettings(PathBuf, Vec<String>),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+impl FolderError {
+    /// Whether the user named the wrong folder, as opposed to the disk failing.
+    pub fn is_bad_input(&self) -> bool {
+        !matches!(self, FolderError::File(FileError { fault: Fault::Unwritable(_), .. }))
+    }
+}
+
+/// A folder of results, locked until this is dropped or the process ends.
+///
+/// Its journal keeps each piece of finished work under a key. If every piece depends only on the settings
+/// and its key, a study that was killed and resumed ends exactly as an unbroken one does.
+#[derive(Debug)]
+pub struct StudyFolder {
+    path: PathBuf,
+    is_resumed: bool,
+    warnings: Mutex<Vec<String>>,
+    _lock: File,
+}
+
+impl StudyFolder {
+    /// Where a study goes unless the user says: `studies/NAME-CHECKSUM`. The checksum is of the settings, so
+    /// the same command resumes and another starts afresh.
+    pub fn default_path(name: &str, settings: &Value) -> PathBuf {
+        let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        Path::new("studies").join(format!("{name}-{:08x}", crc32fast::hash(settings.to_string().as_bytes())))
+    }
+
+    /// Makes or resumes the folder at `path`. `settings` is an object of all that the results depend on.
+    ///
+    /// # Errors
+    /// If the folder holds someone else's files, is in use, or was begun with other settings.
+    pub fn open(path: &Path, settings: &Value) -> Result<StudyFolder, FolderError> {
+        let is_empty = || fs::read_dir(path).map_or(true, |mut entries| entries.next().is_none());
+        if path.is_file() || !path.join(LOCK).is_file() && !is_empty() {
+            return Err(FolderError::Foreign(path.to_owned()));
+        }
+        let unwritable = |error| Fault::Unwritable(error).at(path);
+        fs::create_dir_all(path).map_err(unwritable)?;
+        let lock = File::options().append(true).create(true).open(path.join(LOCK)).map_err(unwritable)?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => FolderError::Locked(path.to_owned()),
+            TryLockError::Error(error) => unwritable(error).into(),
+        })?;
+
+        let (file, text) = (path.join(SETTINGS), format!("{settings:#}\n"));
+        // The journal is made after the settings, so work without them cannot be vouched for.
+        let is_resumed = file.exists() || path.join(JOURNAL).exists();
+        if is_resumed {
+            let before = fs::read(&file).map_err(|error| Fault::Unreadable(error).at(&file))?;
+            // Both sides are read from text, since a float need not read back to the same last bit.
+            let [before, now] = [&before, text.as_bytes()].map(|bytes| {
+                serde_json::from_slice::<Value>(bytes)
+                    .map_err(|error| Fault::Damaged(error.to_string()).at(&file))
+            });
+            let differences = differences("", &before?, &now?);
+            if !differences.is_empty() {
+                return Err(FolderError::OtherSettings(path.to_owned(), differences));
+            }
+        } else {
+            write_atomically(&file, text.as_bytes())?;
+        }
+        fs::create_dir_all(path.join(JOURNAL)).map_err(unwritable)?;
+        Ok(StudyFolder { path: path.to_owned(), is_resumed, warnings: Mutex::default(), _lock: lock })
+    }
+
+    /// Where the folder is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether an earlier call began it.
+    pub fn is_resumed(&self) -> bool {
+        self.is_resumed
+    }
+
+    /// Writes or replaces a file of results, all or nothing, and returns its path.
+    ///
+    /// # Errors
+    /// If the disk is full, for one.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<PathBuf, FolderError> {
+        let path = self.path.join(name);
+        write_atomically(&path, contents.as_ref())?;
+        Ok(path)
+    }
+
+    /// Keeps a piece of finished work. Each is a synced file, so a piece should take a second or so to make.
+    /// The encoding is bincode's: floats come back exactly, and types that need a self-describing format,
+    /// such as JSON values, do not come back at all.
+    ///
+    /// # Errors
+    /// If the disk is full, for one.
+    pub fn record(&self, key: &str, work: &impl Serialize) -> Result<(), FolderError> {
+        Ok(write_atomically(&self.entry(key), &kwet_store::encode(Kind::Journal, &(key, work)))?)
+    }
+
+    /// The work recorded under `key`, if any. A damaged entry is set aside with a warning, and counts as none.
+    ///
+    /// # Errors
+    /// If the entry cannot be read at all, or needs a newer kwet.
+    pub fn recall<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, FolderError> {
+        let path = self.entry(key);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let error = match kwet_store::load::<(String, T)>(Kind::Journal, &path) {
+            Ok((found, work)) => return Ok((found == key).then_some(work)),
+            Err(error @ FileError { fault: Fault::Unreadable(_) | Fault::Newer { .. }, .. }) => {
+                return Err(error.into());
+            }
+            Err(error) => error,
+        };
+        let mut places = (1..).map(|copy| path.with_extension(format!("damaged-{copy}")));
+        let place = places.find(|place| !place.exists()).expect("some name is free");
+        fs::rename(&path, &place).map_err(|error| Fault::Unwritable(error).at(&place))?;
+        let warning = format!("{error}; it is set aside as {}, and that work is done again", place.display());
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+        Ok(None)
+    }
+
+    /// The work recorded under `key`; or else does it and records it.
+    ///
+    /// # Errors
+    /// Those of `work`, which is then not recorded, and of [`Self::recall`] and [`Self::record`].
+    pub fn recall_or<T: Serialize + DeserializeOwned, E: From<FolderError>>(
+        &self,
+        key: &str,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        if let Some(done) = self.recall(key)? {
+            return Ok(done);
+        }
+        let done = work()?;
+        self.record(key, &done)?;
+        Ok(done)
+    }
+
+    /// What has been set aside since the last call.
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The start of the key is for people, and the checksum tells apart keys that start alike.
+    fn entry(&self, key: &str) -> PathBuf {
+        let start = key.chars().take(80).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' });
+        let checksum = crc32fast::hash(key.as_bytes());
+        self.path.join(JOURNAL).join(format!("{}-{checksum:08x}.entry", String::from_iter(start)))
+    }
+}
+
+fn differences(name: &str, before: &Value, now: &Value) -> Vec<String> {
+    match (before, now) {
+        _ if before == now => Vec::new(),
+        (Value::Object(old), Value::Object(new)) => {
+            let inside = |key: &String| {
+                let name = if name.is_empty() { key.clone() } else { format!("{name}.{key}") };
+                differences(&name, &before[key], &now[key])
+            };
+            BTreeSet::from_iter(old.keys().chain(new.keys())).into_iter().flat_map(inside).collect()
+        }
+        _ => vec![format!("{name} was {before} and is now {now}")],
+    }
+}
