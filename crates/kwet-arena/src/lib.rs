@@ -34,6 +34,7 @@ mod starts;
 mod tournament;
 mod transcript;
 mod uci;
+mod variety;
 
 pub use entrant::Entrant;
 pub use error::{MatchError, PlayerError};

@@ -10,7 +10,7 @@ use crate::entrant::Kind;
 use crate::limits::Budget;
 use crate::transcript::build_turn;
 use crate::uci::{Engine, Launcher};
-use crate::{Entrant, Limits, Transcript, minimax, model};
+use crate::{Entrant, Limits, Transcript, minimax, model, variety};
 
 /// What a player thinks of their own position, in their own units.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -167,5 +167,22 @@ impl<G: Game> Seat<G> {
                 Some(choice)
             }
         })
+    }
+
+    /// As [`Self::choose`], but a model draws among the moves that its search thinks nearly best, so that games
+    /// from one start differ. Other players choose as usual.
+    ///
+    /// # Errors
+    /// If an outside engine fails.
+    pub fn choose_loosely(
+        &mut self,
+        transcript: &Transcript<G>,
+        limits: &Limits,
+        rng: &mut SeededRng,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Option<Choice>, Forfeit> {
+        let choice = self.choose(transcript, limits, rng, stop)?;
+        let Mind::Model(search, _) = &self.0 else { return Ok(choice) };
+        Ok(choice.map(|best| variety::draw(search, transcript.position(), best, rng)))
     }
 }

@@ -24,7 +24,11 @@ pub struct Opening {
 }
 
 impl Opening {
-    pub(crate) fn transcript<G: Game>(&self, game: &G) -> Result<Transcript<G>, MatchError> {
+    /// The game as far as the opening goes.
+    ///
+    /// # Errors
+    /// If its position or a move is illegal under `game`'s rules, or it ends the game.
+    pub fn transcript<G: Game>(&self, game: &G) -> Result<Transcript<G>, MatchError> {
         let bad = |reason: String| MatchError::BadOpening { name: self.name.clone(), reason };
         let start = self.fen.as_ref().map_or(Ok(game.start()), |fen| game.parse_fen(fen));
         let mut transcript = Transcript::new(game, start.map_err(|error| bad(error.to_string()))?);

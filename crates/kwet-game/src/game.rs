@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ActionCode, Layout, MoveError, Phase, Rulebook, Rules, RulesError};
+use crate::{ActionCode, Census, Layout, MoveError, Phase, Rulebook, Rules, RulesError};
 
 /// One of the two sides. `First` is Red, White or Green.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -274,6 +274,21 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// Zero unless `action` captures; otherwise positive, and larger for captures to try first.
     fn capture_order(&self, state: &Self::State, action: Action) -> i32;
+
+    // Studies
+
+    /// What `kwet compare` counts. A game that leaves this empty is compared on results and length alone.
+    const CENSUS: Census = Census::EMPTY;
+
+    /// How many pieces `player` has of the kind at index `kind` of [`Census::kinds`].
+    fn count_pieces(&self, _state: &Self::State, _player: Player, _kind: usize) -> u32 {
+        0
+    }
+
+    /// Whether a legal action uses the rule at index `rule` of [`Census::special_rules`].
+    fn uses_rule(&self, _state: &Self::State, _action: Action, _rule: usize) -> bool {
+        false
+    }
 
     // Network inputs
 

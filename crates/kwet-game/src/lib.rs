@@ -7,6 +7,7 @@
 //! *turn* is all that a player does in one ply, which is what notation, perft and clocks count.
 
 mod batch;
+mod census;
 mod game;
 mod position;
 mod rules;
@@ -16,6 +17,7 @@ mod spelling;
 mod value;
 
 pub use batch::{ActionCode, Batch, Entry, Evaluator, Examples, Layout, Phase, Predictions};
+pub use census::Census;
 pub use game::{Action, Ending, FenError, Game, Player, Turn};
 pub use position::{MAX_LINE_BYTES, MoveError, Position, repeats_in_search};
 pub use rules::{OptionSpec, OptionValues, Preset, Rulebook, Rules, RulesError};

@@ -1,10 +1,11 @@
 //! The presets, and Kyar Kwet as a [`Game`].
 
 use kwet_game::{
-    Action, ActionCode, Ending, FenError, Game, Layout, MoveError, OptionSpec, OptionValues, Player, Preset,
-    Rulebook, Rules, RulesError, Turn, hash_words,
+    Action, ActionCode, Census, Ending, FenError, Game, Layout, MoveError, OptionSpec, OptionValues, Player,
+    Preset, Rulebook, Rules, RulesError, Turn, hash_words,
 };
 
+use crate::board::FAR_ROW;
 use crate::moves::{Move, huff, is_huff};
 use crate::state::{Options, State};
 use crate::{features, fen, notation};
@@ -181,6 +182,27 @@ impl Game for KyarKwet {
     fn capture_order(&self, state: &State, action: Action) -> i32 {
         let played = Move::of(action);
         state.board.worth(if is_huff(action) { played.from } else { played.taken })
+    }
+
+    const CENSUS: Census = Census {
+        kinds: &["man", "king"],
+        peers: &[],
+        special_rules: &["promotion", "missed capture", "huff"],
+    };
+
+    fn count_pieces(&self, state: &State, player: Player, kind: usize) -> u32 {
+        let board = &state.board;
+        let side = if player == state.mover { board.own } else { board.enemy };
+        (side & [!board.kings, board.kings][kind]).count_ones()
+    }
+
+    fn uses_rule(&self, state: &State, action: Action, rule: usize) -> bool {
+        let Move { from, to, .. } = Move::of(action);
+        match rule {
+            0 => !is_huff(action) && from & state.board.kings == 0 && to & FAR_ROW != 0,
+            1 => self.apply(state, action).marked != 0,
+            _ => is_huff(action),
+        }
     }
 
     fn layout() -> Layout {

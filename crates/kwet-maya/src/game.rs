@@ -1,10 +1,13 @@
 //! Maya Chess as a [`Game`].
 
-use kwet_game::{Action, ActionCode, Ending, FenError, Game, Layout, Player, Rulebook, Rules, RulesError};
+use kwet_game::{
+    Action, ActionCode, Census, Ending, FenError, Game, Layout, Player, Rulebook, Rules, RulesError,
+};
 
 use crate::action::Move;
 use crate::board::Role;
 use crate::movegen::{self, Moves};
+use crate::powers::Army;
 use crate::rules::{MayaPromotion, Options, RULEBOOK};
 use crate::square::{Square, rank};
 use crate::state::State;
@@ -167,6 +170,27 @@ impl Game for Maya {
         // The most valuable victim first, then the greatest promotion, then the cheapest captor.
         let gain = becomes.map_or(0, |new| new.value() - role.value());
         100 * victim.value() + 10 * gain - role.index() as i32
+    }
+
+    const CENSUS: Census = Census {
+        kinds: &["pawn", "knight", "bishop", "rook", "queen"],
+        peers: &[[Role::Knight.index(), Role::Bishop.index()]],
+        special_rules: &["promotion", "Maya promotion", "move of a false piece"],
+    };
+
+    fn count_pieces(&self, state: &State, player: Player, kind: usize) -> u32 {
+        state.board.pieces(player, Role::ALL[kind]).count_ones()
+    }
+
+    fn uses_rule(&self, state: &State, action: Action, rule: usize) -> bool {
+        let Move { from, becomes, .. } = Move::decode(action);
+        let army = Army::new(&state.board, state.mover, self.options);
+        let is_officer = from.is_in(army.officers());
+        match rule {
+            0 => becomes.is_some() && !is_officer,
+            1 => becomes.is_some() && is_officer,
+            _ => !state.mid_turn() && is_officer && army.supporters(from) != 0,
+        }
     }
 
     fn layout() -> Layout {

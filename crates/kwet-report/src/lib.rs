@@ -30,7 +30,8 @@ mod table;
 mod text;
 
 pub use folder::{FolderError, StudyFolder};
+pub use kwet_stats::Interval;
 pub use matrix::Matrix;
 pub use page::{Page, Provenance};
-pub use plot::{Interval, Plot};
+pub use plot::Plot;
 pub use table::{Cell, Table};

@@ -2,29 +2,11 @@
 //!
 //! Labels are HTML and each track is an SVG laid out in percentages, so text keeps its size on a phone.
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
+
+use kwet_stats::Interval;
 
 use crate::text::escaped;
-
-/// An estimate and the ends of its interval. An end may be infinite.
-///
-/// It displays as `0.55 [0.51, 0.59]`, to the precision asked for or else to three places.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Interval {
-    /// The estimate.
-    pub value: f64,
-    /// The lower end.
-    pub low: f64,
-    /// The upper end.
-    pub high: f64,
-}
-
-impl fmt::Display for Interval {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Interval { value, low, high }, places) = (self, f.precision().unwrap_or(3));
-        write!(f, "{value:.places$} [{low:.places$}, {high:.places$}]")
-    }
-}
 
 #[derive(Clone, Debug)]
 struct Row {

@@ -27,7 +27,7 @@ mod turn;
 use std::ops::ControlFlow::{Break, Continue};
 
 use kwet_game::{
-    Action, ActionCode, Ending, FenError, Game, Layout, Phase, Player, Rulebook, Rules, RulesError,
+    Action, ActionCode, Census, Ending, FenError, Game, Layout, Phase, Player, Rulebook, Rules, RulesError,
 };
 
 use crate::basic::{Generator, Group};
@@ -172,6 +172,20 @@ impl Game for Sittuyin {
             _ => return 0,
         };
         state.role_at(to).map_or(0, |victim| victim.worth() - role as i32)
+    }
+
+    const CENSUS: Census = Census {
+        kinds: &["Ne", "Sit-ke", "Sin", "Myin", "Yattah"],
+        peers: &[[Role::Myin as usize, Role::Sin as usize]],
+        special_rules: &["promotion"],
+    };
+
+    fn count_pieces(&self, state: &State, player: Player, kind: usize) -> u32 {
+        state.owned(player, Role::ALL[kind])
+    }
+
+    fn uses_rule(&self, _state: &State, action: Action, _rule: usize) -> bool {
+        matches!(Move::of(action), Move::Promote { .. })
     }
 
     fn layout() -> Layout {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::likelihood::{bisect, divisors, loss};
 use crate::pairs::{SCORES, moments, total};
-use crate::{ELO_PER_LOGIT, Z};
+use crate::{ELO_PER_LOGIT, Level};
 
 /// The normal interval needs this many pairs on each side of the mean.
 const PAIRS_EACH_SIDE: f64 = 30.0;
@@ -36,7 +36,7 @@ pub struct Estimate {
 impl Estimate {
     pub(crate) fn of(weights: [f64; 5]) -> Estimate {
         let (score, variance) = moments(weights);
-        let (score_low, score_high) = interval(weights);
+        let (score_low, score_high) = interval(weights, Level::NINETY_FIVE);
         let elo =
             |score: f64| Some(ELO_PER_LOGIT * (score / (1.0 - score)).ln()).filter(|elo| elo.is_finite());
         let normalised = |score: f64| {
@@ -56,30 +56,31 @@ impl Estimate {
     }
 }
 
-fn interval(weights: [f64; 5]) -> (f64, f64) {
+pub(crate) fn interval(weights: [f64; 5], level: Level) -> (f64, f64) {
+    let z = level.normal_quantile();
     let (mean, variance) = moments(weights);
     let pairs = total(weights, |_| 1.0);
     let below = total(weights, |score| f64::from(score < mean));
     let above = total(weights, |score| f64::from(score > mean));
     let (low, high) = if below.min(above) >= PAIRS_EACH_SIDE {
-        let margin = Z * (variance / pairs).sqrt();
+        let margin = z * (variance / pairs).sqrt();
         (mean - margin, mean + margin)
     } else {
-        (likelihood_bound(weights, 0.0), likelihood_bound(weights, 1.0))
+        (likelihood_bound(weights, 0.0, z), likelihood_bound(weights, 1.0, z))
     };
     // The rule of three: a result this common still goes unseen in one match of twenty. Without it the
     // likelihood ratio would trust a sweep too much.
-    let unseen = -(0.05_f64.ln() / pairs).exp_m1();
+    let unseen = -(level.risk().ln() / pairs).exp_m1();
     (low.min(mean * (1.0 - unseen)), high.max(mean + (1.0 - mean) * unseen))
 }
 
 /// The score nearest to `edge` that a likelihood-ratio test does not reject.
-fn likelihood_bound(weights: [f64; 5], edge: f64) -> f64 {
+fn likelihood_bound(weights: [f64; 5], edge: f64, z: f64) -> f64 {
     let (mean, _) = moments(weights);
     if mean == edge {
         return edge;
     }
     // Bartlett's correction for a mean, at the normal distribution's skewness and kurtosis.
-    let limit = Z * Z / 2.0 * (1.0 + 1.5 / total(weights, |_| 1.0));
+    let limit = z * z / 2.0 * (1.0 + 1.5 / total(weights, |_| 1.0));
     bisect(mean, edge, |score| loss(weights, divisors(weights, SCORES.map(|a| a - score))) < limit)
 }

@@ -1,7 +1,7 @@
-//! Elo intervals, sequential tests and ratings for paired games.
+//! Intervals, tests and ratings for matches and for studies.
 //!
-//! Each start is played twice with colours swapped. The two games are not independent, so everything
-//! here counts [`Pairs`], never single games.
+//! In a match each start is played twice with colours swapped. The two games are not independent, so Elo,
+//! the sequential test and ratings count [`Pairs`], never single games.
 //!
 //! ```
 //! use kwet_stats::{Pairs, Sprt, Verdict};
@@ -12,16 +12,30 @@
 //! assert_eq!(Sprt::normalised(0.0, 5.0)?.verdict(&pairs), Some(Verdict::H1));
 //! # Ok::<(), kwet_stats::SprtError>(())
 //! ```
+//!
+//! In a study the games are independent. A [`Mean`] is one measure over one model's games, and [`Arms`]
+//! compares such means between sets of rules, allowing for the luck of training.
 
+mod arms;
 mod estimate;
+mod interval;
 mod likelihood;
+mod matrix;
+mod mean;
 mod pairs;
+mod piece_values;
 mod ratings;
+mod results;
 mod sprt;
 
+pub use arms::Arms;
 pub use estimate::Estimate;
+pub use interval::{Interval, Level};
+pub use mean::{Mean, tiers, weighted_sum};
 pub use pairs::Pairs;
+pub use piece_values::{MaterialGame, PieceValues};
 pub use ratings::{Anchor, Pairing, Rating, RatingError, ratings};
+pub use results::{Posterior, Results};
 pub use sprt::{Sprt, SprtError, Verdict};
 
 /// The normal quantile of a two-sided 95% interval.

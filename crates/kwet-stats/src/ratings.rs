@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::matrix::inverse;
 use crate::pairs::total;
 use crate::{ELO_PER_LOGIT, Pairs, Z, logistic};
 
@@ -206,7 +207,7 @@ fn fit(players: usize, edges: &[Edge]) -> Vec<f64> {
 }
 
 /// The information matrix is singular, as only gaps matter. Adding 1 to each entry makes it positive
-/// definite without changing any gap, so Gauss-Jordan elimination needs no pivoting.
+/// definite without changing any gap.
 fn inverse_information(edges: &[Edge], strengths: &[f64]) -> Vec<Vec<f64>> {
     let players = strengths.len();
     let mut matrix = vec![vec![1.0; players]; players];
@@ -217,15 +218,5 @@ fn inverse_information(edges: &[Edge], strengths: &[f64]) -> Vec<Vec<f64>> {
             matrix[a][b] -= information;
         }
     }
-    for column in 0..players {
-        let mut pivot_row = std::mem::take(&mut matrix[column]);
-        let pivot = std::mem::replace(&mut pivot_row[column], 1.0);
-        pivot_row.iter_mut().for_each(|cell| *cell /= pivot);
-        for row in matrix.iter_mut().filter(|row| !row.is_empty()) {
-            let factor = std::mem::take(&mut row[column]);
-            row.iter_mut().zip(&pivot_row).for_each(|(cell, pivot)| *cell -= factor * pivot);
-        }
-        matrix[column] = pivot_row;
-    }
-    matrix
+    inverse(matrix)
 }

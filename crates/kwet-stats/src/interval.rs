@@ -1,0 +1,84 @@
+//! Intervals, and how sure they are.
+
+use std::fmt;
+
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+/// An estimate and the ends of its interval. An end may be infinite, which is `null` in JSON.
+///
+/// It displays as `0.55 [0.51, 0.59]`, to the precision asked for or else to three places, and with signs
+/// under `{:+}`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Interval {
+    /// The estimate.
+    pub value: f64,
+    /// The lower end.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+impl Interval {
+    /// Whether `value` lies within it.
+    pub fn holds(&self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
+    /// Cut down to what the measure can be.
+    #[must_use]
+    pub fn within(self, least: f64, most: f64) -> Interval {
+        let [value, low, high] = [self.value, self.low, self.high].map(|figure| figure.clamp(least, most));
+        Interval { value, low, high }
+    }
+
+    /// In other units. A negative `factor` turns it round.
+    #[must_use]
+    pub fn times(self, factor: f64) -> Interval {
+        let (a, b) = (self.low * factor, self.high * factor);
+        Interval { value: self.value * factor, low: a.min(b), high: a.max(b) }
+    }
+}
+
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Interval { value, low, high }, places) = (self, f.precision().unwrap_or(3));
+        if f.sign_plus() {
+            write!(f, "{value:+.places$} [{low:+.places$}, {high:+.places$}]")
+        } else {
+            write!(f, "{value:.places$} [{low:.places$}, {high:.places$}]")
+        }
+    }
+}
+
+/// How sure a two-sided interval is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Level {
+    risk: f64,
+}
+
+impl Level {
+    /// One interval, right 19 times in 20.
+    pub const NINETY_FIVE: Level = Level { risk: 0.05 };
+
+    /// The level for each of `intervals` intervals, so that all hold together at this one (Bonferroni).
+    #[must_use]
+    pub fn shared_by(self, intervals: usize) -> Level {
+        Level { risk: self.risk / intervals.max(1) as f64 }
+    }
+
+    /// The chance that an interval misses.
+    pub(crate) fn risk(self) -> f64 {
+        self.risk
+    }
+
+    pub(crate) fn normal_quantile(self) -> f64 {
+        -Normal::standard().inverse_cdf(self.risk / 2.0)
+    }
+
+    /// Student's, for at least one degree of freedom.
+    pub(crate) fn quantile(self, freedom: f64) -> f64 {
+        let student = StudentsT::new(0.0, 1.0, freedom.clamp(1.0, 1e4));
+        -student.expect("the freedom is a positive number").inverse_cdf(self.risk / 2.0)
+    }
+}

@@ -1,0 +1,126 @@
+//! What pieces are worth, from how games went after each balance of material.
+//!
+//! The first player's expected result, from -1 to 1, is `tanh(w · leads + bias)`, as in Tomašev, Paquet,
+//! Hassabis and Kramnik (2020). That is a logistic regression of the score. All positions of a game share one
+//! result, so the uncertainty comes from each game's whole influence on the fit: the sandwich variance, which
+//! is what resampling by game tends to.
+
+use crate::matrix::{dot, inverse};
+use crate::{Mean, logistic};
+
+/// The sandwich variance runs low when fewer games than this carry the information.
+const LEAST_GAMES: usize = 30;
+/// A ratio's interval is sound only if its denominator is this many standard errors from zero.
+const UNIT_CERTAINTY: f64 = 4.0;
+/// A faint pull towards zero, which keeps the weight of a piece that always wins finite.
+const RIDGE: f64 = 0.01;
+
+/// One distinct game.
+#[derive(Clone, Copy, Debug)]
+pub struct MaterialGame<'a> {
+    /// The first player's lead in each kind of piece, for one position after another.
+    pub leads: &'a [i8],
+    /// The first player's score: 0, 0.5 or 1.
+    pub score: f64,
+    /// The times that it was played.
+    pub copies: u64,
+}
+
+/// The value of each kind of piece, with the first kind as 1.
+#[derive(Clone, Debug)]
+pub struct PieceValues {
+    weights: Vec<f64>,
+    /// Each game's pull on each weight, and its copies.
+    influences: Vec<(Vec<f64>, u64)>,
+    /// For each kind, whether enough games had a lead in it.
+    is_measured: Vec<bool>,
+}
+
+impl PieceValues {
+    /// Fits the values of `kinds` kinds. `None` if the games are too few, or too seldom decisive, to tell what
+    /// the first kind is worth.
+    pub fn fit(kinds: usize, games: &[MaterialGame<'_>]) -> Option<PieceValues> {
+        if kinds == 0 || games.iter().filter(|game| game.score != 0.5).count() < LEAST_GAMES {
+            return None;
+        }
+        let (weights, covariance) = maximise(kinds, games)?;
+        let total: u64 = games.iter().map(|game| game.copies).sum();
+        let influence = |game: &MaterialGame<'_>| {
+            let slope = slope(game, &weights, |_, _| {});
+            (covariance.iter().map(|row| total as f64 * dot(row, &slope)).collect(), game.copies)
+        };
+        let has_lead =
+            |kind: usize, game: &MaterialGame<'_>| game.leads.chunks(kinds).any(|row| row[kind] != 0);
+        let is_measured = |kind| games.iter().filter(|game| has_lead(kind, game)).count() >= LEAST_GAMES;
+        let values = PieceValues {
+            influences: games.iter().map(influence).collect(),
+            is_measured: (0..kinds).map(is_measured).collect(),
+            weights,
+        };
+        let unit = values.spread(|pulls| pulls[0])?;
+        (values.is_measured[0] && values.weights[0] > UNIT_CERTAINTY * unit.variance.sqrt()).then_some(values)
+    }
+
+    /// A kind's value. `None` if it was too seldom unbalanced.
+    pub fn value(&self, kind: usize) -> Option<Mean> {
+        self.is_measured[kind].then(|| self.in_units(|weights| weights[kind]))?
+    }
+
+    /// The value of kind `a` less that of kind `b`.
+    pub fn difference(&self, a: usize, b: usize) -> Option<Mean> {
+        (self.is_measured[a] && self.is_measured[b])
+            .then(|| self.in_units(|weights| weights[a] - weights[b]))?
+    }
+
+    /// A linear function of the weights over the first weight, by the delta method.
+    fn in_units(&self, linear: impl Fn(&[f64]) -> f64) -> Option<Mean> {
+        let value = linear(&self.weights) / self.weights[0];
+        let spread = self.spread(|pulls| (linear(pulls) - value * pulls[0]) / self.weights[0])?;
+        Some(Mean { value, ..spread })
+    }
+
+    fn spread(&self, pull: impl Fn(&[f64]) -> f64) -> Option<Mean> {
+        Mean::of(self.influences.iter().map(|(pulls, copies)| (pull(pulls), *copies)))
+    }
+}
+
+/// The slope of one game's log-likelihood. `visit` gets each position's inputs and the variance of its score.
+fn slope(game: &MaterialGame<'_>, weights: &[f64], mut visit: impl FnMut(&[f64], f64)) -> Vec<f64> {
+    // The last input stays 1, for the first player's advantage.
+    let (mut slope, mut inputs) = (vec![0.0; weights.len()], vec![1.0; weights.len()]);
+    for leads in game.leads.chunks(weights.len() - 1) {
+        inputs.iter_mut().zip(leads).for_each(|(input, &lead)| *input = lead.into());
+        let expected = logistic(dot(weights, &inputs));
+        slope.iter_mut().zip(&inputs).for_each(|(slope, input)| *slope += (game.score - expected) * input);
+        visit(&inputs, expected * (1.0 - expected));
+    }
+    slope
+}
+
+/// Newton's method. Returns the weights and the inverse of the information, if it settles.
+fn maximise(kinds: usize, games: &[MaterialGame<'_>]) -> Option<(Vec<f64>, Vec<Vec<f64>>)> {
+    let mut weights = vec![0.0; kinds + 1];
+    for _ in 0..100 {
+        let mut total = Vec::from_iter(weights.iter().map(|weight| -RIDGE * weight));
+        let mut information = vec![vec![0.0; kinds + 1]; kinds + 1];
+        information.iter_mut().enumerate().for_each(|(index, row)| row[index] = RIDGE);
+        for game in games {
+            let copies = game.copies as f64;
+            let slope = slope(game, &weights, |inputs, variance| {
+                for (row, a) in information.iter_mut().zip(inputs) {
+                    row.iter_mut().zip(inputs).for_each(|(cell, b)| *cell += copies * variance * a * b);
+                }
+            });
+            total.iter_mut().zip(slope).for_each(|(total, slope)| *total += copies * slope);
+        }
+        let covariance = inverse(information);
+        let step = Vec::from_iter(covariance.iter().map(|row| dot(row, &total)));
+        let length = dot(&step, &step).sqrt();
+        if length < 1e-8 {
+            return Some((weights, covariance));
+        }
+        // A whole step can overshoot where the curve is flat.
+        weights.iter_mut().zip(step).for_each(|(weight, step)| *weight += step / length.max(1.0));
+    }
+    None
+}
