@@ -78,7 +78,7 @@ fn completions(feature: &Men, state: &State, player: Player, options: &Options) 
     (0..=yattahs.min(among)).map(with_yattahs_among).sum()
 }
 
-fn choose(from: u32, count: u32) -> u64 {
+pub(crate) fn choose(from: u32, count: u32) -> u64 {
     (0..count).fold(1, |ways, taken| ways * u64::from(from.saturating_sub(taken)) / u64::from(taken + 1))
 }
 

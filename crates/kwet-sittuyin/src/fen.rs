@@ -92,7 +92,7 @@ fn man(field: &'static str, letter: char) -> Result<(Player, Role), FenError> {
     Ok((if letter.is_ascii_uppercase() { Player::First } else { Player::Second }, role))
 }
 
-fn read_board(state: &mut State, board: &str) -> Result<(), FenError> {
+pub(crate) fn read_board(state: &mut State, board: &str) -> Result<(), FenError> {
     let ranks = board.split('/').count();
     if ranks != 8 {
         return Err(FenError::new("board", format!("it has {ranks} ranks, not 8")));

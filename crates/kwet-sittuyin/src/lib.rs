@@ -11,6 +11,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod arrangement;
+mod arrangements;
 mod basic;
 mod board;
 mod families;
@@ -30,6 +32,8 @@ use kwet_game::{
     Action, ActionCode, Census, Ending, FenError, Game, Layout, Phase, Player, Rulebook, Rules, RulesError,
 };
 
+pub use crate::arrangement::{Arrangement, ArrangementError};
+pub use crate::arrangements::Arrangements;
 use crate::basic::{Generator, Group};
 use crate::board::{Role, squares};
 use crate::legal::visit_legal;
