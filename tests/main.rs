@@ -11,6 +11,7 @@ mod outside_engine;
 mod outside_matches;
 mod outside_records;
 mod positions;
+mod setups;
 mod solved_game;
 mod support;
 mod training;

@@ -9,6 +9,7 @@ mod matches;
 mod moves;
 mod perft;
 mod rules;
+mod setups;
 mod solve;
 mod tournament;
 mod train;
@@ -39,6 +40,8 @@ pub enum Command {
     Match(matches::Args),
     /// Rate several players, or the generations of a run, by a round robin
     Tournament(tournament::Args),
+    /// Find and score Sittuyin set-ups
+    Setups(setups::Args),
     /// Prove the shortest forced win, with all its keys
     Solve(solve::Args),
     /// Evaluate each move of recorded games, and mark the mistakes
@@ -59,6 +62,7 @@ impl Command {
             Command::Bench(args) => bench::run(&args, output),
             Command::Match(args) => matches::run(&args, output),
             Command::Tournament(args) => tournament::run(&args, output),
+            Command::Setups(args) => setups::run(&args, output),
             Command::Solve(args) => solve::run(&args, output),
             Command::Analyse(args) => analyse::run(&args, output),
             Command::Engine(args) => engine::run(&args),

@@ -1,0 +1,133 @@
+//! `kwet setups`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use indicatif::HumanDuration;
+use kwet_game::Game;
+use kwet_report::StudyFolder;
+use kwet_setups::{Budget, Question, SetupsError, Study};
+use kwet_sittuyin::Sittuyin;
+
+use crate::failure::{Failure, Outcome};
+use crate::games::parse_rules;
+use crate::interrupt;
+use crate::output::{Output, note};
+use crate::progress::Progress;
+
+const SETUP_HELP: &str = "A SETUP is a FEN, or a list such as \"Kf2 Fe3 Sd2 Sf3 Nc2 Ng3 Rb1 Rd1\".";
+
+#[derive(clap::Args)]
+#[command(after_help = SETUP_HELP)]
+pub struct Args {
+    /// A Sittuyin preset with optional overrides, such as sittuyin:file_restriction=false
+    rules: String,
+
+    /// Who plays both sides, written as for match
+    #[arg(long, value_name = "P", default_value = "builtin")]
+    player: String,
+
+    /// Study Black's replies to this set-up of Red's
+    #[arg(long, value_name = "SETUP")]
+    against: Option<String>,
+
+    /// Score a set-up of your own: Red's, or Black's with --against. It may be given many times
+    #[arg(long, value_name = "SETUP")]
+    score: Vec<String>,
+
+    /// Set-ups to search for; behind the curtain, the most in a mixture [default: 6, or 0 with --score]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+
+    /// Leave out the six championship set-ups
+    #[arg(long)]
+    no_champions: bool,
+
+    /// Play no games, but draw N set-ups from the set-up head
+    #[arg(long, value_name = "N", conflicts_with_all = ["score", "top", "games"])]
+    sample: Option<u32>,
+
+    /// Play as many games as fit in this time [default: 5]
+    #[arg(long, value_name = "M")]
+    minutes: Option<f64>,
+
+    /// Play this many games in all, so that any machine gives the same figures
+    #[arg(long, value_name = "N", conflicts_with = "minutes")]
+    games: Option<u32>,
+
+    /// The folder for the report; an unfinished one resumes [default: one under studies/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    play: super::Play,
+}
+
+impl Args {
+    fn question(&self, game: &Sittuyin) -> Question {
+        let mut question = Question::default();
+        // Behind the curtain a set-up is scored against Black's mixture, so that has to be found.
+        let needs_mixture = game.rules().choice("setup") == "curtain" && self.against.is_none();
+        question.top =
+            self.top.unwrap_or(if self.score.is_empty() || needs_mixture { question.top } else { 0 });
+        question.against.clone_from(&self.against);
+        question.own.clone_from(&self.score);
+        question.champions = !self.no_champions;
+        let budget = self.sample.map(Budget::Samples).or(self.games.map(Budget::Games));
+        question.budget = budget.or(self.minutes.map(Budget::Minutes)).unwrap_or(question.budget);
+        question.seed = self.play.seed();
+        question
+    }
+}
+
+impl From<SetupsError> for Failure {
+    fn from(error: SetupsError) -> Failure {
+        match error {
+            SetupsError::Interrupted => Failure::Interrupted,
+            error if error.is_bad_input() => Failure::bad_input(error),
+            error => Failure::Other(error.to_string()),
+        }
+    }
+}
+
+pub fn run(args: &Args, output: Output) -> Outcome {
+    let rules = parse_rules(&args.rules)?;
+    if rules.book().game != Sittuyin::RULEBOOK.game {
+        let problem =
+            format!("{rules} has no set-up, as only Sittuyin has; kwet openings scores its first moves");
+        return Err(Failure::bad_input(problem));
+    }
+    let game = Sittuyin::new(rules)?;
+    args.play.in_pool(|| answer(&game, args, output))
+}
+
+fn answer(game: &Sittuyin, args: &Args, output: Output) -> Outcome {
+    let stop = interrupt::flag()?;
+    let study = Study::new(game, &args.player.parse()?, &args.question(game), &stop)?;
+    study.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
+    let settings = study.settings();
+    let path = args.out.clone().unwrap_or_else(|| StudyFolder::default_path("setups", &settings));
+    let folder = StudyFolder::open(&path, &settings).map_err(SetupsError::from)?;
+
+    let cost = study.cost(&folder, &stop)?;
+    if cost.games > 0 {
+        let (games, time) = (cost.games, HumanDuration(Duration::from_secs_f64(cost.seconds.ceil())));
+        let resuming = if folder.is_resumed() { "Resuming" } else { "Writing to" };
+        note(format!("Cost: {games} games, about {time} in all. {resuming} {}", path.display()));
+    }
+    let (mut bar, mut stage) = (Progress::new("games"), "");
+    let findings = study.run(&folder, &stop, move |progress| {
+        if progress.stage != stage {
+            stage = progress.stage;
+            bar.line(format!("Now {stage}"));
+        }
+        if progress.played > 0 {
+            bar.update(progress.played, progress.played as f64 / (cost.games - progress.recalled) as f64);
+        }
+    })?;
+    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let report = findings.write(&folder, &format!("kwet {}", shell_words::join(words)))?;
+    let mut data = findings.to_json();
+    data["report"] = report.display().to_string().into();
+    output.result(&data, format!("{findings}Report: {}", report.display()))
+}
