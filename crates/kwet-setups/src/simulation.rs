@@ -1,16 +1,18 @@
 //! The methods on simulated games, where the truth is known.
 
 use kwet_game::{Game, Player, SeededRng, hash_words, seeded_rng};
+use kwet_report::StudyFolder;
 use kwet_sittuyin::{Arrangement, Arrangements, Sittuyin};
 use rand::{Rng, RngExt};
 
 use crate::curtain::mix;
 use crate::error::Result;
+use crate::findings::{Evidence, Findings, Row};
 use crate::lab::{Lab, Pairing, Played, Stage, Way};
 use crate::plan::{Contest, Plan, Source};
 use crate::ranking::rank;
 use crate::scores::{Ranked, Tally, contrast};
-use crate::survey::survey;
+use crate::survey::{Survey, survey};
 
 const DRAW_RATE: f64 = 0.5;
 
@@ -130,6 +132,36 @@ fn equal_set_ups_are_told_apart_no_more_often_than_stated() {
     findings.iter().for_each(|events| assert_rare(events));
 }
 
+/// The report on simulated games.
+fn page(plan: Plan, ranked: &[Ranked], survey: Survey) -> String {
+    let row = |&ranked: &Ranked| Row {
+        arrangement: ranked.entry.arrangement,
+        probability: 0.0,
+        ranked: Some(ranked),
+    };
+    let findings = Findings {
+        game: Sittuyin::named("sittuyin").unwrap(),
+        player: "lot".into(),
+        seed: 1,
+        rows: ranked.iter().map(row).collect(),
+        head_shares: survey.effects.keys().map(|&placing| (placing, 0.1)).collect(),
+        evidence: Some(Evidence {
+            budget: 0,
+            games: 0,
+            arrangements: 0,
+            has_screened_all: false,
+            equilibrium: None,
+            survey,
+            records: String::new(),
+        }),
+        plan,
+        warnings: Vec::new(),
+    };
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = StudyFolder::open(scratch.path(), &serde_json::json!({})).unwrap();
+    std::fs::read_to_string(findings.write(&folder, "").unwrap()).unwrap()
+}
+
 #[test]
 fn a_planted_handicap_is_found_for_either_side() {
     // Only the fifth champion has its king on c2, or f7 for Black.
@@ -147,6 +179,11 @@ fn a_planted_handicap_is_found_for_either_side() {
         let ranked = rank(&mut lab, &plan, 20_000).unwrap();
         let worse = ranked.iter().filter(|ranked| ranked.tier > 1).map(|ranked| ranked.entry.source);
         assert_eq!(Vec::from_iter(worse), [Source::Champion(4)]);
+
+        let (side, square) = if plan.red().is_some() { ("Black", "f7") } else { ("Red", "c2") };
+        let page = page(plan, &ranked, survey);
+        assert!(page.contains(&format!("{side} does worse with Min-gyi on {square}.")));
+        assert!(page.contains(&format!("Worst: {square} ")) && page.matches("Worst: ").count() == 1);
     }
 }
 

@@ -134,18 +134,18 @@ impl Findings {
             side_name(side),
             survey.all.score(1),
         ));
+        let sign = f64::from(side.sign());
         page.figures(pieces.into_iter().map(|(piece, name)| {
-            let merits =
-                survey.shrunk(piece).into_iter().map(|(at, change)| (at, change * f64::from(side.sign())));
-            let heat = BTreeMap::from_iter(merits);
-            let order = best_first(&heat);
-            let (best, worst) = (order[0], order[order.len() - 1]);
-            let [first, last] = [best, worst]
-                .map(|(at, _)| format!("{} {:+.2}", square_name(at), survey.effects[&(piece, at)].change));
-            (
-                self.heat_map(&heat, worst.1, (best.1 - worst.1).max(LEAST_FULL_LEAD)),
-                format!("{name}\n{first}\n{last}"),
-            )
+            let heat =
+                BTreeMap::from_iter(survey.shrunk(piece).into_iter().map(|(at, change)| (at, sign * change)));
+            let [least, most] = [f64::min, f64::max].map(|pick| heat.values().copied().fold(0.0, pick));
+            // Shrinking may leave every square alike, so the caption goes by the plain changes.
+            let change = |at: usize| survey.effects[&(piece, at)].change;
+            let order = best_first(&heat.keys().map(|&at| (at, sign * change(at).value)).collect());
+            let [best, worst] = [order[0].0, order[order.len() - 1].0]
+                .map(|at| format!("{} {:+.2}", square_name(at), change(at)));
+            let caption = format!("{name}\nBest: {best}\nWorst: {worst}");
+            (self.heat_map(&heat, least, (most - least).max(LEAST_FULL_LEAD)), caption)
         }));
     }
 
