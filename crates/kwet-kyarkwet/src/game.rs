@@ -24,6 +24,14 @@ pub struct KyarKwet {
     options: Options,
 }
 
+impl KyarKwet {
+    /// Every path by which a legal action can be made, from the square left to the square reached. A huff has
+    /// none. Squares are `8 * rank + file` from Green's side, whoever moves.
+    pub fn paths(&self, state: &State, action: Action) -> Vec<Vec<u8>> {
+        if is_huff(action) { Vec::new() } else { notation::paths(state, Move::of(action)) }
+    }
+}
+
 impl Game for KyarKwet {
     type State = State;
 

@@ -1,6 +1,6 @@
 //! Turns as text.
 
-use kwet_game::{Action, Turn};
+use kwet_game::{Action, Player, Turn};
 
 use crate::board::{DIAGONALS, each, number, read_number, shift, square};
 use crate::game::side_name;
@@ -45,6 +45,11 @@ fn routes(state: &State, played: Move) -> Vec<Route> {
         }
     }
     found
+}
+
+pub(crate) fn paths(state: &State, played: Move) -> Vec<Vec<u8>> {
+    let index = |number| square(number, Player::First).trailing_zeros() as u8;
+    routes(state, played).into_iter().map(|route| route.squares.into_iter().map(index).collect()).collect()
 }
 
 fn move_text(state: &State, played: Move) -> String {

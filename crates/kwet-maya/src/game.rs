@@ -9,7 +9,7 @@ use crate::board::Role;
 use crate::movegen::{self, Moves};
 use crate::powers::Army;
 use crate::rules::{MayaPromotion, Options, RULEBOOK};
-use crate::square::{Square, rank};
+use crate::square::{Square, rank, squares};
 use crate::state::State;
 use crate::{codes, explain, features, fen, notation};
 
@@ -27,6 +27,16 @@ impl Maya {
     /// at a1. `None` for an empty square, or one off the board.
     pub fn piece_at(&self, state: &State, file: u8, rank: u8) -> Option<char> {
         (file < 8 && rank < 8).then(|| state.board.letter_on(Square::at(file, rank))).flatten()
+    }
+
+    /// The files and ranks of the pieces that lend their powers to the piece on a square. It moves as their
+    /// kinds, or as itself if there are none.
+    pub fn supporters(&self, state: &State, file: u8, rank: u8) -> Vec<(u8, u8)> {
+        let Some(letter) = self.piece_at(state, file, rank) else { return Vec::new() };
+        let side = if letter.is_ascii_uppercase() { Player::First } else { Player::Second };
+        let (army, square) = (Army::new(&state.board, side, self.options), Square::at(file, rank));
+        let supporters = if square.is_in(army.officers()) { army.supporters(square) } else { 0 };
+        squares(supporters).map(|supporter| (supporter.file(), supporter.rank())).collect()
     }
 
     /// Whether an enemy piece attacks, with its present powers, the king of the side to act.

@@ -32,8 +32,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let player: PlayerSpec = args.player.parse()?;
-    let rules =
-        parse_rules(&args.rules.clone().or_else(|| learned_rules(&player)).unwrap_or("sittuyin".into()))?;
+    let rules = first_rules(args.rules.clone(), &player)?;
     let engine = load(&rules, &player)?;
     engine.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
 
@@ -51,6 +50,11 @@ pub fn run(args: &Args) -> Outcome {
         }
         _ => Ok(()),
     }
+}
+
+/// The rules that were named, or else those that the player's model learned, or else Sittuyin.
+pub(super) fn first_rules(named: Option<String>, player: &PlayerSpec) -> Outcome<Rules> {
+    Ok(parse_rules(&named.or_else(|| learned_rules(player)).unwrap_or("sittuyin".into()))?)
 }
 
 /// A model that cannot be read is reported when it is loaded to play.

@@ -8,6 +8,7 @@ mod inspect;
 mod matches;
 mod moves;
 mod perft;
+mod play;
 mod rules;
 mod setups;
 mod solve;
@@ -48,6 +49,8 @@ pub enum Command {
     Analyse(analyse::Args),
     /// Play under a GUI, by UCI or the XBoard protocol
     Engine(engine::Args),
+    /// Play on a board in the browser, served on 127.0.0.1
+    Play(play::Args),
     /// Describe and verify a run, shard, checkpoint or model
     Inspect(inspect::Args),
 }
@@ -66,6 +69,7 @@ impl Command {
             Command::Solve(args) => solve::run(&args, output),
             Command::Analyse(args) => analyse::run(&args, output),
             Command::Engine(args) => engine::run(&args),
+            Command::Play(args) => play::run(&args, output),
             Command::Inspect(args) => inspect::run(&args, output),
         }
     }

@@ -1,0 +1,170 @@
+// What things are called, and what the page says.
+
+import { capitalised } from "./dom.js";
+import { nextSteps, preview } from "./draft.js";
+
+/** @import { Game, Piece, Step } from "./api.js" */
+
+/**
+ * @typedef {object} Words
+ * @property {string} title
+ * @property {string} burmese
+ * @property {string} emblem The letter of the piece that stands for the game.
+ * @property {string} summary
+ * @property {Record<string, string[]>} pieces By letter: the name, then how it moves.
+ */
+
+/** @type {Record<string, Words>} */
+const GAMES = {
+  sittuyin: {
+    title: "Sittuyin",
+    burmese: "",
+    emblem: "S",
+    summary: "Select any piece to learn how it moves.",
+    pieces: {
+      K: ["Min-gyi", "The king moves one step in any direction."],
+      F: ["Sit-ke", "The general moves one step diagonally."],
+      S: ["Sin", "The elephant moves one step diagonally, or one step forward."],
+      N: ["Myin", "The horse moves as a chess knight."],
+      R: ["Yattah", "The chariot moves as a chess rook."],
+      P: [
+        "Ne",
+        "The pawn steps forward, and captures diagonally forward. It can promote on the long diagonals.",
+      ],
+    },
+  },
+  maya: {
+    title: "Maya Chess",
+    burmese: "",
+    emblem: "N",
+    summary: "A piece with a gold badge is false: it moves only as the pieces on the badge.",
+    pieces: { K: ["king"], Q: ["queen"], R: ["rook"], B: ["bishop"], N: ["knight"], P: ["pawn"] },
+  },
+  kyarkwet: {
+    title: "Kyar Kwet",
+    burmese: "ကျားကွက်",
+    emblem: "M",
+    summary: "Play is on the pink squares. The longest capture is owed.",
+    pieces: {
+      M: ["tiger", "It steps or jumps diagonally forward."],
+      K: ["king (ကင်း)", "It flies along a diagonal either way, and can capture from afar."],
+    },
+  },
+};
+
+/** @type {[number, string, string][]} Each level's number, name and manner. */
+export const LEVELS = [
+  [0, "Beginner", "errs on purpose"],
+  [3, "Novice", "sometimes plays without looking"],
+  [7, "Casual", "looks a little way ahead"],
+  [11, "Steady", "seldom slips"],
+  [15, "Strong", "looks far ahead"],
+  [20, "Full strength", "a second a move"],
+];
+
+/** @type {(game: string) => Words} */
+export const wordsOf = (game) => /** @type {Words} */ (GAMES[game]);
+
+/** @type {(letter: string) => number} */
+export const sideOf = (letter) => Number(letter !== letter.toUpperCase());
+
+/** @type {(game: Game, letter: string) => string} */
+export const nameOf = (game, letter) => wordsOf(game.game).pieces[letter.toUpperCase()]?.[0] ?? letter;
+
+/** @type {(square: string) => [number, number]} */
+export const fileAndRank = (square) => [square.charCodeAt(0) - 97, Number(square[1]) - 1];
+
+/**
+ * Kyar Kwet numbers its pink squares, and has no name for the white ones.
+ * @type {(game: Game, square: string) => string}
+ */
+export function squareName(game, square) {
+  if (game.game !== "kyarkwet") return square;
+  const [file, rank] = fileAndRank(square);
+  return (file + rank) % 2 ? String(4 * rank + 4 - Math.floor(file / 2)) : "";
+}
+
+/**
+ * The letters of the kinds that a false piece moves as.
+ * @type {(game: Game, piece: Piece) => string[]}
+ */
+export function powersOf(game, { supporters = [] }) {
+  return [
+    ...new Set(game.pieces.filter((other) => supporters.includes(other.square)).map((other) => other.piece)),
+  ];
+}
+
+/** @type {(items: string[]) => string} */
+const listed = (items) => new Intl.ListFormat("en-GB").format(items);
+
+/** @type {(game: Game, piece: Piece) => string} */
+export function pieceLabel(game, piece) {
+  const powers = powersOf(game, piece).map((letter) => nameOf(game, letter));
+  const name = `${game.sides[sideOf(piece.piece)]} ${nameOf(game, piece.piece)}`;
+  return powers.length ? `${name}, moving as ${listed(powers)}` : name;
+}
+
+/** @type {(game: Game, piece: Piece | undefined) => string} */
+export function explanation(game, piece) {
+  const words = wordsOf(game.game);
+  if (!piece) return isOrthodox(game) ? "" : words.summary;
+  const manner = words.pieces[piece.piece.toUpperCase()]?.[1] ?? "";
+  const support = piece.supporters ? `It is supported by ${listed(piece.supporters)}.` : "";
+  return `${pieceLabel(game, piece)}. ${manner}${support}`;
+}
+
+/** @type {(game: Game) => boolean} */
+const isOrthodox = (game) => game.rules === "chess";
+
+/** @type {(game: Game) => string} */
+export const titleOf = (game) => (isOrthodox(game) ? "Chess" : wordsOf(game.game).title);
+
+/** @type {(game: Game) => string} */
+export function termsOf(game) {
+  const level = LEVELS.find(([number]) => number === game.level)?.[1] ?? `Level ${game.level}`;
+  const rules = game.rules === game.game || isOrthodox(game) ? [] : [game.rules];
+  return [`You are ${game.sides[game.side]}`, level, ...rules].join(" · ");
+}
+
+/**
+ * The text of the button for a step that is not made on the board.
+ * @type {(game: Game, draft: Step[], step: Step) => string}
+ */
+export function choiceLabel(game, draft, step) {
+  if (step.kind !== "become") return "Take it back into hand";
+  const name = nameOf(game, step.piece);
+  if (preview(game, draft).get(step.square)?.piece === step.piece) return `Keep ${name}`;
+  return draft.length === 1 ? `Promote to ${name}` : capitalised(name);
+}
+
+/**
+ * What has happened, or what the user has to do next.
+ * @type {(game: Game, draft: Step[]) => string}
+ */
+export function statusOf(game, draft) {
+  if (game.outcome) {
+    const winner = ["1-0", "0-1"].indexOf(game.outcome);
+    const result = winner < 0 ? "Draw" : winner === game.side ? "You win" : `${game.sides[winner]} wins`;
+    return `${result}: ${game.reason}`;
+  }
+  if (game.to_act !== game.side)
+    return `${game.sides[game.to_act]} is ${game.arranging ? "arranging" : "thinking"}…`;
+
+  const [last, steps] = [draft.at(-1), nextSteps(game, draft)];
+  const [next] = steps;
+  if (last?.kind === "hand") return `Place your ${nameOf(game, last.piece)}`;
+  if (next?.kind === "place") return "Where does the new piece go?";
+  if (next?.kind === "become" && last?.kind !== "from") {
+    const piece = preview(game, draft).get(next.square)?.piece ?? "P";
+    const verb = piece.toUpperCase() === "P" ? "Promote" : "Exchange";
+    return `${verb} the ${nameOf(game, piece)} on ${next.square}?`;
+  }
+  if (last?.kind === "to" && next) return "Jump again";
+  if (steps.some((step) => step.kind === "huff")) return "You may huff a ringed tiger, then move";
+  if (mustCapture(game)) return "You must capture (စား)";
+  return game.check ? "Check! Your move" : "Your move";
+}
+
+/** @type {(game: Game) => boolean} */
+export const mustCapture = (game) =>
+  game.ways.length > 0 && game.ways.every((way) => way.steps.some((step) => step.kind === "to" && step.over));
