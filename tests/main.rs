@@ -15,5 +15,6 @@ mod play;
 mod positions;
 mod setups;
 mod solved_game;
+mod studies;
 mod support;
 mod training;

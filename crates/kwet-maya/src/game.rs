@@ -185,7 +185,7 @@ impl Game for Maya {
     const CENSUS: Census = Census {
         kinds: &["pawn", "knight", "bishop", "rook", "queen"],
         peers: &[[Role::Knight.index(), Role::Bishop.index()]],
-        special_rules: &["promotion", "Maya promotion", "move of a false piece"],
+        special_rules: &["promotion", "Maya promotion", "false-piece move"],
     };
 
     fn count_pieces(&self, state: &State, player: Player, kind: usize) -> u32 {

@@ -35,3 +35,4 @@ pub use matrix::Matrix;
 pub use page::{Page, Provenance};
 pub use plot::Plot;
 pub use table::{Cell, Table};
+pub use text::{escaped, plain};

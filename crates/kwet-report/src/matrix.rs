@@ -5,7 +5,8 @@ use std::fmt::Write;
 use crate::Interval;
 use crate::text::escaped;
 
-/// A lead of this much gets the full colour, unless some cell's is larger. Without it, noise would look vivid.
+/// A lead of this much gets the full colour, unless some cell's lead or margin of error is larger. Noise
+/// would otherwise look vivid.
 const LEAST_FULL_LEAD: f64 = 0.15;
 
 /// A grid of scores from 0 to 1, each from its row's side: warm above a half and cool below.
@@ -42,8 +43,9 @@ impl Matrix {
     }
 
     pub(crate) fn to_html(&self) -> String {
-        let leads = self.rows.iter().flat_map(|row| row.1.iter().flatten()).map(|score| score.value - 0.5);
-        let full = leads.map(f64::abs).fold(LEAST_FULL_LEAD, f64::max);
+        let scores = self.rows.iter().flat_map(|row| row.1.iter().flatten());
+        let sizes = scores.flat_map(|score| [(score.value - 0.5).abs(), (score.high - score.low) / 2.0]);
+        let full = sizes.fold(LEAST_FULL_LEAD, f64::max);
         let mut html = String::from("<div class=\"scroll\"><table class=\"matrix\"><thead><tr>");
         for heading in [&self.corner].into_iter().chain(&self.columns) {
             let _ = write!(html, "<th>{}</th>", escaped(heading));

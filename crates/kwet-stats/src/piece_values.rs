@@ -26,61 +26,87 @@ pub struct MaterialGame<'a> {
     pub copies: u64,
 }
 
-/// The value of each kind of piece, with the first kind as 1.
+/// The value of each kind of piece under one set of rules, with the first kind as 1.
+///
+/// Each model's games are fitted apart, so that their spread shows. The unit comes from all of them, because
+/// one model's weight for a pawn is too unsure to divide by.
 #[derive(Clone, Debug)]
-pub struct PieceValues {
+pub struct PieceValues(Vec<Fit>);
+
+impl PieceValues {
+    /// Fits the values of `kinds` kinds to the games of each model. One with too few decisive games is left out.
+    pub fn fit(kinds: usize, models: &[Vec<MaterialGame<'_>>]) -> PieceValues {
+        PieceValues(models.iter().filter_map(|games| Fit::of(kinds, games)).collect())
+    }
+
+    /// A kind's value by each model that had it unbalanced often enough. Empty if the games are too few to
+    /// tell what the first kind is worth.
+    pub fn value(&self, kind: usize) -> Vec<Mean> {
+        self.ratio(kind, 0)
+    }
+
+    /// The same for the lead of kind `a` over kind `b`, as a share of b's value. This is far surer than the
+    /// difference of their values, which carries all the doubt about the pawn.
+    pub fn lead(&self, a: usize, b: usize) -> Vec<Mean> {
+        self.ratio(a, b).into_iter().map(|ratio| Mean { value: ratio.value - 1.0, ..ratio }).collect()
+    }
+
+    /// By the delta method.
+    fn ratio(&self, kind: usize, base: usize) -> Vec<Mean> {
+        let fits = Vec::from_iter(self.0.iter().filter(|fit| fit.is_measured[kind] && fit.is_measured[base]));
+        let games: f64 = fits.iter().map(|fit| fit.games).sum();
+        let pooled =
+            |of: &dyn Fn(&Fit) -> f64| fits.iter().map(|fit| fit.games / games * of(fit)).sum::<f64>();
+        let unit = pooled(&|fit| fit.weights[base]);
+        let unit_variance = pooled(&|fit| fit.games / games * fit.spread(|pulls| pulls[base]).variance);
+        if unit <= UNIT_CERTAINTY * unit_variance.sqrt() {
+            return Vec::new();
+        }
+        let ratio = pooled(&|fit| fit.weights[kind]) / unit;
+        let departure = |weights: &[f64]| (weights[kind] - ratio * weights[base]) / unit;
+        fits.iter()
+            .map(|fit| Mean { value: ratio + departure(&fit.weights), ..fit.spread(departure) })
+            .collect()
+    }
+}
+
+/// The regression of one model's games.
+#[derive(Clone, Debug)]
+struct Fit {
     weights: Vec<f64>,
-    /// Each game's pull on each weight, and its copies.
+    games: f64,
+    /// Each distinct game's pull on each weight, and its copies.
     influences: Vec<(Vec<f64>, u64)>,
     /// For each kind, whether enough games had a lead in it.
     is_measured: Vec<bool>,
 }
 
-impl PieceValues {
-    /// Fits the values of `kinds` kinds. `None` if the games are too few, or too seldom decisive, to tell what
-    /// the first kind is worth.
-    pub fn fit(kinds: usize, games: &[MaterialGame<'_>]) -> Option<PieceValues> {
+impl Fit {
+    fn of(kinds: usize, games: &[MaterialGame<'_>]) -> Option<Fit> {
         if kinds == 0 || games.iter().filter(|game| game.score != 0.5).count() < LEAST_GAMES {
             return None;
         }
         let (weights, covariance) = maximise(kinds, games)?;
-        let total: u64 = games.iter().map(|game| game.copies).sum();
+        let total = games.iter().map(|game| game.copies).sum::<u64>() as f64;
         let influence = |game: &MaterialGame<'_>| {
             let slope = slope(game, &weights, |_, _| {});
-            (covariance.iter().map(|row| total as f64 * dot(row, &slope)).collect(), game.copies)
+            (covariance.iter().map(|row| total * dot(row, &slope)).collect(), game.copies)
         };
         let has_lead =
             |kind: usize, game: &MaterialGame<'_>| game.leads.chunks(kinds).any(|row| row[kind] != 0);
         let is_measured = |kind| games.iter().filter(|game| has_lead(kind, game)).count() >= LEAST_GAMES;
-        let values = PieceValues {
+        Some(Fit {
             influences: games.iter().map(influence).collect(),
             is_measured: (0..kinds).map(is_measured).collect(),
             weights,
-        };
-        let unit = values.spread(|pulls| pulls[0])?;
-        (values.is_measured[0] && values.weights[0] > UNIT_CERTAINTY * unit.variance.sqrt()).then_some(values)
+            games: total,
+        })
     }
 
-    /// A kind's value. `None` if it was too seldom unbalanced.
-    pub fn value(&self, kind: usize) -> Option<Mean> {
-        self.is_measured[kind].then(|| self.in_units(|weights| weights[kind]))?
-    }
-
-    /// The value of kind `a` less that of kind `b`.
-    pub fn difference(&self, a: usize, b: usize) -> Option<Mean> {
-        (self.is_measured[a] && self.is_measured[b])
-            .then(|| self.in_units(|weights| weights[a] - weights[b]))?
-    }
-
-    /// A linear function of the weights over the first weight, by the delta method.
-    fn in_units(&self, linear: impl Fn(&[f64]) -> f64) -> Option<Mean> {
-        let value = linear(&self.weights) / self.weights[0];
-        let spread = self.spread(|pulls| (linear(pulls) - value * pulls[0]) / self.weights[0])?;
-        Some(Mean { value, ..spread })
-    }
-
-    fn spread(&self, pull: impl Fn(&[f64]) -> f64) -> Option<Mean> {
-        Mean::of(self.influences.iter().map(|(pulls, copies)| (pull(pulls), *copies)))
+    /// Has the variance of a linear function of the weights.
+    fn spread(&self, linear: impl Fn(&[f64]) -> f64) -> Mean {
+        Mean::of(self.influences.iter().map(|(pulls, copies)| (linear(pulls), *copies)))
+            .expect("a fit has games")
     }
 }
 

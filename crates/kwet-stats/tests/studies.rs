@@ -142,14 +142,16 @@ fn piece_values_are_recovered_although_a_games_positions_share_one_result() {
             score: *score,
             copies: 1,
         }));
-        let values = PieceValues::fit(4, &games).unwrap();
-        assert!(values.value(3).is_none() && PieceValues::fit(4, &games[..25]).is_none());
-        for (held, (mean, truth)) in
-            held.iter_mut().zip([(values.value(1), 3.0), (values.difference(1, 2), 0.0)])
+        let values = PieceValues::fit(4, &[games[..250].to_vec(), games[250..].to_vec()]);
+        assert!(
+            values.value(3).is_empty() && PieceValues::fit(4, &[games[..25].to_vec()]).value(1).is_empty()
+        );
+        for (held, (means, truth)) in held.iter_mut().zip([(values.value(1), 3.0), (values.lead(1, 2), 0.0)])
         {
-            *held += u32::from(weighted_sum(&[(1.0, mean.unwrap())], LEVEL).holds(truth));
+            let interval = Arms::new(vec![means]).without_training_noise().interval(0, LEVEL);
+            *held += u32::from(interval.unwrap().holds(truth));
         }
     }
-    println!("of 300 intervals, {held:?} held a value and a difference");
+    println!("of 300 intervals, {held:?} held a value and a lead");
     assert!(held.iter().all(|held| (275..=295).contains(held)));
 }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
+pub use kwet_report::{escaped, plain};
 use kwet_stats::Estimate;
 use serde::Serialize;
 
@@ -56,12 +57,8 @@ pub fn count(number: f64) -> String {
     }
 }
 
-/// A user's text without the characters that would steer a terminal, or that XML forbids.
-pub fn plain(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
-}
-
-/// A user's text as the content of an XML element.
-pub fn escaped(text: &str) -> String {
-    plain(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+/// This process's command line, as a report gives it.
+pub fn command_line() -> String {
+    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    format!("kwet {}", shell_words::join(words))
 }

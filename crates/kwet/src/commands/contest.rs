@@ -11,7 +11,7 @@ use kwet_arena::{
     Clock, Entrant, MatchResult, MatchSettings, Offence, Opening, PlayedGame, PlayerError, PlayerSpec,
 };
 use kwet_game::{Game, Player, seeded_rng};
-use kwet_record::{Book, Record};
+use kwet_record::Record;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde_json::{Value, json};
@@ -150,33 +150,16 @@ impl<'a, G: Game> Contest<'a, G> {
 
     /// A uniform sample of as many openings as there are pairs, so that a book of any size fits in memory.
     fn read_book(&mut self, path: &Path) -> Outcome<Vec<Opening>> {
-        let shown = path.display();
-        let file = File::open(path)
-            .map_err(|error| Failure::bad_input(format!("{shown}: cannot read it: {error}")))?;
-        let mut rng = seeded_rng(self.flags.play.seed(), &[]);
-        let (mut sample, mut good, mut bad) = (Vec::new(), 0, 0);
-        for opening in Book::new(self.game, file).with_max_plies(self.flags.book_plies.unwrap_or(usize::MAX))
-        {
-            interrupt::outcome(&self.stop)?;
-            let Ok(opening) = opening.map_err(|error| note(format!("{shown}: {error}"))) else {
-                bad += 1;
-                continue;
-            };
-            let Record { line, start_fen, moves, .. } = opening.record;
-            let name = opening.name.unwrap_or_else(|| format!("line {line}"));
-            let opening = Opening { name, fen: Some(start_fen), moves };
-            good += 1;
-            if good <= self.planned / 2 {
+        let (mut rng, mut sample, mut seen) = (seeded_rng(self.flags.play.seed(), &[]), Vec::new(), 0);
+        let unread = super::book::read(self.game, path, self.flags.book_plies, &self.stop, |opening| {
+            seen += 1;
+            if seen <= self.planned / 2 {
                 sample.push(opening);
-            } else if let Some(kept) = sample.get_mut(rng.random_range(0..good) as usize) {
+            } else if let Some(kept) = sample.get_mut(rng.random_range(0..seen) as usize) {
                 *kept = opening;
             }
-        }
-        if sample.is_empty() {
-            return Err(Failure::bad_input(format!("{shown} has no opening that can be played")));
-        }
-        if bad > 0 {
-            let problem = format!("{bad} of the {} openings in {shown} could not be read", good + bad);
+        })?;
+        if let Some(problem) = unread {
             self.failure = Some(Failure::bad_input(&problem));
             self.warn(problem);
         }

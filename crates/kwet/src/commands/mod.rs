@@ -2,16 +2,20 @@
 
 mod analyse;
 mod bench;
+mod book;
+mod compare;
 mod contest;
 mod engine;
 mod inspect;
 mod matches;
 mod moves;
+mod openings;
 mod perft;
 mod play;
 mod rules;
 mod setups;
 mod solve;
+mod study;
 mod tournament;
 mod train;
 
@@ -51,6 +55,10 @@ pub enum Command {
     Engine(engine::Args),
     /// Play on a board in the browser, served on 127.0.0.1
     Play(play::Args),
+    /// Score the named set-ups, the first moves, or the openings of a book
+    Openings(openings::Args),
+    /// Train and play two or more sets of rules, and say how the games differ
+    Compare(compare::Args),
     /// Describe and verify a run, shard, checkpoint or model
     Inspect(inspect::Args),
 }
@@ -70,6 +78,8 @@ impl Command {
             Command::Analyse(args) => analyse::run(&args, output),
             Command::Engine(args) => engine::run(&args),
             Command::Play(args) => play::run(&args, output),
+            Command::Openings(args) => openings::run(&args, output),
+            Command::Compare(args) => compare::run(&args, output),
             Command::Inspect(args) => inspect::run(&args, output),
         }
     }

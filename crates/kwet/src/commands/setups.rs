@@ -12,7 +12,7 @@ use kwet_sittuyin::Sittuyin;
 use crate::failure::{Failure, Outcome};
 use crate::games::parse_rules;
 use crate::interrupt;
-use crate::output::{Output, note};
+use crate::output::{Output, command_line, note};
 use crate::progress::Progress;
 
 const SETUP_HELP: &str = "A SETUP is a FEN, or a list such as \"Kf2 Fe3 Sd2 Sf3 Nc2 Ng3 Rb1 Rd1\".";
@@ -125,8 +125,7 @@ fn answer(game: &Sittuyin, args: &Args, output: Output) -> Outcome {
             bar.update(progress.played, progress.played as f64 / (cost.games - progress.recalled) as f64);
         }
     })?;
-    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let report = findings.write(&folder, &format!("kwet {}", shell_words::join(words)))?;
+    let report = findings.write(&folder, &command_line())?;
     let mut data = findings.to_json();
     data["report"] = report.display().to_string().into();
     output.result(&data, format!("{findings}Report: {}", report.display()))

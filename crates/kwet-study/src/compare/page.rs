@@ -1,0 +1,232 @@
+//! The body of a comparison's report.
+
+use std::collections::BTreeSet;
+
+use kwet_report::{Cell, Page, Plot, Table};
+use kwet_stats::Interval;
+
+use super::budget::{Budget, Difference, Measure};
+use super::files::endings;
+use super::{Study, entropy, variant_letter};
+use crate::words::{capitalised, figure};
+
+fn cell(interval: Option<Interval>, decimals: usize) -> Cell {
+    Cell::figures(interval.map_or("-".into(), |interval| format!("{interval:.decimals$}")))
+}
+
+fn signed(difference: Option<Difference>, measure: &Measure) -> Cell {
+    Cell::figures(difference.map_or("-".into(), |difference| {
+        let mark = ["★ ", "? ", ""][difference.verdict as usize];
+        format!("{mark}{:+.*}", measure.decimals, difference.interval)
+    }))
+}
+
+impl Study<'_> {
+    pub(super) fn show(&self, page: &mut Page) {
+        page.heading("Results and length").paragraph(
+            "Each variant has a 95% interval of its own here, which allows for the luck of training where there are \
+             several seeds. Each orange stroke is one seed. Plies are counted from the end of any set-up.",
+        );
+        for index in 0..self.budgets[0].tested.len() {
+            page.plot(&self.plot(|budget| &budget.tested[index]));
+        }
+        self.show_differences(page);
+        self.show_results(page);
+        self.show_special_rules(page);
+        self.show_pieces(page);
+        if self.variants().any(|variant| self.entropy[0].of(variant).is_some()) {
+            page.heading("Opening variety").paragraph(&format!(
+                "The entropy of each model's policy, without search. Every bit doubles the number of likely ways to \
+                 play the first {} plies.",
+                entropy::PLIES
+            ));
+            let mut table =
+                Table::new(["Rules"].into_iter().chain(self.entropy.iter().map(|m| m.label.as_str())));
+            for variant in self.variants() {
+                let cells = self.entropy.iter().map(|measure| cell(measure.of(variant), measure.decimals));
+                table.row([self.label(variant).into()].into_iter().chain(cells));
+            }
+            page.table(&table);
+        }
+        self.show_wins(page);
+        self.show_players(page);
+    }
+
+    /// A row for each variant at each budget.
+    fn table(&self, headings: &[&str], cells: impl Fn(&Budget<'_>, usize) -> Vec<Cell>) -> Table {
+        let mut table = Table::new(["Rules", "Nodes"].iter().chain(headings).copied());
+        for budget in &self.budgets {
+            for variant in self.variants() {
+                let start = [self.label(variant).into(), u64::from(budget.nodes).into()];
+                table.row(start.into_iter().chain(cells(budget, variant)));
+            }
+        }
+        table
+    }
+
+    fn measures_table(&self, measures: impl for<'b> Fn(&'b Budget<'b>) -> &'b [Measure]) -> Table {
+        let headings =
+            Vec::from_iter(measures(&self.budgets[0]).iter().map(|measure| measure.label.as_str()));
+        self.table(&headings, |budget, variant| {
+            measures(budget).iter().map(|measure| cell(measure.of(variant), measure.decimals)).collect()
+        })
+    }
+
+    pub(super) fn main_table(&self) -> Table {
+        self.measures_table(|budget| &budget.tested)
+    }
+
+    pub(super) fn counts_table(&self) -> Table {
+        let [first, second] = self.book.sides.map(|side| format!("{side} wins"));
+        self.table(&["Games", "Distinct", &first, "Draws", &second, "Capped"], |budget, variant| {
+            let (sample, results) = (&budget.samples[variant], budget.samples[variant].results());
+            let counts = [results.games(), results.distinct_games()].into_iter().chain(results.counts());
+            counts.chain([sample.capped()]).map(Cell::from).collect()
+        })
+    }
+
+    fn plot(&self, pick: impl for<'b> Fn(&'b Budget<'b>) -> &'b Measure) -> Plot {
+        let main = pick(&self.budgets[0]);
+        let mut plot = Plot::new(&main.label, main.decimals);
+        if main.key == "first_player_score" {
+            plot = plot.with_reference(0.5);
+        }
+        for budget in &self.budgets {
+            let measure = pick(budget);
+            for (variant, interval) in
+                self.variants().filter_map(|variant| Some((variant, measure.of(variant)?)))
+            {
+                let seeds =
+                    Some(measure.arms.values(variant)).filter(|seeds| seeds.len() > 1).unwrap_or_default();
+                plot.row_with_marks(
+                    format!("{} ({} nodes)", self.label(variant), budget.nodes),
+                    interval,
+                    &seeds,
+                );
+            }
+        }
+        plot
+    }
+
+    fn show_differences(&self, page: &mut Page) {
+        let labels = self.budgets[0].tested.iter().map(|measure| measure.label.as_str());
+        let mut table = Table::new(["Difference", "Nodes"].into_iter().chain(labels));
+        let favours = format!("Better for {}", self.book.sides[0]);
+        let mut odds = Table::new(["Probability that", "Nodes", "More decisive", &favours]);
+        for budget in &self.budgets {
+            for &pair in self.pairs {
+                let ([a, b], nodes) = (pair.map(variant_letter), Cell::from(u64::from(budget.nodes)));
+                let cells =
+                    budget.tested.iter().map(|measure| signed(measure.between(pair, self.level()), measure));
+                table.row([format!("{b} less {a}").into(), nodes.clone()].into_iter().chain(cells));
+                let chances = budget.odds(pair).map(|chance| match chance {
+                    ..0.01 => Cell::figures("under 0.01"),
+                    ..=0.99 => Cell::figure(chance, 2),
+                    _ => Cell::figures("over 0.99"),
+                });
+                odds.row([format!("{b}, beside {a}, is").into(), nodes].into_iter().chain(chances));
+            }
+        }
+        page.heading("Differences").paragraph(&format!(
+            "These {} intervals hold together, 19 times in 20. A star marks a difference that is found. A question \
+             mark means that these very models differ, but by no more than the luck of training could give.",
+            self.comparisons()
+        ));
+        page.table(&table).paragraph(
+            "The probabilities below come from the Dirichlet posteriors. They allow neither for the luck of training \
+             nor for the number of comparisons, so they are not findings.",
+        );
+        page.table(&odds);
+    }
+
+    fn show_results(&self, page: &mut Page) {
+        let [first, second] = self.book.sides.map(|side| format!("{side} wins"));
+        let chances = self.table(&[&first, "Draw", &second], |budget, variant| {
+            budget.posteriors[variant].chances().map(|chance| cell(Some(chance), 3)).into()
+        });
+        page.heading("Wins, draws and losses")
+            .paragraph("Games that were cut short by the cap are among the draws.");
+        page.table(&self.counts_table());
+        page.paragraph("The chance of each result, by the Dirichlet posterior of these models' games:")
+            .table(&chances);
+
+        let samples = self.budgets.iter().flat_map(|budget| &budget.samples);
+        let ways =
+            Vec::from_iter(BTreeSet::from_iter(samples.flat_map(|sample| endings(sample).into_keys())));
+        let headings = Vec::from_iter(ways.iter().map(|way| capitalised(way)));
+        let table = self.table(&Vec::from_iter(headings.iter().map(String::as_str)), |budget, variant| {
+            ways.iter().map(|way| budget.samples[variant].count(|game| game.ending == *way).into()).collect()
+        });
+        page.heading("How the games ended").table(&table);
+    }
+
+    fn show_special_rules(&self, page: &mut Page) {
+        for (rule, name) in self.census.special_rules.iter().enumerate() {
+            let mut samples = self.budgets.iter().flat_map(|budget| &budget.samples);
+            if samples.any(|sample| sample.count(|game| game.uses[rule] != [0, 0]) > 0) {
+                page.heading(&capitalised(&format!("{name}s")));
+                page.table(&self.measures_table(|budget| &budget.rules[rule]));
+            }
+        }
+    }
+
+    fn show_pieces(&self, page: &mut Page) {
+        let Some(unit) = self.census.kinds.first() else { return };
+        page.heading("Piece values").paragraph(&format!(
+            "Fitted to the results that followed each settled balance of material, with the {unit} as 1. A dash \
+             means that too few games were decisive, or had a lead in that piece."
+        ));
+        page.table(&self.measures_table(|budget| &budget.pieces));
+        for (index, main) in self.budgets[0].peers.iter().enumerate() {
+            let mut plot = Plot::new(
+                format!("{}, as a share of the latter; these intervals hold together", main.label),
+                2,
+            )
+            .with_reference(0.0);
+            let mut is_empty = true;
+            for (budget, variant) in
+                self.budgets.iter().flat_map(|budget| self.variants().map(move |v| (budget, v)))
+            {
+                let Some(difference) = budget.peers[index].against_zero(variant, self.peers_level()) else {
+                    continue;
+                };
+                let label = format!("{} ({} nodes)", self.label(variant), budget.nodes);
+                plot.row_with_marks(label, difference.interval, &budget.peers[index].arms.values(variant));
+                is_empty = false;
+            }
+            if !is_empty {
+                page.plot(&plot);
+            }
+        }
+    }
+
+    fn show_wins(&self, page: &mut Page) {
+        let board = |variant: usize| {
+            let games = self.budgets[0].samples[variant].0.iter().map(|&(game, _)| game);
+            let mut wins = Vec::from_iter(games.filter(|game| game.winner().is_some()));
+            wins.sort_by_key(|game| game.plies);
+            let game = wins.get(wins.len() / 2)?;
+            let winner = self.book.sides[game.winner()?];
+            let caption =
+                format!("{}\n{winner} wins after {} plies: {}", self.label(variant), game.plies, game.ending);
+            figure(self.book.game, &game.last_fen, caption)
+        };
+        let boards = Vec::from_iter(self.variants().filter_map(board));
+        if !boards.is_empty() {
+            page.heading("The end of a win of middling length").figures(boards);
+        }
+    }
+
+    fn show_players(&self, page: &mut Page) {
+        let mut table = Table::new(["Rules", "Player", "Generations", "Training games", "Positions"]);
+        for variant in self.variants() {
+            for (name, training) in &self.players[variant] {
+                let counts = training
+                    .map(|done| [done.generations, done.games, done.positions].map(|count| count as f64));
+                let counts = counts.unwrap_or([f64::NAN; 3]).map(|count| Cell::figure(count, 0));
+                table.row([self.label(variant).into(), name.as_str().into()].into_iter().chain(counts));
+            }
+        }
+        page.heading("Players").paragraph(self.origin).table(&table);
+    }
+}

@@ -1,0 +1,97 @@
+//! Finished games, with all that a study counts in them.
+
+use std::collections::HashMap;
+
+use kwet_stats::{Mean, Results};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// The ending of a game that was cut short.
+pub(crate) const CAPPED: &str = "ply cap";
+
+/// The journal stores these, so their fields do not change.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Played {
+    /// Every turn, those of the set-up and opening included, with spaces between.
+    pub moves: String,
+    /// The position in which the player began to search.
+    pub first_fen: String,
+    pub last_fen: String,
+    /// The turns between those two.
+    pub plies: u32,
+    /// The first player's result: 0, 1 or 2.
+    pub half_points: usize,
+    pub ending: String,
+    /// A hash of the positions from `first_fen` on, so that two orders of one set-up give one game.
+    pub fingerprint: u64,
+    /// For each special rule, how often each side used it.
+    pub uses: Vec<[u32; 2]>,
+    /// The first player's lead in each kind of piece, for each balance of material that lasted.
+    pub leads: Vec<i8>,
+}
+
+impl Played {
+    pub fn score(&self) -> f64 {
+        self.half_points as f64 / 2.0
+    }
+
+    /// The winner's index.
+    pub fn winner(&self) -> Option<usize> {
+        [Some(1), None, Some(0)][self.half_points]
+    }
+}
+
+/// Some games: each distinct one, and the times that it was played.
+pub(crate) struct Sample<'a>(pub Vec<(&'a Played, u64)>);
+
+impl<'a> Sample<'a> {
+    pub fn of(games: impl IntoIterator<Item = &'a Played>) -> Self {
+        let (mut distinct, mut places) = (Vec::new(), HashMap::new());
+        for game in games {
+            let place = *places.entry(game.fingerprint).or_insert(distinct.len());
+            if place == distinct.len() {
+                distinct.push((game, 0));
+            }
+            distinct[place].1 += 1;
+        }
+        Sample(distinct)
+    }
+
+    /// Over the games in which the measure has a value.
+    pub fn mean(&self, measure: impl Fn(&Played) -> Option<f64>) -> Option<Mean> {
+        Mean::of(self.0.iter().filter_map(|&(game, copies)| Some((measure(game)?, copies))))
+    }
+
+    pub fn mean_score(&self) -> Mean {
+        self.mean(|game| Some(game.score())).expect("every series has a game")
+    }
+
+    /// The first player's.
+    pub fn results(&self) -> Results {
+        let mut results = Results::default();
+        self.0.iter().for_each(|&(game, copies)| results.add(game.half_points, copies));
+        results
+    }
+
+    pub fn count(&self, matches: impl Fn(&Played) -> bool) -> u64 {
+        self.0.iter().filter(|(game, _)| matches(game)).map(|&(_, copies)| copies).sum()
+    }
+
+    pub fn capped(&self) -> u64 {
+        self.count(|game| game.ending == CAPPED)
+    }
+
+    /// The counts that every study reports, as a JSON object.
+    pub fn counts(&self) -> Value {
+        let results = self.results();
+        let [wins, draws, losses] = results.counts();
+        json!({
+            "games": results.games(),
+            "distinct_games": results.distinct_games(),
+            "wins": wins,
+            "draws": draws,
+            "losses": losses,
+            "capped": self.capped(),
+        })
+    }
+}

@@ -1,0 +1,28 @@
+//! Pieces of sentences and pages.
+
+use kwet_draw::Diagram;
+
+/// A list gives this many names, and then counts the rest.
+const LISTED: usize = 10;
+
+/// Such as `a, b and c`, with `last` as the last joining word.
+pub(crate) fn list(items: impl IntoIterator<Item = impl Into<String>>, last: &str) -> String {
+    let mut items = Vec::from_iter(items.into_iter().map(Into::into));
+    if items.len() > LISTED + 1 {
+        let rest = items.drain(LISTED..).count();
+        items.push(format!("{rest} more"));
+    }
+    match items.split_last() {
+        Some((end, rest @ [_, ..])) => format!("{} {last} {end}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}
+
+/// A board for a page. `None` for a game that has no drawn pieces.
+pub(crate) fn figure(game: &str, fen: &str, caption: String) -> Option<(String, String)> {
+    Some((Diagram::new(game, fen).ok()?.to_string(), caption))
+}

@@ -1,0 +1,164 @@
+//! Training every variant's models with one recipe and one budget.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use kwet_arena::Entrant;
+use kwet_game::{Game, hash_words};
+use kwet_model::Model;
+use kwet_report::StudyFolder;
+use kwet_study::{Contender, Variant, variant_letter};
+use kwet_train::{Edits, Event, Job};
+use serde_json::{Value, json};
+
+use super::Args;
+use crate::commands::study::{arranging, checksum};
+use crate::commands::{load_model, set_if_given};
+use crate::failure::{Failure, Outcome};
+use crate::progress::Progress;
+
+const MINUTES: f64 = 6.0;
+/// The budget of the player who is timed for the cost.
+const TIMED_NODES: u32 = 400;
+
+pub struct Training<'a> {
+    args: &'a Args,
+    edits: Edits,
+    init: Option<Model>,
+    models: usize,
+    /// For each model, unless the budget is in generations.
+    minutes: Option<f64>,
+}
+
+impl<'a> Training<'a> {
+    /// Every variant starts from the one model that `--init` means under the first's rules.
+    pub fn new<G: Game>(args: &'a Args, games: &[G]) -> Outcome<Self> {
+        let mut edits = Edits::default();
+        // Matches after each generation would only spend the budget.
+        edits.set("evaluation.games=0")?;
+        args.set.iter().try_for_each(|assignment| edits.set(assignment))?;
+        set_if_given(&mut edits, "generations", args.generations)?;
+        set_if_given(&mut Edits::default(), "minutes", args.minutes)?;
+        let models = games.len() * usize::from(args.seeds);
+        Ok(Training {
+            args,
+            edits,
+            init: args.init.as_deref().map(|path| load_model(path, games[0].rules())).transpose()?,
+            models,
+            minutes: args.generations.is_none().then(|| args.minutes.unwrap_or(MINUTES) / models as f64),
+        })
+    }
+
+    pub fn settings(&self) -> Value {
+        let Args { seeds, generations, set, .. } = self.args;
+        let init = self.init.as_ref().map(checksum);
+        json!({ "seeds": seeds, "minutes_each": self.minutes, "generations": generations, "set": set, "init": init })
+    }
+
+    /// A player who is about as quick as the trained ones will be.
+    pub fn stand_in<G: Game>(&self, game: &G) -> Outcome<Option<Entrant<G>>> {
+        let model = self.init.clone().or_else(|| kwet_builtin::model(game.rules()));
+        Ok(model.map(|model| Entrant::of_model("each model", &model, TIMED_NODES, game)).transpose()?)
+    }
+
+    fn budget(&self) -> String {
+        match (self.minutes, self.args.generations.unwrap_or_default()) {
+            (Some(minutes), _) => format!("{:.1} seconds", 60.0 * minutes),
+            (None, 1) => "one generation".into(),
+            (None, generations) => format!("{generations} generations"),
+        }
+    }
+
+    pub fn cost(&self) -> String {
+        format!("training {} models, for {} each", self.models, self.budget())
+    }
+
+    pub fn origin(&self) -> String {
+        let start =
+            self.args.init.as_ref().map_or("nothing".into(), |path| format!("the model {}", path.display()));
+        let models = match self.args.seeds {
+            1 => "one model, trained".into(),
+            seeds => format!("{seeds} models from different seeds, each trained"),
+        };
+        format!(
+            "Each variant is played by {models} under its rules for {}, starting from {start}.",
+            self.budget()
+        )
+    }
+
+    /// The variants with their models, and any warnings for the report.
+    pub fn run<G: Game>(
+        &self,
+        games: &[G],
+        folder: &StudyFolder,
+        stop: &AtomicBool,
+    ) -> Outcome<(Vec<Variant<G>>, Vec<String>)> {
+        let mut variants =
+            Vec::from_iter(games.iter().map(|game| Variant { game: game.clone(), contenders: Vec::new() }));
+        let mut warnings = Vec::new();
+        // Variants take turns, so that a machine that slows down does not handicap one of them.
+        for seed in 1..=u64::from(self.args.seeds) {
+            for (place, Variant { game, contenders }) in variants.iter_mut().enumerate() {
+                let name = format!("runs/{}{seed}", variant_letter(place));
+                let mut job = Job::new(folder.path().join(&name), self.edits.clone());
+                job.edits.set(&format!(
+                    "seed={}",
+                    hash_words(&[self.args.flags.play.seed(), place as u64, seed]) >> 1
+                ))?;
+                let load = || load_model(&job.folder, game.rules());
+                let trained: String = folder.recall_or(&format!("model of {name}"), || {
+                    self.train(game, job.clone(), &name, folder, stop)?;
+                    load().map(|model| checksum(&model))
+                })?;
+                let model = load()?;
+                if checksum(&model) != trained {
+                    let run = job.folder.display();
+                    return Err(Failure::BadInput(format!("{run} has changed since this study trained it")));
+                }
+                if model.experience().rounds == 0 {
+                    warnings.push(format!(
+                        "{name} did not finish one round of training; give it a larger budget"
+                    ));
+                }
+                let player = arranging(Entrant::of_model(&name, &model, 1, game)?, game, self.args.setup)?;
+                contenders.push(Contender { player, experience: Some(model.experience()) });
+            }
+        }
+        Ok((variants, warnings))
+    }
+
+    /// The journal keeps the minutes behind the run's last checkpoint, so a resumed run gets only the rest.
+    fn train<G: Game>(
+        &self,
+        game: &G,
+        mut job: Job,
+        name: &str,
+        folder: &StudyFolder,
+        stop: &AtomicBool,
+    ) -> Outcome {
+        let (key, began) = (format!("minutes of {name}"), Instant::now());
+        let before: f64 = folder.recall(&key)?.unwrap_or_default();
+        let spent = || before + began.elapsed().as_secs_f64() / 60.0;
+        set_if_given(&mut job.edits, "minutes", self.minutes.map(|minutes| (minutes - before).max(0.0)))?;
+        job.init = self.init.clone().filter(|_| !job.folder.join("latest.kwet").exists());
+
+        let (mut progress, mut games_before, mut last_round, mut recorded) =
+            (Progress::new("games"), 0, None, Ok(()));
+        progress.line(format!("Training {name} under {}", game.rules()));
+        let summary = kwet_train::train(game, &job, stop, |event| match event {
+            Event::Opened(experience) => games_before = experience.games,
+            Event::Round(experience, share) => {
+                last_round = Some((experience.rounds, spent()));
+                progress.update(experience.games - games_before, share);
+            }
+            Event::Generation(_) if recorded.is_ok() => recorded = folder.record(&key, &spent()),
+            Event::Warning(warning) => progress.line(format!("warning: {name}: {warning}")),
+            _ => {}
+        })?;
+        recorded?;
+        if let Some((_, minutes)) = last_round.filter(|&(rounds, _)| rounds == summary.experience.rounds) {
+            folder.record(&key, &minutes)?;
+        }
+        if summary.interrupted { Err(Failure::Interrupted) } else { Ok(()) }
+    }
+}

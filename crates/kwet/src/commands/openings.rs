@@ -1,0 +1,110 @@
+//! `kwet openings`
+
+use std::path::PathBuf;
+
+use kwet_arena::PlayerSpec;
+use kwet_game::{Game, Phase};
+use kwet_study::{MAX_LINES, Openings, seconds_per_game};
+use serde_json::json;
+
+use super::matches::PLAYERS_HELP;
+use super::study::{Flags, announce, enter, precision};
+use crate::failure::{Failure, Outcome};
+use crate::games::{parse_rules, with_game};
+use crate::interrupt;
+use crate::output::Output;
+
+/// Unless the user says, about this many games are shared among the starts, within these limits for each.
+const GAMES: usize = 2000;
+const GAMES_EACH: [usize; 2] = [20, 200];
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Members {
+    /// By the player's set-up head
+    Head,
+    /// All alike
+    Uniform,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = PLAYERS_HELP)]
+pub struct Args {
+    #[arg(help = super::RULES_HELP)]
+    rules: String,
+
+    /// Who plays both sides
+    #[arg(long, value_name = "P", default_value = "builtin")]
+    player: String,
+
+    /// Score the openings of an EPD, FEN, PGN or PDN file
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+
+    /// Use only the first N plies of each game in the book
+    #[arg(long, value_name = "N", requires = "book")]
+    book_plies: Option<usize>,
+
+    /// Score every line of this many plies, in a game without a set-up [default: 1]
+    #[arg(long, value_name = "N", conflicts_with = "book", value_parser = clap::value_parser!(u32).range(1..=20))]
+    depth: Option<u32>,
+
+    /// How a member of a named Sittuyin opening is drawn [default: head for a model, or else uniform]
+    #[arg(long, conflicts_with_all = ["book", "depth"])]
+    members: Option<Members>,
+
+    /// Games for each line or cell [default: from 20 to 200, for about 2000 in all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    games: Option<u32>,
+
+    #[command(flatten)]
+    flags: Flags,
+}
+
+pub fn run(args: &Args, output: Output) -> Outcome {
+    with_game!(parse_rules(&args.rules)?, |game| args.flags.play.in_pool(|| study(&game, args, output)))
+}
+
+fn study<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
+    let (stop, spec) = (interrupt::flag()?, args.player.parse::<PlayerSpec>()?);
+    let (contender, identity) = enter(&spec, game, None, &stop)?;
+    let (player, has_setup) = (contender.player, game.phase(&game.start()) == Phase::Setup);
+    let mut settings = json!({ "study": "openings", "rules": game.rules().resolved(), "player": identity });
+    let mut unread = None;
+    let openings = if let Some(path) = &args.book {
+        let mut book = Vec::new();
+        // One line too many is enough for the study to refuse the book.
+        unread = super::book::read(game, path, args.book_plies, &stop, |opening| {
+            book.extend((book.len() <= MAX_LINES).then_some(opening));
+        })?;
+        let lines = book
+            .iter()
+            .zip(1..)
+            .map(|(line, place)| (place.to_string(), json!([line.fen, line.moves.join(" ")])));
+        settings["book"] = lines.collect();
+        Openings::book(game, &player, &book)?
+    } else if args.members.is_some() || has_setup && args.depth.is_none() {
+        if spec.has_setup() {
+            return Err(Failure::bad_input(
+                "the matrix chooses every set-up, so the player cannot have setup=",
+            ));
+        }
+        let by_head = args.members.map_or(player.model().is_some(), |members| members == Members::Head);
+        settings["members_by_head"] = by_head.into();
+        Openings::named(game, &player, by_head)?
+    } else {
+        let depth = args.depth.unwrap_or(1);
+        settings["depth"] = depth.into();
+        Openings::first_moves(game, &player, depth)?
+    };
+    let starts = openings.starts();
+    let games = args.games.unwrap_or((GAMES / starts).clamp(GAMES_EACH[0], GAMES_EACH[1]) as u32);
+    let total = openings.total_games(games)?;
+
+    let folder = args.flags.open(&format!("openings-{}", G::RULEBOOK.game), settings)?;
+    let what = format!("{starts} starts of {games} games each ({})", precision(games.into()));
+    announce(&folder, &what, total, seconds_per_game(game, &player, &stop)?);
+    args.flags.run(&folder, &stop, Vec::from_iter(unread.clone()), output, |session| {
+        openings.run(games, session)
+    })?;
+    unread.map_or(Ok(()), |problem| Err(Failure::BadInput(problem)))
+}
