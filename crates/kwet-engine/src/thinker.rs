@@ -183,7 +183,7 @@ impl<G: Game> Reader<'_, G> {
 
     fn margin(&self, candidates: &[Candidate]) -> Option<u64> {
         let (best, rivals) = candidates.split_first()?;
-        let Some(second) = rivals.first() else {
+        let Some(second) = rivals.iter().max_by_key(|rival| rival.visits) else {
             let (game, state) = (self.position.game(), self.position.state());
             let has_more_to_decide = !self.is_confined && game.mid_turn(&game.apply(state, best.actions[0]));
             return Some(if has_more_to_decide { 0 } else { u64::MAX });

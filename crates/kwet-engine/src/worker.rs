@@ -1,8 +1,10 @@
 //! One thread's share of a search, and how the shares are put together.
 
+use std::cmp::Ordering;
+
 use kwet_game::{Action, Batch, Evaluator, Game, Position, Predictions, SeededRng, Turn, Value, seeded_rng};
 use kwet_model::Network;
-use kwet_search::{Search, Settings};
+use kwet_search::{Search, Settings, assured_lead};
 use rand::RngExt;
 
 /// Simulations between two looks at the clock: about a third of a millisecond.
@@ -184,23 +186,19 @@ impl<G: Game> Branch<G> {
 }
 
 /// Puts proven wins first, the shortest leading, and proven losses last, the shortest trailing.
-fn rank(candidates: &mut [Candidate], merit: impl Fn(&Candidate) -> (u64, f32, f32)) {
+fn rank<M: PartialOrd>(candidates: &mut [Candidate], merit: impl Fn(&Candidate) -> M) {
     let class = |candidate: &Candidate| {
         let sign = if candidate.proven { candidate.value.lead as i64 } else { 0 };
         (sign, -sign * candidate.actions.len() as i64)
     };
-    candidates.sort_by(|a, b| {
-        let (ours, theirs) = (merit(b), merit(a));
-        let by_merit =
-            ours.0.cmp(&theirs.0).then(ours.1.total_cmp(&theirs.1)).then(ours.2.total_cmp(&theirs.2));
-        class(b).cmp(&class(a)).then(by_merit)
-    });
+    candidates
+        .sort_by(|a, b| (class(b), merit(b)).partial_cmp(&(class(a), merit(a))).unwrap_or(Ordering::Equal));
 }
 
 /// Joins searches of different turns, best first. They had equal shares, so their values decide.
 pub(crate) fn join_branches(findings: Vec<Findings>) -> Vec<Candidate> {
     let mut all: Vec<_> = findings.into_iter().flat_map(|found| found.candidates).collect();
-    rank(&mut all, |candidate| (0, candidate.value.lead, 0.0));
+    rank(&mut all, |candidate| candidate.value.lead);
     all
 }
 
@@ -221,7 +219,10 @@ pub(crate) fn join_wholes(mut findings: Vec<Findings>) -> Vec<Candidate> {
         }
         is_same
     });
-    rank(&mut all, |candidate| (candidate.visits, candidate.value.lead, candidate.prior));
+    let all_visits = all.iter().map(|candidate| candidate.visits).sum();
+    rank(&mut all, |&Candidate { value, visits, prior, .. }| {
+        (assured_lead(value.lead, visits, all_visits), visits, prior)
+    });
     all
 }
 

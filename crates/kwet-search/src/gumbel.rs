@@ -26,7 +26,7 @@ pub struct Gumbel {
 impl Gumbel {
     /// A budget with the usual scales.
     pub fn new(simulations: u32, candidates: u32) -> Gumbel {
-        Gumbel { simulations, candidates, value_scale: 0.1, least_range: 0.1 }
+        Gumbel { simulations, candidates, value_scale: 0.25, least_range: 0.1 }
     }
 }
 

@@ -34,6 +34,7 @@ mod settings;
 mod tree;
 
 pub use gumbel::Gumbel;
+pub use puct::assured_lead;
 pub use report::Line;
 pub use search::Search;
 pub use settings::Settings;

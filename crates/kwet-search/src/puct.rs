@@ -13,18 +13,21 @@ pub(crate) fn select(tree: &mut Tree, parent: usize, mover: Player, settings: &S
     let scale =
         settings.exploration * (1.0 + settings.exploration_growth * doublings) * (node.visits as f32).sqrt();
     let (sign, lost) = (mover.sign(), Proof::Won(mover.other()));
-    let untried_lead = sign * node.lead - settings.first_play_penalty;
+    // An untried child is taken to lie between the network's view of the parent and search's.
+    let untried_lead = sign * (node.lead + node.own_lead()) / 2.0 - settings.first_play_penalty;
 
     let next = node.tried().end;
     let (mut best, mut best_score) = (node.children().start, f32::NEG_INFINITY);
     for (index, child) in node.tried().zip(tree.slice(node.tried())) {
         let lead = if child.visits == 0 { untried_lead } else { sign * child.lead };
-        let score = lead + scale * child.prior / (1.0 + child.visits as f32);
+        let doubt = (1.0 + child.visits as f32).sqrt().recip();
+        let score = lead + (settings.optimism + scale * child.prior * doubt) * doubt;
         if score > best_score && child.proof != lost {
             (best, best_score) = (index, score);
         }
     }
-    if next < node.children().end && untried_lead + scale * tree[next].prior > best_score {
+    if next < node.children().end && untried_lead + settings.optimism + scale * tree[next].prior > best_score
+    {
         tree.try_next(parent);
         return next;
     }
@@ -34,15 +37,15 @@ pub(crate) fn select(tree: &mut Tree, parent: usize, mover: Player, settings: &S
 /// Counts a visit that went through `parent`, and works its value out afresh from its children.
 ///
 /// A running mean would remember every visit to a move since refuted. Here a child that is proven lost
-/// has no say, and others have less the further they lag.
+/// has no say, and others have more the further they lead and less the further they lag.
 #[inline]
 pub(crate) fn back_up(tree: &mut Tree, parent: usize, mover: Player, leaf_draw: f32, settings: &Settings) {
     let node = tree[parent];
     let (sign, lost) = (mover.sign(), Proof::Won(mover.other()));
     let (mut sum, mut weights, mut own_visits, mut has_proof) = (0.0, 0.0, node.visits + 1, false);
     for child in tree.slice(node.tried()) {
-        let lag = sign * (node.lead - child.lead);
-        let weight = child.visits as f32 / (1.0 + settings.sharpness * if lag > 0.0 { lag } else { 0.0 });
+        let gap = settings.sharpness * sign * (child.lead - node.lead);
+        let weight = child.visits as f32 * (1.0 + gap.max(0.0)) / (1.0 - gap.min(0.0));
         let weight = if child.proof == lost { 0.0 } else { weight };
         sum += weight * child.lead;
         weights += weight;
@@ -76,13 +79,21 @@ fn proof(children: &[Node], mover: Player) -> Option<(Option<Player>, u8)> {
     }
 }
 
-/// Orders children from worst to best to play: wins by speed, the rest by visits, losses by delay.
-pub(crate) fn merit(child: &Node, mover: Player) -> impl PartialOrd + use<> {
+/// Orders the children of `parent` from worst to best to play: wins by speed, losses by delay, and the rest by
+/// [`assured_lead`].
+pub(crate) fn merit(parent: &Node, child: &Node, mover: Player) -> impl PartialOrd + use<> {
     let distance = i64::from(child.distance);
     let class = match child.proof {
         Proof::Won(winner) if winner == mover => (1, -distance),
         Proof::Won(_) => (-1, distance),
-        Proof::Open | Proof::Drawn => (0, i64::from(child.visits)),
+        Proof::Open | Proof::Drawn => (0, 0),
     };
-    (class, mover.sign() * child.lead, child.prior)
+    let lead = assured_lead(mover.sign() * child.lead, child.visits.into(), parent.visits.into());
+    (class, lead, child.visits, child.prior)
+}
+
+/// What an action is chosen by: its `lead`, less what its few `visits` leave in doubt. One with under a
+/// fiftieth of `all_visits` has none, because among many such the best is merely the luckiest.
+pub fn assured_lead(lead: f32, visits: u64, all_visits: u64) -> Option<f32> {
+    (visits > all_visits / 50).then(|| lead - 0.5 / (visits as f32).sqrt())
 }

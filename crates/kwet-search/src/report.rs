@@ -24,8 +24,8 @@ pub struct Line {
     pub proven: bool,
 }
 
-fn by_merit(a: &Node, b: &Node, mover: Player) -> Ordering {
-    merit(a, mover).partial_cmp(&merit(b, mover)).unwrap_or(Ordering::Equal)
+fn by_merit(parent: &Node, a: &Node, b: &Node, mover: Player) -> Ordering {
+    merit(parent, a, mover).partial_cmp(&merit(parent, b, mover)).unwrap_or(Ordering::Equal)
 }
 
 impl<G: Game> Search<G> {
@@ -38,7 +38,7 @@ impl<G: Game> Search<G> {
     }
 
     fn best_child(&self, node: &Node, mover: Player) -> Option<&Node> {
-        self.children(node).iter().max_by(|a, b| by_merit(a, b, mover))
+        self.children(node).iter().max_by(|a, b| by_merit(node, a, b, mover))
     }
 
     /// The simulations since [`Self::set_root`].
@@ -84,7 +84,7 @@ impl<G: Game> Search<G> {
     pub fn lines(&self, count: usize) -> Vec<Line> {
         let (root, mover) = (&self.tree[ROOT], self.mover());
         let mut children: Vec<_> = self.children(root).iter().collect();
-        children.sort_by(|a, b| by_merit(a, b, mover));
+        children.sort_by(|a, b| by_merit(root, a, b, mover));
         let line = |child: &Node| Line {
             actions: self.follow(child),
             value: if child.visits > 0 { child.value() } else { root.value() }.seen_by(mover),

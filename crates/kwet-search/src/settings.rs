@@ -12,9 +12,12 @@ pub struct Settings {
     pub exploration_growth: f32,
     /// How much worse than its parent an untried action is taken to be.
     pub first_play_penalty: f32,
+    /// Added to an action's lead while exploring, over the square root of its visits. Unlike PUCT's term, it
+    /// gives a second look to actions that the policy overlooks.
+    pub optimism: f32,
     /// Logits are divided by this.
     pub policy_temperature: f32,
-    /// How fast a child loses its say in its parent's value as it falls behind. 0 gives the plain mean.
+    /// How fast a child's say in its parent's value grows with its lead. 0 gives the plain mean.
     pub sharpness: f32,
     /// The most memory that the tree may take. A full tree forgets its least visited branches.
     pub tree_megabytes: u32,
@@ -23,10 +26,11 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
-            exploration: 0.7,
+            exploration: 0.6,
             exploration_growth: 0.0,
-            first_play_penalty: 0.1,
-            policy_temperature: 1.5,
+            first_play_penalty: 0.17,
+            optimism: 0.08,
+            policy_temperature: 1.4,
             sharpness: 8.0,
             tree_megabytes: 256,
         }

@@ -3,7 +3,7 @@
 use kwet_game::{
     Action, Batch, Evaluator, Game, Player, Position, Predictions, Value, hash_words, seeded_rng,
 };
-use kwet_search::{Gumbel, Search, Settings};
+use kwet_search::{Gumbel, Search, Settings, assured_lead};
 use kwet_sittuyin::Sittuyin;
 
 /// Material, plus noise that any change of input changes.
@@ -196,4 +196,12 @@ fn a_secret_set_up_is_not_searched_past() {
         |rules| searched(&position(rules, fen), 500).lines(9).iter().map(|line| line.actions.len()).max();
     assert_eq!(longest("sittuyin-curtain"), Some(1));
     assert!(longest("sittuyin") > Some(1));
+}
+
+#[test]
+fn a_better_lead_outranks_more_visits_only_when_it_rests_on_enough_of_them() {
+    let most_visited = assured_lead(0.1, 900, 1000);
+    assert!(assured_lead(0.2, 80, 1000) > most_visited);
+    assert!(assured_lead(0.11, 80, 1000) < most_visited);
+    assert!(assured_lead(0.9, 5, 1000) < most_visited);
 }
