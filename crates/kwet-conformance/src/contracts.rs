@@ -84,7 +84,9 @@ fn check_actions<G: Game>(game: &G, state: &G::State) {
 fn check_inputs<G: Game>(game: &G, state: &G::State) {
     let (layout, phase) = (G::layout(), game.phase(state));
     let (features, codes) = inputs(game, state);
-    assert!(all_distinct(&features), "a feature is listed twice: {state:?}");
+    let mut on_squares = features.clone();
+    on_squares.retain(|&feature| feature < layout.planes * 64);
+    assert!(all_distinct(&on_squares), "a feature on a square is listed twice: {state:?}");
     assert!(features.iter().all(|&feature| usize::from(feature) < layout.features()), "{state:?}");
     assert_eq!(codes.len(), actions(game, state).len(), "{state:?}");
     assert!(all_distinct(&codes), "two actions share a policy index: {state:?}");
@@ -132,8 +134,9 @@ fn check_symmetry<G: Game>(game: &G, fen: &str, swapped: &str) {
         "{context}"
     );
     let [seen, seen_by_twin] = [state, twin].map(|state| {
-        let (features, codes) = inputs(game, &state);
-        (HashSet::<u16>::from_iter(features), HashSet::<ActionCode>::from_iter(codes))
+        let (mut features, codes) = inputs(game, &state);
+        features.sort_unstable();
+        (features, HashSet::<ActionCode>::from_iter(codes))
     });
     assert_eq!(seen, seen_by_twin, "the network can tell the colours apart: {context}");
 }

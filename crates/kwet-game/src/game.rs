@@ -295,7 +295,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The sizes of the index spaces below. One layout serves all presets of a game.
     fn layout() -> Layout;
 
-    /// Appends the active features, each once, as seen by the player to act.
+    /// Appends the active features, as seen by the player to act. One that belongs to no square may be
+    /// listed several times, and counts as often.
     fn features(&self, state: &Self::State, out: &mut Vec<u16>);
 
     /// Appends one code for each of `actions`, for the head that [`Self::phase`] names. Legal actions of

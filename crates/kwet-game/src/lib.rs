@@ -8,6 +8,7 @@
 
 mod batch;
 mod census;
+mod cpu;
 mod game;
 mod position;
 mod rules;
@@ -18,6 +19,7 @@ mod value;
 
 pub use batch::{ActionCode, Batch, Entry, Evaluator, Examples, Layout, Phase, Predictions};
 pub use census::Census;
+pub use cpu::vectorised;
 pub use game::{Action, Ending, FenError, Game, Player, Turn};
 pub use position::{MAX_LINE_BYTES, MoveError, Position, repeats_in_search};
 pub use rules::{OptionSpec, OptionValues, Preset, Rulebook, Rules, RulesError};

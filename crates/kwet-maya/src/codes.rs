@@ -3,7 +3,7 @@
 //! `from` is the role and square that a piece leaves, and `to` the role and square that it arrives with.
 //! `kind` holds what a sum of rows is slow to learn: captures, safety, checks and powers on arrival.
 
-use kwet_game::{Action, ActionCode, Player};
+use kwet_game::{Action, ActionCode};
 
 use crate::action::{DECLINE, Move};
 use crate::attacks;
@@ -12,7 +12,7 @@ use crate::powers::{Army, Powers, Support};
 use crate::rules::Options;
 use crate::square::{Square, only_if, squares};
 use crate::state::State;
-use crate::threats::Threats;
+use crate::threats::{Threats, checking_squares};
 
 /// Six roles leaving, then six arriving.
 pub(crate) const PLANES: u16 = 12;
@@ -56,14 +56,8 @@ struct Outlook {
     unusual: u64,
 }
 
-fn checking_squares(side: Player, king: Square, occupied: u64) -> [u64; 6] {
-    let (bishop, rook) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-    let pawn = attacks::pawns(side.other(), king.bit());
-    [pawn, attacks::knight(king), bishop, rook, bishop | rook, attacks::king(king)]
-}
-
 impl<'a> Scene<'a> {
-    #[inline]
+    #[inline(always)]
     fn new(state: &'a State, options: Options) -> Self {
         let (army, enemy) = (Army::new(&state.board, state.mover, options), state.enemy(options));
         let support = Support::new(&army);
@@ -160,6 +154,7 @@ impl<'a> Scene<'a> {
     }
 }
 
+#[inline(always)]
 pub(crate) fn action_codes(state: &State, options: Options, actions: &[Action], out: &mut Vec<ActionCode>) {
     let scene = Scene::new(state, options);
     let start = out.len();

@@ -7,13 +7,14 @@ use std::hint::select_unpredictable;
 
 use kwet_game::{Layout, Player};
 
+use crate::attacks;
 use crate::board::Role;
 use crate::codes;
-use crate::powers::{Army, Powers};
+use crate::powers::{Army, Powers, Support};
 use crate::rules::Options;
 use crate::square::{Square, squares};
 use crate::state::State;
-use crate::threats::Threats;
+use crate::threats::{Threats, checking_squares};
 
 /// By side and role: the pieces that move just as their role does.
 const PLAIN: usize = 0;
@@ -40,14 +41,23 @@ const COUNTS: usize = PLANES * 64;
 /// By stage of the turn, side, role, and either of the first two dangers: some such piece is attacked.
 /// The stages are apart because in mid-turn it is the opponent who can capture next.
 const EN_PRISE: usize = COUNTS + 2 * 5 * MOST_PIECES;
-const QUIET: usize = EN_PRISE + 2 * 2 * 6 * 2;
+/// By side, the king's flights up to 4, and the attacked squares beside it that only it defends, up to 4.
+const SHELTER: usize = EN_PRISE + 2 * 2 * 6 * 2;
+/// By side, and the attacks on squares beside the king: at most two for a square, and ten in all.
+const PRESSURE: usize = SHELTER + 2 * 5 * 5;
+/// By the king's side, an officer's role and safety: an enemy officer attacks a square where it would borrow
+/// that role's powers and check with them. It may itself be the lender; to rule that out costs too much.
+const CHECKS: usize = PRESSURE + 2 * 11;
+/// By side and role, for each altered piece that moves as that role.
+const BORROWERS: usize = CHECKS + 2 * 4 * 2;
+const QUIET: usize = BORROWERS + 2 * 6;
 /// In mid-turn: some fresh exchange is on offer; some standing one is.
 const STAGE: usize = QUIET + QUIET_BUCKETS.len();
 const FEATURES: usize = STAGE + 2;
 
 pub(crate) fn layout() -> Layout {
     Layout {
-        name: "maya-1".to_owned(),
+        name: "maya-2".to_owned(),
         planes: PLANES as u16,
         globals: (FEATURES - COUNTS) as u16,
         play_planes: codes::PLANES,
@@ -67,8 +77,8 @@ pub(crate) fn material_prior(feature: u16) -> f32 {
     if group < 5 { worth } else { -worth }
 }
 
-/// Each piece with six powers and a danger, and room for the rest.
-const MOST_ACTIVE: usize = 64 * 8 + 64;
+/// Each piece with six powers twice over and a danger, and room for the rest.
+const MOST_ACTIVE: usize = 64 * 14 + 128;
 
 /// Gathers features on the stack, where one can be written first and kept or not without a branch.
 struct Writer<'a> {
@@ -98,8 +108,8 @@ impl Writer<'_> {
 
     /// Writes one side's pieces and powers, and returns what they attack.
     #[inline(always)]
-    fn pieces(&mut self, half: usize, army: &Army<'_>) -> Threats {
-        let powers = Powers::new(army);
+    fn pieces(&mut self, half: usize, army: &Army<'_>, support: &Support) -> Threats {
+        let powers = Powers::given(army, support);
         let altered =
             Role::ALL.iter().fold(0, |all, &role| all | powers.moving_as(role) & !army.board.role(role));
         self.plane(PLAIN + 6 * half, army.role(Role::Pawn));
@@ -118,14 +128,30 @@ impl Writer<'_> {
         }
         for square in squares(altered) {
             for role in Role::ALL {
-                self.square_if(
-                    square.is_in(powers.moving_as(role)),
-                    BORROWED + 6 * half + role.index(),
-                    square,
-                );
+                let (borrows, group) = (square.is_in(powers.moving_as(role)), 6 * half + role.index());
+                self.square_if(borrows, BORROWED + group, square);
+                self.write_if(borrows, BORROWERS + group);
             }
         }
         Threats::new(army, &powers)
+    }
+
+    #[inline(always)]
+    fn king(&mut self, half: usize, army: &Army<'_>, threats: &[Threats; 2], enemy_support: &Support) {
+        let (own, enemy, king) = (&threats[half], &threats[1 - half], army.board.king(army.side));
+        let ring = attacks::king(king);
+        let count = |set: u64| (ring & set).count_ones() as usize;
+        let (flights, weak) = (count(!army.pieces & !enemy.all), count(enemy.all & !own.twice));
+        self.write_if(true, SHELTER + (half * 5 + flights.min(4)) * 5 + weak.min(4));
+        self.write_if(true, PRESSURE + half * 11 + (count(enemy.all) + count(enemy.twice)).min(10));
+
+        let arrivals = enemy.by_officers & (army.pieces | !army.occupied);
+        let safe = !own.all | ring & enemy.twice & !own.twice;
+        let checking = checking_squares(army.side.other(), king, army.occupied);
+        for (index, role) in Role::OFFICERS.into_iter().enumerate() {
+            let checks = arrivals & enemy_support.of(role) & checking[role.index()];
+            self.write_if(checks != 0, CHECKS + (half * 4 + index) * 2 + usize::from(checks & safe != 0));
+        }
     }
 
     #[inline(always)]
@@ -147,12 +173,14 @@ impl Writer<'_> {
     }
 }
 
+#[inline(always)]
 pub(crate) fn features(state: &State, options: Options, out: &mut Vec<u16>) {
     let mut writer = Writer { viewer: state.mover, buffer: &mut [0; MOST_ACTIVE], len: 0 };
-    let threats = [
-        writer.pieces(0, &Army::new(&state.board, state.mover, options)),
-        writer.pieces(1, &state.enemy(options)),
-    ];
+    let armies = [Army::new(&state.board, state.mover, options), state.enemy(options)];
+    let supports = [Support::new(&armies[0]), Support::new(&armies[1])];
+    let threats = [writer.pieces(0, &armies[0], &supports[0]), writer.pieces(1, &armies[1], &supports[1])];
+    writer.king(0, &armies[0], &threats, &supports[1]);
+    writer.king(1, &armies[1], &threats, &supports[0]);
     writer.dangers(state, &threats);
     writer.plane(UNMOVED, state.board.unmoved);
     writer.plane(EN_PASSANT, state.en_passant.map_or(0, Square::bit));

@@ -2,6 +2,7 @@
 
 use kwet_game::{
     Action, ActionCode, Census, Ending, FenError, Game, Layout, Player, Rulebook, Rules, RulesError,
+    vectorised,
 };
 
 use crate::action::Move;
@@ -208,11 +209,17 @@ impl Game for Maya {
     }
 
     fn features(&self, state: &State, out: &mut Vec<u16>) {
-        features::features(state, self.options, out);
+        vectorised(
+            #[inline(always)]
+            || features::features(state, self.options, out),
+        );
     }
 
     fn action_codes(&self, state: &State, actions: &[Action], out: &mut Vec<ActionCode>) {
-        codes::action_codes(state, self.options, actions, out);
+        vectorised(
+            #[inline(always)]
+            || codes::action_codes(state, self.options, actions, out),
+        );
     }
 
     fn material_prior(feature: u16) -> f32 {

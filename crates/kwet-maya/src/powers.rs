@@ -132,6 +132,12 @@ impl Support {
         Support { once, twice }
     }
 
+    /// The squares on which an officer would borrow the powers of `role`.
+    #[inline]
+    pub(crate) fn of(&self, role: Role) -> u64 {
+        self.once[role.index()]
+    }
+
     /// For each role, the squares on which the officer now on `from` would move as that role.
     #[inline(always)]
     pub(crate) fn on_arrival(&self, army: &Army<'_>, from: Square) -> [u64; 6] {

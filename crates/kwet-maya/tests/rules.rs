@@ -124,5 +124,6 @@ fn the_network_sees_borrowed_powers() {
     };
     let (supported, apart) = ("8/7k/8/8/R2N4/8/8/7K w", "8/7k/8/R7/3N4/8/8/7K w");
     assert_eq!(features("maya", apart), features("chess", apart));
-    assert_eq!(features("maya", supported).len(), features("chess", supported).len() + 1);
+    // The knight's borrowed power shows on its square, and among the borrowers.
+    assert_eq!(features("maya", supported).len(), features("chess", supported).len() + 2);
 }

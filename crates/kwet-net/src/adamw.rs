@@ -3,9 +3,8 @@
 //! burn's optimiser makes a dozen passes and a new tensor for each, which costs more than this network's
 //! forward and backward passes together.
 
+use kwet_game::vectorised;
 use rayon::prelude::*;
-
-use crate::lists::vectorised;
 
 const BETA_1: f32 = 0.9;
 const BETA_2: f32 = 0.99;

@@ -2,6 +2,7 @@
 //!
 //! Every sum has a fixed order, so results do not depend on the number of threads.
 
+use kwet_game::vectorised;
 use rayon::prelude::*;
 
 /// Columns are summed in one or two blocks at a time, which stay in registers. Every width is a multiple.
@@ -92,13 +93,6 @@ fn combine_block<const COLUMNS: usize>(
         }
     }
     sums
-}
-
-/// Runs `work`, which should be inlined, compiled for the widest vectors that this processor has. Rust
-/// neither reorders nor fuses floating-point operations, so the bits are the same on all.
-#[inline(always)]
-pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    pulp::Arch::new().dispatch(work)
 }
 
 /// `units · (a + b)`.

@@ -4,11 +4,11 @@
 
 use std::sync::Arc;
 
-use kwet_game::{ActionCode, softmax};
+use kwet_game::{ActionCode, softmax, vectorised};
 use rayon::prelude::*;
 
 use crate::extension::{Matrix, Numbers, record};
-use crate::lists::{Lists, ROWS_PER_TASK, combine_rows, dot, vectorised};
+use crate::lists::{Lists, ROWS_PER_TASK, combine_rows, dot};
 
 /// For each position, its active features.
 pub(crate) type Features = Arc<Lists<u16>>;

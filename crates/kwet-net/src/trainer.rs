@@ -8,6 +8,9 @@ use crate::adamw::Update;
 use crate::extension::{Matrix, Numbers};
 use crate::network::{Losses, forward, loss};
 
+/// An action's kind has one weight with which to move its logit by several units, where a row has many.
+const KIND_RATE: f32 = 8.0;
+
 /// How steps are taken.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -29,10 +32,10 @@ impl Default for Settings {
     fn default() -> Settings {
         Settings {
             learning_rate: 0.002,
-            cooling_steps: 4000,
+            cooling_steps: 2000,
             weight_decay: 0.05,
-            value_weight: 4.0,
-            averaging_steps: 500,
+            value_weight: 8.0,
+            averaging_steps: 2000,
         }
     }
 }
@@ -142,6 +145,8 @@ impl Trainer {
             let Some(gradient) = gradient else { continue };
             let decays = matches!(part, Part::Input | Part::Value | Part::PlayRows | Part::SetupRows);
             let decay = if decays { settings.weight_decay } else { 0.0 };
+            let rate =
+                if matches!(part, Part::PlayKinds | Part::SetupKinds) { KIND_RATE * rate } else { rate };
             let weights = self.weights[index].get_mut();
             let state =
                 [weights, &mut self.averages[index], &mut self.means[index], &mut self.squares[index]];

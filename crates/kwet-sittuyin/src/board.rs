@@ -15,7 +15,7 @@ impl Square {
         Square((index & 63) as u8)
     }
 
-    /// The lowest square of a set that is not empty.
+    /// The lowest square of a set, or a1 if it is empty.
     #[inline]
     pub const fn first(set: u64) -> Square {
         Square::new(set.trailing_zeros())
@@ -48,6 +48,12 @@ impl Square {
         0xff << (self.0 & 56)
     }
 
+    /// The number of king's steps to `other`.
+    #[inline]
+    pub fn distance(self, other: Square) -> u16 {
+        (self.0 / 8).abs_diff(other.0 / 8).max((self.0 % 8).abs_diff(other.0 % 8)).into()
+    }
+
     /// The square's number from `player`'s side of the board.
     #[inline]
     pub const fn seen_by(self, player: Player) -> u16 {
@@ -71,6 +77,12 @@ pub(crate) fn squares(mut set: u64) -> impl Iterator<Item = Square> {
             square
         })
     })
+}
+
+/// 1 if `square` is in `set`, and otherwise 0.
+#[inline]
+pub(crate) const fn has(set: u64, square: Square) -> u16 {
+    (set >> square.index() & 1) as u16
 }
 
 /// The kinds of men, cheapest first.

@@ -15,9 +15,10 @@ mod arrangement;
 mod arrangements;
 mod basic;
 mod board;
+mod codes;
 mod families;
+mod features;
 mod fen;
-mod inputs;
 mod legal;
 mod notation;
 mod openings;
@@ -30,6 +31,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use kwet_game::{
     Action, ActionCode, Census, Ending, FenError, Game, Layout, Phase, Player, Rulebook, Rules, RulesError,
+    vectorised,
 };
 
 pub use crate::arrangement::{Arrangement, ArrangementError};
@@ -193,18 +195,24 @@ impl Game for Sittuyin {
     }
 
     fn layout() -> Layout {
-        inputs::layout()
+        features::layout()
     }
 
     fn features(&self, state: &State, out: &mut Vec<u16>) {
-        inputs::features(state, &self.options, out);
+        vectorised(
+            #[inline(always)]
+            || features::features(state, &self.options, out),
+        );
     }
 
     fn action_codes(&self, state: &State, actions: &[Action], out: &mut Vec<ActionCode>) {
-        inputs::action_codes(state, actions, out);
+        vectorised(
+            #[inline(always)]
+            || codes::action_codes(state, actions, out),
+        );
     }
 
     fn material_prior(feature: u16) -> f32 {
-        inputs::material_prior(feature)
+        features::material_prior(feature)
     }
 }

@@ -2,7 +2,7 @@
 
 use kwet_game::{Player, hash_words};
 
-use crate::board::{PAWN_LINE, Role, Square, attacks, for_side, squares, steps};
+use crate::board::{PAWN_LINE, Role, Square, attacks, for_side, has, squares, steps};
 use crate::options::{Options, Setup};
 use crate::turn::Move;
 
@@ -137,6 +137,14 @@ impl State {
     #[inline]
     pub(crate) fn role_at(&self, square: Square) -> Option<Role> {
         Role::ALL.into_iter().find(|&role| self.all(role) & square.bit() != 0)
+    }
+
+    /// The number of the role on `square`, or 0 if it is empty, found without branching.
+    #[inline]
+    pub(crate) fn role_number(&self, square: Square) -> u16 {
+        let [_, sitke, sin, myin, yattah, mingyi] = self.roles;
+        let bit = |set| has(set, square);
+        bit(sitke | myin | mingyi) + 2 * bit(sin | myin) + 4 * bit(yattah | mingyi)
     }
 
     pub(crate) fn man_at(&self, square: Square) -> Option<(Player, Role)> {
