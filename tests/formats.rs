@@ -26,7 +26,7 @@ fn with_fixtures(version: &str) -> Sandbox {
 fn version_1_shards_of_every_game_replay_in_full() {
     let sandbox = with_fixtures("v1");
     for (file, positions) in
-        [("sittuyin.shard", 352), ("maya.shard", 80), ("run/shards/round-000000.shard", 230)]
+        [("sittuyin.shard", 352), ("maya.shard", 80), ("run/shards/round-000000.shard", 222)]
     {
         let shard = sandbox.kwet(&format!("inspect {file} --json")).json();
         assert_eq!(

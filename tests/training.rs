@@ -108,7 +108,16 @@ fn init_carries_a_model_to_other_rules_of_its_game() {
     sandbox
         .kwet("train maya --run c --init a/latest.kwet")
         .refused(&["a/latest.kwet", "of sittuyin, not of maya"]);
-    sandbox.kwet("train sittuyin --run c --init a --set network.width=64").refused(&["64", "32"]);
+    assert!(!sandbox.path("c").exists());
+}
+
+#[test]
+fn init_widens_a_model_and_never_narrows_one() {
+    let sandbox = Sandbox::new();
+    sandbox.kwet(&format!("train kyarkwet --run a --generations 1 {SMALL}")).succeeded();
+    sandbox.kwet("train kyarkwet --run b --generations 0 --init a --set network.width=64").succeeded();
+    assert_eq!(sandbox.kwet("inspect b/latest.kwet --json").json()["width"], 64);
+    sandbox.kwet("train kyarkwet --run c --init b --set network.width=32").refused(&["64", "32"]);
     assert!(!sandbox.path("c").exists());
 }
 

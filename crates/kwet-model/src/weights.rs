@@ -43,6 +43,16 @@ impl Part {
         }
     }
 
+    /// The weight of a new hidden unit, which has no effect yet.
+    fn fresh_weight(self, rng: &mut SeededRng) -> f32 {
+        match self {
+            Part::Input => rng.random_range(-0.05..0.05),
+            // In the middle of the activation's live range.
+            Part::InputBias => 0.3,
+            _ => 0.0,
+        }
+    }
+
     /// What a weight is multiplied by to become a 16-bit integer.
     pub(crate) const fn scale(self) -> f32 {
         match self {
@@ -122,14 +132,30 @@ impl Weights {
         let shape = Shape { layout: G::layout(), width };
         let parts = Part::ALL.iter().map(|&part| {
             let start = |index| match part {
-                Part::Input => rng.random_range(-0.05..0.05),
-                // In the middle of the activation's live range.
-                Part::InputBias => 0.3,
                 Part::Skip => pawn_logit * G::material_prior(index as u16),
                 Part::Value => rng.random_range(-0.02..0.02),
-                _ => 0.0,
+                _ => part.fresh_weight(rng),
             };
             (0..shape.of(part).iter().product()).map(start).collect()
+        });
+        Weights::new(shape.clone(), parts.collect()).expect("a valid width")
+    }
+
+    /// With new hidden units, if it has fewer than `width`. It gives the same answers until it learns more.
+    ///
+    /// # Panics
+    /// If `width` is greater and not valid.
+    #[must_use]
+    pub fn widened(&self, width: usize, rng: &mut SeededRng) -> Weights {
+        let shape = Shape { width: width.max(self.shape.width), ..self.shape.clone() };
+        let parts = Part::ALL.iter().map(|&part| {
+            let ([_, columns], [_, new_columns]) = (self.shape.of(part), shape.of(part));
+            let mut weights = Vec::new();
+            for row in self[part].chunks(columns) {
+                weights.extend(row);
+                weights.extend((columns..new_columns).map(|_| part.fresh_weight(rng)));
+            }
+            weights
         });
         Weights::new(shape.clone(), parts.collect()).expect("a valid width")
     }

@@ -65,3 +65,12 @@ fn a_model_survives_its_file_and_its_floats() {
     let game = model.learned::<Sittuyin>().unwrap();
     assert_eq!(Model::new(game.rules(), &model.weights(), model.experience()), model);
 }
+
+#[test]
+fn a_widened_network_gives_the_same_answers_and_its_new_units_differ() {
+    let narrow = random_model(32, 0.2).weights();
+    let wide = narrow.widened(96, &mut seeded_rng(1, &[]));
+    assert_eq!(wide.shape().width, 96);
+    assert_ne!(wide[Part::Input][32..64], wide[Part::Input][64..96]);
+    assert_eq!(predictions(wide), predictions(narrow));
+}

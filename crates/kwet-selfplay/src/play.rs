@@ -1,12 +1,13 @@
 //! Playing games against oneself.
 
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use kwet_game::{Action, Evaluator, Game, Phase, Player, Position, SeededRng, seeded_rng};
 use kwet_search::Search;
 use rand::RngExt;
-use rayon::prelude::*;
 
 use crate::shard::{Searched, Step};
 use crate::{Outcome, Record, Settings, Shard};
@@ -35,23 +36,55 @@ impl<G: Game> SelfPlay<G> {
     where
         E: Evaluator + Clone + Sync,
     {
-        let numbers: Vec<_> = games.clone().collect();
-        // Games differ in length tenfold, so each is a task that an idle thread can take.
-        let records = numbers.par_iter().with_max_len(1).map(|&number| {
-            self.play_one(&mut network.clone(), &mut seeded_rng(self.seed, &[STREAM, number]), stop)
+        self.play_beside(network, round, games, stop, || {}).0
+    }
+
+    /// Like [`Self::play`], while one of the threads first does `other`. Also returns the time that the
+    /// games took, averaged over the threads.
+    ///
+    /// Threads take games from a counter. Were the games rayon's tasks, a thread that waited for a part of
+    /// `other` could take one up and keep the rest of `other` waiting.
+    pub fn play_beside<E>(
+        &self,
+        network: &E,
+        round: u64,
+        games: Range<u64>,
+        stop: &AtomicBool,
+        other: impl FnOnce() + Send,
+    ) -> (Option<Shard>, Duration)
+    where
+        E: Evaluator + Clone + Sync,
+    {
+        let (other, numbers) = (Mutex::new(Some(other)), Mutex::new(games.clone()));
+        let shares = rayon::broadcast(|_| {
+            let other = other.lock().expect("taking does not panic").take();
+            other.into_iter().for_each(|other| other());
+            let (started, mut network) = (Instant::now(), network.clone());
+            let mut search = Search::new(&self.game, self.search);
+            let records: Vec<_> = std::iter::from_fn(|| {
+                let number = numbers.lock().expect("counting does not panic").next()?;
+                let rng = &mut seeded_rng(self.seed, &[STREAM, number]);
+                Some((number, self.play_one(&mut search, &mut network, rng, stop)?))
+            })
+            .collect();
+            (records, started.elapsed())
         });
-        let rules = self.game.rules().resolved();
-        Some(Shard {
-            rules,
+        let took = shares.iter().map(|(_, took)| *took).sum::<Duration>() / shares.len() as u32;
+        let mut records: Vec<_> = shares.into_iter().flat_map(|(records, _)| records).collect();
+        records.sort_unstable_by_key(|&(number, _)| number);
+        let shard = (records.len() as u64 >= games.end.saturating_sub(games.start)).then(|| Shard {
+            rules: self.game.rules().resolved(),
             seed: self.seed,
             round,
             first_game: games.start,
-            games: records.collect::<Option<_>>()?,
-        })
+            games: records.into_iter().map(|(_, record)| record).collect(),
+        });
+        (shard, took)
     }
 
     fn play_one(
         &self,
+        search: &mut Search<G>,
         network: &mut impl Evaluator,
         rng: &mut SeededRng,
         stop: &AtomicBool,
@@ -61,7 +94,8 @@ impl<G: Game> SelfPlay<G> {
         let mut random_actions = rng.random_range(0..=settings.random_opening);
         let cap = if rng.random::<f32>() < settings.uncapped_share { u32::MAX } else { settings.quiet_cap };
 
-        let (mut position, mut search) = (Position::new(game), Search::new(game, self.search));
+        search.clear();
+        let mut position = Position::new(game);
         let (mut steps, mut simulations) = (Vec::new(), 0);
         let mut policy: Vec<(Action, f32)> = Vec::new();
         let outcome = loop {

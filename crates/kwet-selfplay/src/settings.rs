@@ -30,10 +30,10 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
-            games_per_round: 128,
-            simulations: 32,
+            games_per_round: 64,
+            simulations: 48,
             candidates: 16,
-            value_scale: 0.1,
+            value_scale: 0.25,
             least_range: 0.1,
             random_setup_share: 0.4,
             random_opening: 0,
@@ -65,6 +65,6 @@ pub struct Targets {
 
 impl Default for Targets {
     fn default() -> Targets {
-        Targets { lambda: 0.85, result_share: 0.03, discount: 0.998 }
+        Targets { lambda: 0.8, result_share: 0.03, discount: 0.998 }
     }
 }

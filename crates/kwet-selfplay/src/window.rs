@@ -24,7 +24,12 @@ impl<G: Game> Window<G> {
     /// Adds a shard's positions, and drops the oldest shards that no longer fit.
     pub fn push(&mut self, lessons: Lessons<G>) {
         self.shards.push_back(lessons);
-        while self.shards.len() > 1 && self.positions() > self.capacity {
+        self.trim(self.capacity);
+    }
+
+    /// Drops the oldest shards until at most `positions` are left, or one shard.
+    pub fn trim(&mut self, positions: usize) {
+        while self.shards.len() > 1 && self.positions() > positions {
             self.shards.pop_front();
         }
     }

@@ -5,11 +5,10 @@ use std::time::{Duration, Instant};
 
 use kwet_game::Game;
 use kwet_model::{Model, Network};
-use kwet_net::Trainer;
 use serde::Serialize;
 
 use crate::config::Config;
-use crate::learner::Learner;
+use crate::learner::{Learner, Round};
 use crate::{Activity, Edits, TrainError};
 
 /// What [`bench`] measured.
@@ -40,13 +39,9 @@ pub fn bench<G: Game>(
     model.learned::<G>().map_err(TrainError::Refused)?;
     let config = Config::new(game.rules()).edited(edits);
     let weights = model.weights();
-    let mut learner = Learner::new(game, config, Trainer::new(&weights), Default::default());
+    let mut learner = Learner::starting_from(game, config, &weights);
     let started = Instant::now();
-    while let Some(shard) = learner.play(stop) {
-        if !learner.learn(&shard, stop)? || started.elapsed() >= time {
-            break;
-        }
-    }
+    while learner.round(false, stop, |_| Ok(()))? == Round::Done && started.elapsed() < time {}
     let kernel = Network::new(&learner.model()).kernel();
     Ok(Bench { activity: learner.tally.activity(), kernel, width: weights.shape().width })
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kwet_model::Experience;
+use kwet_model::{Experience, Model};
 use kwet_net::{Snapshot, Trainer};
 use kwet_store::{Fault, FileError, Kind};
 use serde::{Deserialize, Serialize};
@@ -19,30 +19,31 @@ pub(crate) struct Place {
 
 #[derive(Serialize, Deserialize)]
 struct Contents {
-    rules: String,
     place: Place,
     trainer: Snapshot,
+    /// As a model file.
+    player: Vec<u8>,
 }
 
 pub(crate) struct Checkpoint {
-    pub rules: String,
     pub place: Place,
     pub trainer: Trainer,
+    /// The model that plays the next round. It names the run's rules.
+    pub player: Model,
 }
 
 impl Checkpoint {
     pub fn load(path: &Path) -> Result<Checkpoint, FileError> {
-        let Contents { rules, place, trainer } = kwet_store::load(Kind::Checkpoint, path)?;
-        let trainer = Trainer::restore(trainer);
+        let Contents { place, trainer, player } = kwet_store::load(Kind::Checkpoint, path)?;
+        let player = Model::from_bytes(&player).map_err(|fault| fault.at(path))?;
+        let trainer = Trainer::restore(trainer).filter(|trainer| trainer.shape() == player.shape());
         let trainer =
             trainer.ok_or_else(|| Fault::Damaged("its weights do not fit its shape".into()).at(path))?;
-        Ok(Checkpoint { rules, place, trainer })
+        Ok(Checkpoint { place, trainer, player })
     }
 
-    pub fn bytes(rules: &str, place: Place, trainer: &Trainer) -> Vec<u8> {
-        kwet_store::encode(
-            Kind::Checkpoint,
-            &Contents { rules: rules.to_owned(), place, trainer: trainer.snapshot() },
-        )
+    pub fn bytes(place: Place, trainer: &Trainer, player: &Model) -> Vec<u8> {
+        let contents = Contents { place, trainer: trainer.snapshot(), player: player.to_bytes() };
+        kwet_store::encode(Kind::Checkpoint, &contents)
     }
 }

@@ -45,6 +45,7 @@ pub(crate) struct Network {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Replay {
     pub window: usize,
+    pub window_share: f32,
     pub reuse: f32,
     pub batch: usize,
 }
@@ -71,7 +72,8 @@ impl Config {
     /// The default recipe for `rules`.
     pub fn new(rules: &Rules) -> Config {
         let mut search = kwet_search::Settings::default();
-        (search.policy_temperature, search.sharpness, search.tree_megabytes) = (1.2, 0.0, 64);
+        (search.first_play_penalty, search.optimism) = (0.1, 0.0);
+        (search.policy_temperature, search.tree_megabytes) = (1.2, 64);
         let common = Config {
             rules: rules.resolved(),
             seed: 1,
@@ -79,9 +81,9 @@ impl Config {
             selfplay: Default::default(),
             search,
             targets: Default::default(),
-            replay: Replay { window: 1_000_000, reuse: 2.0, batch: 1024 },
+            replay: Replay { window: 400_000, window_share: 0.04, reuse: 1.5, batch: 1024 },
             optimiser: Default::default(),
-            generation: Generation { rounds: 32 },
+            generation: Generation { rounds: 64 },
             evaluation: Evaluation {
                 opponents: vec!["minimax,nodes=100".into(), "earlier".into()],
                 games: 40,

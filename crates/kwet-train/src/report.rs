@@ -52,6 +52,9 @@ impl Tally {
 }
 
 /// A stretch of self-play and training. Each rate is over the time of its own stage, on all threads together.
+///
+/// The stages overlap. Self-play's time is that which a thread spends in games, on average, and training has
+/// the rest, waiting included.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Activity {

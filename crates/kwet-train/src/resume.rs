@@ -9,10 +9,10 @@ use kwet_store::{Fault, FileError};
 use crate::checkpoint::{Checkpoint, Place};
 use crate::config::Config;
 use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
-use crate::learner::{Learner, untrained};
+use crate::learner::{Learner, first_weights};
 use crate::{Edits, TrainError};
 
-/// The run's config or the game's defaults, with `edits`. A new run takes its width from `init`.
+/// The run's config or the game's defaults, with `edits`. A new run is as wide as `init`, unless it asks for more.
 pub(crate) fn resolve_config<G: Game>(
     game: &G,
     folder: &Folder,
@@ -25,9 +25,9 @@ pub(crate) fn resolve_config<G: Game>(
         check_rules(game, folder, saved.rules().unwrap_or(&config.rules))?;
         config = config.edited(&saved);
     } else if let Some(width) = init.map(|model| model.shape().width) {
-        if let Some(asked) = edits.whole("network.width").filter(|&asked| asked != width as u64) {
+        if let Some(asked) = edits.whole("network.width").filter(|&asked| asked < width as u64) {
             return Err(TrainError::Refused(format!(
-                "network.width is {asked}, but the model to start from has {width}"
+                "network.width is {asked}, but the model to start from has {width}, and can only be widened"
             )));
         }
         config.network.width = width;
@@ -96,7 +96,7 @@ fn last_good(folder: &Folder, warn: &mut dyn FnMut(String)) -> Result<Option<Che
             ));
         }
         let place = Place { experience, ..Place::default() };
-        Checkpoint { rules: model.rules().to_owned(), place, trainer: Trainer::new(&model.weights()) }
+        Checkpoint { place, trainer: Trainer::new(&model.weights()), player: model }
     }))
 }
 
@@ -108,15 +108,12 @@ pub(crate) fn learner<G: Game>(
     init: Option<&Model>,
     warn: &mut dyn FnMut(String),
 ) -> Result<(Learner<G>, Place), TrainError> {
-    let Some(Checkpoint { rules, place, trainer }) = last_good(folder, warn)? else {
-        let weights = init.map_or_else(|| untrained::<G>(&config), Model::weights);
+    let Some(Checkpoint { place, trainer, player }) = last_good(folder, warn)? else {
+        let weights = first_weights::<G>(&config, init);
         config.network.width = weights.shape().width;
-        return Ok((
-            Learner::new(game, config, Trainer::new(&weights), Default::default()),
-            Place::default(),
-        ));
+        return Ok((Learner::starting_from(game, config, &weights), Place::default()));
     };
-    check_rules(game, folder, &rules)?;
+    check_rules(game, folder, player.rules())?;
     let (shape, layout) = (trainer.shape(), G::layout());
     if shape.width != config.network.width {
         return Err(mismatch(
@@ -136,7 +133,7 @@ pub(crate) fn learner<G: Game>(
             folder.0.display()
         ));
     }
-    Ok((Learner::new(game, config, trainer, place.experience), place))
+    Ok((Learner::new(game, config, trainer, player, place.experience), place))
 }
 
 /// Replays the shards that were in the window at `place`, until `is_stopped`.

@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 
 use kwet_game::Game;
 use kwet_model::{Experience, Model};
+use kwet_selfplay::Shard;
 use kwet_store::write_atomically;
 
 use crate::alarm::with_alarm;
 use crate::checkpoint::{Checkpoint, Place};
 use crate::evaluation::{Watch, Yardsticks};
 use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
-use crate::learner::Learner;
+use crate::learner::{Learner, Round};
 use crate::metrics::Metrics;
 use crate::{Edits, Generation, Strength, TrainError, resume};
 
@@ -178,10 +179,14 @@ impl<G: Game> Run<'_, G> {
         };
         let rounds_at_first = rounds_left(self).max(1.0);
         while !budget.is_reached(self.place.experience) {
-            let Some(shard) = self.learner.play(stop) else { break };
-            write_atomically(&self.folder.file(SHARDS, shard.round), &shard.to_bytes())?;
-            if !self.learner.learn(&shard, stop)? {
-                return Ok(());
+            let is_last = rounds_left(self) <= 1.0;
+            let keep = |shard: &Shard| {
+                Ok(write_atomically(&self.folder.file(SHARDS, shard.round), &shard.to_bytes())?)
+            };
+            match self.learner.round(is_last, stop, keep)? {
+                Round::Done => {}
+                Round::NotBegun => break,
+                Round::BrokenOff => return Ok(()),
             }
             self.place = Place {
                 experience: self.learner.experience,
@@ -234,7 +239,7 @@ impl<G: Game> Run<'_, G> {
     }
 
     fn save(&mut self, model: &Model) -> Result<(), TrainError> {
-        let checkpoint = Checkpoint::bytes(&self.learner.config.rules, self.place, &self.learner.trainer);
+        let checkpoint = Checkpoint::bytes(self.place, &self.learner.trainer, &self.learner.player);
         write_atomically(&self.folder.file(CHECKPOINTS, self.place.experience.rounds), &checkpoint)?;
         write_atomically(&self.folder.latest(), &model.to_bytes())?;
         self.folder.thin_checkpoints()?;

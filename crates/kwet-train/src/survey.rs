@@ -40,5 +40,6 @@ impl RunFiles {
 /// # Errors
 /// Names the file and the cause.
 pub fn verify_checkpoint(path: &Path) -> Result<(String, Experience), FileError> {
-    Checkpoint::load(path).map(|checkpoint| (checkpoint.rules, checkpoint.place.experience))
+    Checkpoint::load(path)
+        .map(|checkpoint| (checkpoint.player.rules().to_owned(), checkpoint.place.experience))
 }

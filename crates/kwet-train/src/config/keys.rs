@@ -36,7 +36,7 @@ pub(super) const KEYS: &[Key] = &[
     key("generations", Whole(0, 1 << 40), "The total of generations to reach"),
     key("threads", Whole(1, 4096), "Threads to use"),
 
-    key("network.width", Width, "Hidden units. A run keeps its width"),
+    key("network.width", Width, "Hidden units. A run keeps its width, but a new run can widen the model that it starts from"),
     key("network.material_prior", Real(0.0, 2.0), "What a pawn adds to the logit of a win before any learning; 0 starts without knowledge"),
 
     key("selfplay.games_per_round", Whole(1, 20_000), "Games between one network and the next"),
@@ -52,8 +52,9 @@ pub(super) const KEYS: &[Key] = &[
     key("search.exploration", Real(0.0, 100.0), "PUCT's constant below the root, in self-play"),
     key("search.exploration_growth", Real(0.0, 10.0), "The share by which it grows as visits double"),
     key("search.first_play_penalty", Real(-2.0, 2.0), "How much worse than its parent an untried action is taken to be"),
+    key("search.optimism", Real(0.0, 10.0), "Added to an action's lead while exploring, over the square root of its visits"),
     key("search.policy_temperature", Real(0.1, 100.0), "Above 1, this keeps the policy from collapsing onto one action"),
-    key("search.sharpness", Real(0.0, 1000.0), "How fast a lagging action loses its say in its parent's value"),
+    key("search.sharpness", Real(0.0, 1000.0), "How fast an action's say in its parent's value grows with its lead"),
     key("search.tree_megabytes", Whole(1, 65_536), "The cap on each thread's tree"),
 
     key("targets.lambda", SHARE, "TD(lambda) over search values: 0 takes a position's own, 1 the game's result"),
@@ -61,6 +62,7 @@ pub(super) const KEYS: &[Key] = &[
     key("targets.discount", Real(0.5, 1.0), "The share of a lead that each ply keeps, so that nearer wins are better"),
 
     key("replay.window", Whole(1, 1 << 32), "The cap on positions kept to train on; each takes about 150 bytes"),
+    key("replay.window_share", SHARE, "The window is also no more than this share of the run's positions, since early games soon go stale"),
     key("replay.reuse", Real(0.01, 100.0), "How often a position is trained on, on average"),
     key("replay.batch", Whole(1, 16_384), "Positions in a training step"),
 
