@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures kwet's self-play beside Fairy-Stockfish's search, in turns, on one thread.
+"""Measures kwet's self-play and perft beside Fairy-Stockfish's search and perft, in turns.
 
 Run it on a quiet machine: scripts/speed.py [KWET [FAIRY_STOCKFISH]]
 """
@@ -9,9 +9,11 @@ import shutil
 import statistics
 import subprocess
 import sys
+import time
 
 ROUNDS = 3
 SECONDS = 4
+PERFT_DEPTH = 5
 # The first move of a championship game, and a middlegame from another.
 POSITIONS = [
     "4r1r1/2knns2/2sfpppp/pppp4/4PPPP/PPPPFSN1/2S1NK2/1R1R4[] w - - 0 1",
@@ -19,50 +21,78 @@ POSITIONS = [
 ]
 
 
+def ask(engine: str, fen: str, command: str, last_word: str) -> tuple[list[list[str]], float]:
+    """The words of each line of the engine's answer, and the seconds that it took."""
+    with subprocess.Popen([engine], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+
+        def exchange(text: str, until: str) -> list[list[str]]:
+            assert process.stdin and process.stdout
+            process.stdin.write(text + "\n")
+            process.stdin.flush()
+            lines = []
+            for words in map(str.split, process.stdout):
+                lines.append(words)
+                if words[:1] == [until]:
+                    return lines
+            sys.exit(f"{engine} stopped before it said {until}")
+
+        exchange(f"uci\nsetoption name UCI_Variant value sittuyin\nposition fen {fen}\nisready", "readyok")
+        started = time.perf_counter()
+        return exchange(command, last_word), time.perf_counter() - started
+
+
 def search_speed(engine: str, fen: str) -> float:
     """Nodes a second, as the engine last reported them."""
-    with subprocess.Popen([engine], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdin and process.stdout
-        process.stdin.write(f"uci\nsetoption name UCI_Variant value sittuyin\nposition fen {fen}\n")
-        process.stdin.write(f"go movetime {1000 * SECONDS // len(POSITIONS)}\n")
-        process.stdin.flush()
-        speeds = []
-        for words in map(str.split, process.stdout):
-            if "nps" in words:
-                speeds.append(float(words[words.index("nps") + 1]))
-            if words[:1] == ["bestmove"]:
-                break
-    return speeds[-1]
+    lines, _ = ask(engine, fen, f"go movetime {1000 * SECONDS // len(POSITIONS)}", "bestmove")
+    return next(float(words[words.index("nps") + 1]) for words in reversed(lines) if "nps" in words)
 
 
-def bench(kwet: str, rules: str) -> dict[str, float]:
-    command = [kwet, "bench", rules, "--threads", "1", "--seconds", str(SECONDS), "--json"]
+def run(kwet: str, *arguments: object) -> dict[str, float]:
+    command = [kwet, *map(str, arguments), "--json"]
     result: dict[str, float] = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
     return result
+
+
+def perft_ratio(kwet: str, engine: str, fen: str) -> float:
+    lines, seconds = ask(engine, fen, f"go perft {PERFT_DEPTH}", "Nodes")
+    ours = run(kwet, "perft", "sittuyin-modern", PERFT_DEPTH, "--fen", fen)
+    if ours["nodes"] != int(lines[-1][-1]):
+        sys.exit(f"perft differs in {fen}: {ours['nodes']} against {lines[-1][-1]}")
+    return seconds / ours["seconds"]
+
+
+def loop_speed(bench: dict[str, float]) -> float:
+    """Positions a second of self-play and training together."""
+    share = bench["selfplay_seconds"] / (bench["selfplay_seconds"] + bench["training_seconds"])
+    return bench["positions_per_second"] * share
+
+
+def measure(kwet: str, engine: str) -> dict[str, float]:
+    peer = statistics.mean(search_speed(engine, fen) for fen in POSITIONS)
+    figures = {"Fairy-Stockfish's Sittuyin nodes a second": peer}
+    for rules in ["kyarkwet", "maya", "sittuyin"]:
+        one = run(kwet, "bench", rules, "--threads", 1, "--seconds", SECONDS)
+        name = f"{rules}, width {one['width']}:"
+        figures[f"{name} simulations a second"] = one["sims_per_second"]
+        figures[f"{name} times Fairy-Stockfish's nodes"] = one["sims_per_second"] / peer
+        figures[f"{name} training samples a second"] = one["train_samples_per_second"]
+    two = run(kwet, "bench", "sittuyin", "--threads", 2, "--seconds", SECONDS)
+    figures["two threads over one, in self-play"] = two["sims_per_second"] / one["sims_per_second"]
+    figures["two threads over one, with training"] = loop_speed(two) / loop_speed(one)
+    for number, fen in enumerate(POSITIONS, 1):
+        figures[f"perft of position {number}, times Fairy-Stockfish's"] = perft_ratio(kwet, engine, fen)
+    return figures
 
 
 def main() -> None:
     kwet = sys.argv[1] if len(sys.argv) > 1 else "target/release/kwet"
     engine = sys.argv[2] if len(sys.argv) > 2 else shutil.which("fairy-stockfish")
-    engine = engine or "/usr/games/fairy-stockfish"
-    peer: list[float] = []
-    runs: dict[str, list[dict[str, float]]] = {"sittuyin": [], "maya": [], "kyarkwet": []}
-    for _ in range(ROUNDS):
-        peer.append(statistics.mean(search_speed(engine, fen) for fen in POSITIONS))
-        for rules, results in runs.items():
-            results.append(bench(kwet, rules))
-
-    print(f"Medians of {ROUNDS}. Fairy-Stockfish: {statistics.median(peer):,.0f} Sittuyin nodes a second")
-    for rules, results in runs.items():
-        simulations = [result["sims_per_second"] for result in results]
-        ratios = sorted(ours / theirs for ours, theirs in zip(simulations, peer, strict=True))
-        samples = statistics.median(result["train_samples_per_second"] for result in results)
-        print(
-            f"{rules:9} width {results[0]['width']}:"
-            f" {statistics.median(simulations):,.0f} simulations a second,"
-            f" {statistics.median(ratios):.2f} times its nodes ({ratios[0]:.2f} to {ratios[-1]:.2f});"
-            f" {samples:,.0f} training samples a second"
-        )
+    rounds = [measure(kwet, engine or "/usr/games/fairy-stockfish") for _ in range(ROUNDS)]
+    print(f"Medians of {ROUNDS}, with the range. One thread, unless it says two.")
+    for name in rounds[0]:
+        values = sorted(figures[name] for figures in rounds)
+        form = ",.0f" if values[0] > 1000 else ".2f"
+        print(f"{name}: {statistics.median(values):{form}} ({values[0]:{form}} to {values[-1]:{form}})")
 
 
 if __name__ == "__main__":
