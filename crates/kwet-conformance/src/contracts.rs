@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use kwet_game::{Action, ActionCode, Game, Phase, seeded_rng};
 
+use crate::legend::check_legend;
 use crate::{presets, random_game};
 
 /// Plays `games` random games under each preset and checks every state.
@@ -16,6 +17,7 @@ pub fn check_contracts<G: Game>(
     swap_colours: impl Fn(&str) -> Option<String>,
     identity: impl Fn(&str) -> String,
 ) {
+    check_legend::<G>();
     for game in presets::<G>() {
         let mut by_key = HashMap::new();
         let mut by_identity = HashMap::new();
@@ -42,7 +44,7 @@ pub fn check_contracts<G: Game>(
     }
 }
 
-fn all_distinct<T: Eq + Hash>(items: &[T]) -> bool {
+pub(crate) fn all_distinct<T: Eq + Hash>(items: &[T]) -> bool {
     items.iter().collect::<HashSet<_>>().len() == items.len()
 }
 

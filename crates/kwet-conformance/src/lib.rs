@@ -4,13 +4,14 @@
 //!
 //! - [`check_vectors`] and [`check_playouts`] compare it with independent implementations;
 //! - [`check_contracts`] plays seeded random games under every preset, and checks the promises of
-//!   [`kwet_game::Game`] in each state;
+//!   [`kwet_game::Game`] in each state, and that the legend describes every index once;
 //! - [`check_damaged_text`] feeds broken FENs, moves and rules to the parsers.
 //!
 //! Each panics at the first failure, naming the position.
 
 mod contracts;
 mod damage;
+mod legend;
 mod reference;
 
 pub use contracts::check_contracts;

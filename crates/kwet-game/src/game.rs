@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ActionCode, Census, Layout, MoveError, Phase, Rulebook, Rules, RulesError};
+use crate::{ActionCode, Census, Layout, Legend, MoveError, Phase, Rulebook, Rules, RulesError};
 
 /// One of the two sides. `First` is Red, White or Green.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -294,6 +294,11 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// The sizes of the index spaces below. One layout serves all presets of a game.
     fn layout() -> Layout;
+
+    /// What each index means, for the manifest of an exported model. Training and play do not read it.
+    fn legend() -> Legend {
+        Legend::default()
+    }
 
     /// Appends the active features, as seen by the player to act. One that belongs to no square may be
     /// listed several times, and counts as often.

@@ -10,6 +10,7 @@ mod batch;
 mod census;
 mod cpu;
 mod game;
+mod legend;
 mod position;
 mod rules;
 mod seed;
@@ -21,6 +22,7 @@ pub use batch::{ActionCode, Batch, Entry, Evaluator, Examples, Layout, Phase, Pr
 pub use census::Census;
 pub use cpu::vectorised;
 pub use game::{Action, Ending, FenError, Game, Player, Turn};
+pub use legend::{Axis, Block, HeadLegend, Legend};
 pub use position::{MAX_LINE_BYTES, MoveError, Position, repeats_in_search};
 pub use rules::{OptionSpec, OptionValues, Preset, Rulebook, Rules, RulesError};
 pub use seed::{SeededRng, hash_words, seeded_rng};

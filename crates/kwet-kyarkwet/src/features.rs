@@ -7,36 +7,36 @@ use crate::moves::{Move, is_huff, same_ends};
 use crate::state::{Options, State};
 
 /// Own men, own kings, enemy men and enemy kings.
-const GROUPS: u16 = 4;
+pub(crate) const GROUPS: u16 = 4;
 /// The groups, then capturable, threatened and marked pieces.
 const PLANES: u16 = GROUPS + 3;
 
 /// A FEN may fill the board, so each group has a feature for every count from 0 to 32.
-const COUNT_VALUES: u16 = 33;
-const STEP_VALUES: u16 = 9;
-const CLOCK_VALUES: u16 = 13;
+pub(crate) const COUNT_VALUES: u16 = 33;
+pub(crate) const STEP_VALUES: u16 = 9;
+pub(crate) const CLOCK_VALUES: u16 = 13;
 
 // Where each run of global features starts.
-const COUNTS: u16 = PLANES * 64;
-const OWN_STEPS: u16 = COUNTS + GROUPS * COUNT_VALUES;
+pub(crate) const COUNTS: u16 = PLANES * 64;
+pub(crate) const OWN_STEPS: u16 = COUNTS + GROUPS * COUNT_VALUES;
 const ENEMY_STEPS: u16 = OWN_STEPS + STEP_VALUES;
-const CLOCK: u16 = ENEMY_STEPS + STEP_VALUES;
-const MUST_CAPTURE: u16 = CLOCK + CLOCK_VALUES;
-const MAY_CAPTURE: u16 = MUST_CAPTURE + 1;
-const OPPOSITION: u16 = MAY_CAPTURE + 1;
-const HUFFED: u16 = OPPOSITION + 1;
+pub(crate) const CLOCK: u16 = ENEMY_STEPS + STEP_VALUES;
+pub(crate) const MUST_CAPTURE: u16 = CLOCK + CLOCK_VALUES;
+pub(crate) const MAY_CAPTURE: u16 = MUST_CAPTURE + 1;
+pub(crate) const OPPOSITION: u16 = MAY_CAPTURE + 1;
+pub(crate) const HUFFED: u16 = OPPOSITION + 1;
 const FEATURES: u16 = HUFFED + 1;
 
 // Policy planes. Leaving and arriving each have one for men and one for kings.
-const LEAVES: u16 = 0;
-const ARRIVES: u16 = 2;
-const ENDS_CHAIN: u16 = 4;
-const IS_HUFFED: u16 = 5;
+pub(crate) const LEAVES: u16 = 0;
+pub(crate) const ARRIVES: u16 = 2;
+pub(crate) const ENDS_CHAIN: u16 = 4;
+pub(crate) const IS_HUFFED: u16 = 5;
 
 // Policy kinds. A move has one of 24 sorts and one of 6 consequences.
-const HUFF_KINDS: u16 = 24 * 6;
-const TWIN_KINDS: u16 = HUFF_KINDS + 2;
-const KINDS: u16 = 256;
+pub(crate) const HUFF_KINDS: u16 = 24 * 6;
+pub(crate) const TWIN_KINDS: u16 = HUFF_KINDS + 2;
+pub(crate) const KINDS: u16 = 256;
 
 pub(crate) fn layout() -> Layout {
     Layout {

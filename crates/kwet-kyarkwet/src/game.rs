@@ -1,8 +1,8 @@
 //! The presets, and Kyar Kwet as a [`Game`].
 
 use kwet_game::{
-    Action, ActionCode, Census, Ending, FenError, Game, Layout, MoveError, OptionSpec, OptionValues, Player,
-    Preset, Rulebook, Rules, RulesError, Turn, hash_words,
+    Action, ActionCode, Census, Ending, FenError, Game, Layout, Legend, MoveError, OptionSpec, OptionValues,
+    Player, Preset, Rulebook, Rules, RulesError, Turn, hash_words,
 };
 
 use crate::board::FAR_ROW;
@@ -215,6 +215,10 @@ impl Game for KyarKwet {
 
     fn layout() -> Layout {
         features::layout()
+    }
+
+    fn legend() -> Legend {
+        crate::legend::legend()
     }
 
     #[inline]

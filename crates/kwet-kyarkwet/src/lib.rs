@@ -30,6 +30,7 @@ mod board;
 mod features;
 mod fen;
 mod game;
+mod legend;
 mod moves;
 mod notation;
 mod state;

@@ -16,15 +16,16 @@ use crate::threats::{Threats, checking_squares};
 
 /// Six roles leaving, then six arriving.
 pub(crate) const PLANES: u16 = 12;
+pub(crate) const ARRIVALS: usize = 6;
 
 /// By role, whether it is en prise, victim (none, or pawn to queen), risk on arrival (not attacked,
 /// attacked but guarded, en prise), powers on arrival (three classes), and whether it checks.
-const MOVES: usize = 0;
+pub(crate) const MOVES: usize = 0;
 /// By old role (pawn to queen), new role, whether the piece moves, and whether its square is attacked.
-const CHANGES: usize = MOVES + 6 * 2 * 6 * 3 * 3 * 2;
+pub(crate) const CHANGES: usize = MOVES + 6 * 2 * 6 * 3 * 3 * 2;
 /// Short, then long.
-const CASTLING: usize = CHANGES + 5 * 4 * 2 * 2;
-const DECLINING: usize = CASTLING + 2;
+pub(crate) const CASTLING: usize = CHANGES + 5 * 4 * 2 * 2;
+pub(crate) const DECLINING: usize = CASTLING + 2;
 pub(crate) const KINDS: u16 = DECLINING as u16 + 1;
 
 /// What all the actions of one state share.
@@ -125,7 +126,7 @@ impl<'a> Scene<'a> {
         let powers = has(!outlook.hobbled) + has(outlook.strong);
         let kind =
             MOVES + (((mover * 6 + usize::from(victim)) * 3 + risk) * 3 + powers) * 2 + has(outlook.checking);
-        ActionCode { from: self.row(role, from), to: self.row(6 + role, to), kind: kind as u16 }
+        ActionCode { from: self.row(role, from), to: self.row(ARRIVALS + role, to), kind: kind as u16 }
     }
 
     /// The code of a change of role, of declining, or of a move to one of [`Outlook::unusual`].
@@ -134,7 +135,7 @@ impl<'a> Scene<'a> {
         let (Move { from, to, becomes }, role) = (Move::decode(action), outlook.role);
         let code = |old: Role, from, new: Role, to, kind: usize| ActionCode {
             from: self.row(old.index(), from),
-            to: self.row(6 + new.index(), to),
+            to: self.row(ARRIVALS + new.index(), to),
             kind: kind as u16,
         };
         if action == DECLINE {

@@ -17,42 +17,42 @@ use crate::state::State;
 use crate::threats::{Threats, checking_squares};
 
 /// By side and role: the pieces that move just as their role does.
-const PLAIN: usize = 0;
+pub(crate) const PLAIN: usize = 0;
 /// By side and officer: the pieces that move otherwise. They are kept out of `PLAIN`, so that one sum of
 /// rows can take a piece's own powers away as well as give it others.
-const ALTERED: usize = PLAIN + 2 * 6;
+pub(crate) const ALTERED: usize = PLAIN + 2 * 6;
 /// By side and role: the altered pieces that move as that role.
-const BORROWED: usize = ALTERED + 2 * 4;
+pub(crate) const BORROWED: usize = ALTERED + 2 * 4;
 /// By side and danger, which is the first that applies of: attacked by a cheaper piece; attacked and
 /// undefended; attacked and defended.
-const ATTACKED: usize = BORROWED + 2 * 6;
-const UNMOVED: usize = ATTACKED + 2 * 3;
-const EN_PASSANT: usize = UNMOVED + 1;
-const ON_OFFER: usize = EN_PASSANT + 1;
+pub(crate) const ATTACKED: usize = BORROWED + 2 * 6;
+pub(crate) const UNMOVED: usize = ATTACKED + 2 * 3;
+pub(crate) const EN_PASSANT: usize = UNMOVED + 1;
+pub(crate) const ON_OFFER: usize = EN_PASSANT + 1;
 const PLANES: usize = ON_OFFER + 1;
 
 /// No game gives a side more pieces of one role. A position composed with more is seen as having this many.
-const MOST_PIECES: usize = 15;
+pub(crate) const MOST_PIECES: usize = 15;
 /// The least count of quiet plies in each bucket. The last is wide because self-play seldom gets further.
-const QUIET_BUCKETS: [u16; 8] = [0, 1, 2, 4, 8, 16, 24, 32];
+pub(crate) const QUIET_BUCKETS: [u16; 8] = [0, 1, 2, 4, 8, 16, 24, 32];
 
 /// By side, role other than king, and number of pieces from 1.
-const COUNTS: usize = PLANES * 64;
+pub(crate) const COUNTS: usize = PLANES * 64;
 /// By stage of the turn, side, role, and either of the first two dangers: some such piece is attacked.
 /// The stages are apart because in mid-turn it is the opponent who can capture next.
-const EN_PRISE: usize = COUNTS + 2 * 5 * MOST_PIECES;
+pub(crate) const EN_PRISE: usize = COUNTS + 2 * 5 * MOST_PIECES;
 /// By side, the king's flights up to 4, and the attacked squares beside it that only it defends, up to 4.
-const SHELTER: usize = EN_PRISE + 2 * 2 * 6 * 2;
+pub(crate) const SHELTER: usize = EN_PRISE + 2 * 2 * 6 * 2;
 /// By side, and the attacks on squares beside the king: at most two for a square, and ten in all.
-const PRESSURE: usize = SHELTER + 2 * 5 * 5;
+pub(crate) const PRESSURE: usize = SHELTER + 2 * 5 * 5;
 /// By the king's side, an officer's role and safety: an enemy officer attacks a square where it would borrow
 /// that role's powers and check with them. It may itself be the lender; to rule that out costs too much.
-const CHECKS: usize = PRESSURE + 2 * 11;
+pub(crate) const CHECKS: usize = PRESSURE + 2 * 11;
 /// By side and role, for each altered piece that moves as that role.
-const BORROWERS: usize = CHECKS + 2 * 4 * 2;
-const QUIET: usize = BORROWERS + 2 * 6;
+pub(crate) const BORROWERS: usize = CHECKS + 2 * 4 * 2;
+pub(crate) const QUIET: usize = BORROWERS + 2 * 6;
 /// In mid-turn: some fresh exchange is on offer; some standing one is.
-const STAGE: usize = QUIET + QUIET_BUCKETS.len();
+pub(crate) const STAGE: usize = QUIET + QUIET_BUCKETS.len();
 const FEATURES: usize = STAGE + 2;
 
 pub(crate) fn layout() -> Layout {

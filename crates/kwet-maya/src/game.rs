@@ -1,7 +1,7 @@
 //! Maya Chess as a [`Game`].
 
 use kwet_game::{
-    Action, ActionCode, Census, Ending, FenError, Game, Layout, Player, Rulebook, Rules, RulesError,
+    Action, ActionCode, Census, Ending, FenError, Game, Layout, Legend, Player, Rulebook, Rules, RulesError,
     vectorised,
 };
 
@@ -206,6 +206,10 @@ impl Game for Maya {
 
     fn layout() -> Layout {
         features::layout()
+    }
+
+    fn legend() -> Legend {
+        crate::legend::legend()
     }
 
     fn features(&self, state: &State, out: &mut Vec<u16>) {

@@ -39,6 +39,7 @@ mod explain;
 mod features;
 mod fen;
 mod game;
+mod legend;
 mod movegen;
 mod notation;
 mod powers;

@@ -8,18 +8,19 @@ use crate::threats::Reach;
 use crate::turn::Move;
 
 // Policy rows in play: six planes of origins, six of arrivals, then promotions and lifts.
-const ARRIVALS: u16 = 6;
-const PROMOTED: u16 = 12;
-const LIFTED: u16 = 13;
+pub(crate) const ARRIVALS: u16 = 6;
+pub(crate) const PROMOTED: u16 = 12;
+pub(crate) const LIFTED: u16 = 13;
 pub(crate) const PLAY_PLANES: u16 = LIFTED + 1;
 
 /// A step's kind is its role (6), victim (6), safety on arrival (3), whether it flees (2) and threat (3).
-const STEP_KINDS: u16 = 6 * 6 * 3 * 2 * 3;
+pub(crate) const STEP_KINDS: u16 = 6 * 6 * 3 * 2 * 3;
 /// A promotion's kind is where the Ne goes (4) and whether the new piece is attacked (2).
-const LIFT_KIND: u16 = STEP_KINDS + 8;
+pub(crate) const LIFT_KIND: u16 = STEP_KINDS + 8;
 pub(crate) const PLAY_KINDS: u16 = LIFT_KIND + 1;
 
 // The set-up head has six planes of arrivals, and one whose first six rows stand for the roles in hand.
+pub(crate) const IN_HAND: u16 = 6 * 64;
 pub(crate) const SETUP_PLANES: u16 = 7;
 pub(crate) const SETUP_KINDS: u16 = 12;
 
@@ -94,7 +95,7 @@ pub(crate) fn action_codes(state: &State, actions: &[Action], out: &mut Vec<Acti
         }
         Move::Drop { role, to } => {
             let role = role as u16;
-            ActionCode { from: 6 * 64 + role, to: row(role, to), kind: role * 2 + has(state.occupied(), to) }
+            ActionCode { from: IN_HAND + role, to: row(role, to), kind: role * 2 + has(state.occupied(), to) }
         }
     }));
 }

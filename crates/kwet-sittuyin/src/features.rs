@@ -15,38 +15,38 @@ use crate::state::State;
 use crate::threats::Reach;
 
 /// Planes by man.
-const MEN: u16 = 0;
+pub(crate) const MEN: u16 = 0;
 /// Planes of attacked men, by side and danger: by a cheaper man; else undefended; else defended.
-const ATTACKED: u16 = MEN + 12;
+pub(crate) const ATTACKED: u16 = MEN + 12;
 const PLANES: u16 = ATTACKED + 2 * 3;
 
 /// By side, role other than the king, and number owned from 1 to 15.
-const OWNED: u16 = PLANES * 64;
+pub(crate) const OWNED: u16 = PLANES * 64;
 /// By man, and whether more than one is held.
-const HELD: u16 = OWNED + 2 * 5 * 16;
+pub(crate) const HELD: u16 = OWNED + 2 * 5 * 16;
 /// For each attacked man: by man, cheapest attacker, and defence (none, outnumbered or enough).
-const EXCHANGE: u16 = HELD + 12 * 2;
+pub(crate) const EXCHANGE: u16 = HELD + 12 * 2;
 /// For each piece within [`NEAR`] steps of the enemy king: by man and steps.
-const APPROACH: u16 = EXCHANGE + 12 * 6 * 3;
+pub(crate) const APPROACH: u16 = EXCHANGE + 12 * 6 * 3;
 /// By side, the king's flights up to 4, and the attacked squares beside him that only he defends, up to 4.
-const SHELTER: u16 = APPROACH + 12 * NEAR;
+pub(crate) const SHELTER: u16 = APPROACH + 12 * NEAR;
 /// By side, and the attacks on squares beside the king: at most two for a square, and ten in all.
-const PRESSURE: u16 = SHELTER + 2 * 5 * 5;
+pub(crate) const PRESSURE: u16 = SHELTER + 2 * 5 * 5;
 /// For each role and square from which it could give check next: by the king's side, role, whether the
 /// square is safe, and the flights left, up to 2.
-const CHECKS: u16 = PRESSURE + 2 * 11;
+pub(crate) const CHECKS: u16 = PRESSURE + 2 * 11;
 /// For each man that stands alone between a king and an enemy Yattah: by the king's side, and man.
-const SHIELDS: u16 = CHECKS + 2 * 5 * 2 * 3;
+pub(crate) const SHIELDS: u16 = CHECKS + 2 * 5 * 2 * 3;
 /// By the plies left before a clock draws, in steps of 8 up to 96.
-const CLOCK: u16 = SHIELDS + 2 * 12;
-const COUNTING: u16 = CLOCK + 13;
+pub(crate) const CLOCK: u16 = SHIELDS + 2 * 12;
+pub(crate) const COUNTING: u16 = CLOCK + 13;
 /// The sides differ only while they arrange.
-const ARRANGING_AS_BLACK: u16 = COUNTING + 1;
+pub(crate) const ARRANGING_AS_BLACK: u16 = COUNTING + 1;
 /// By whether the mover may still lift a piece.
-const OPEN_SETUP: u16 = ARRANGING_AS_BLACK + 1;
+pub(crate) const OPEN_SETUP: u16 = ARRANGING_AS_BLACK + 1;
 const FEATURES: u16 = OPEN_SETUP + 2;
 
-const NEAR: u16 = 4;
+pub(crate) const NEAR: u16 = 4;
 /// Four features for each of 32 men, 35 checks and 4 shields for each king, and the rest.
 const MOST_ACTIVE: usize = 256;
 

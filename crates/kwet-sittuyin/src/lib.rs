@@ -20,6 +20,7 @@ mod families;
 mod features;
 mod fen;
 mod legal;
+mod legend;
 mod notation;
 mod openings;
 mod options;
@@ -30,8 +31,8 @@ mod turn;
 use std::ops::ControlFlow::{Break, Continue};
 
 use kwet_game::{
-    Action, ActionCode, Census, Ending, FenError, Game, Layout, Phase, Player, Rulebook, Rules, RulesError,
-    vectorised,
+    Action, ActionCode, Census, Ending, FenError, Game, Layout, Legend, Phase, Player, Rulebook, Rules,
+    RulesError, vectorised,
 };
 
 pub use crate::arrangement::{Arrangement, ArrangementError};
@@ -196,6 +197,10 @@ impl Game for Sittuyin {
 
     fn layout() -> Layout {
         features::layout()
+    }
+
+    fn legend() -> Legend {
+        legend::legend()
     }
 
     fn features(&self, state: &State, out: &mut Vec<u16>) {
