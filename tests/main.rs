@@ -4,11 +4,13 @@
 
 mod analyse;
 mod engine;
+mod export;
 mod faults;
 mod formats;
 mod matches;
 mod outside_browser;
 mod outside_engine;
+mod outside_export;
 mod outside_matches;
 mod outside_records;
 mod play;

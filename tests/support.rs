@@ -54,8 +54,10 @@ impl Sandbox {
     }
 
     /// A script of `tests/python`, run by `$KWET_PYTHON` or `python3`, with the binary's path in `$KWET`.
+    /// It can import the examples.
     pub fn python(&self, script: &str, args: &[&str]) -> Finished {
         let mut command = self.command(std::env::var_os("KWET_PYTHON").unwrap_or("python3".into()));
+        command.env("PYTHONPATH", repository("scripts/examples"));
         Finished::run(command.arg(repository("tests/python").join(script)).args(args).env("KWET", KWET))
     }
 }

@@ -53,6 +53,7 @@ convert! {
     kwet_arena::PlayerError => kwet_arena::PlayerError::is_bad_input,
     kwet_arena::MatchError => kwet_arena::MatchError::is_bad_input,
     kwet_report::FolderError => kwet_report::FolderError::is_bad_input,
+    kwet_export::ExportError => kwet_export::ExportError::is_bad_input,
     kwet_play::PlayError => kwet_play::PlayError::is_bad_input,
     kwet_train::TrainError => kwet_train::TrainError::is_bad_input,
 }

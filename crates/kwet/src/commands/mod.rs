@@ -6,7 +6,9 @@ mod book;
 mod compare;
 mod contest;
 mod engine;
+mod export;
 mod inspect;
+mod manual;
 mod matches;
 mod moves;
 mod openings;
@@ -59,8 +61,14 @@ pub enum Command {
     Openings(openings::Args),
     /// Train and play two or more sets of rules, and say how the games differ
     Compare(compare::Args),
+    /// Write a model as ONNX and safetensors, with a manifest, examples and a model card
+    Export(export::Args),
     /// Describe and verify a run, shard, checkpoint or model
     Inspect(inspect::Args),
+    /// Print the script that completes these commands in a shell
+    Completions(manual::CompletionArgs),
+    /// Print the man page, as roff
+    Manual,
 }
 
 impl Command {
@@ -80,7 +88,10 @@ impl Command {
             Command::Play(args) => play::run(&args, output),
             Command::Openings(args) => openings::run(&args, output),
             Command::Compare(args) => compare::run(&args, output),
+            Command::Export(args) => export::run(&args, output),
             Command::Inspect(args) => inspect::run(&args, output),
+            Command::Completions(args) => manual::completions(&args, output),
+            Command::Manual => manual::manual(output),
         }
     }
 }
