@@ -1,61 +1,78 @@
-//! Connections: one request each, on a thread each, with a limit on size and time. `httparse` reads the head.
+//! Connections: one request each, with a limit on size and time. hyper speaks the protocol.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
-use std::net::{Shutdown, TcpListener, TcpStream};
+use std::io;
 use std::sync::Arc;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use http_body_util::{BodyExt, Full};
+use hyper::body::{Body, Bytes, Incoming};
+use hyper::header::{CONTENT_TYPE, HeaderMap, TRANSFER_ENCODING};
+use hyper::http::response;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
 use kwet_game::MAX_LINE_BYTES;
 use serde::Serialize;
+use tokio::io::AsyncWriteExt;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::runtime::{self, Runtime};
+use tokio::sync::{Notify, Semaphore};
+use tokio::task::spawn_blocking;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use crate::refusal::{Refusal, Status, bad_request};
 
 /// Roomy, because a browser sends the cookies of every other program on this host.
 const MAX_HEAD_BYTES: usize = 32 * 1024;
 const MAX_HEADERS: usize = 100;
-const MAX_BODY_BYTES: usize = MAX_LINE_BYTES;
+const MAX_BODY_BYTES: u64 = MAX_LINE_BYTES as u64;
 const MAX_CONNECTIONS: usize = 200;
 
 /// The time for a whole request to arrive, and again for the whole answer to be taken.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-const FIXED_HEADERS: &str = "Connection: close\r\n\
-    Cache-Control: no-store\r\n\
-    X-Content-Type-Options: nosniff\r\n\
-    Cross-Origin-Resource-Policy: same-origin\r\n\
-    Content-Security-Policy: default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n";
+const FIXED_HEADERS: [(&str, &str); 5] = [
+    ("Connection", "close"),
+    ("Cache-Control", "no-store"),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Cross-Origin-Resource-Policy", "same-origin"),
+    (
+        "Content-Security-Policy",
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    ),
+];
 
 pub(crate) struct Request {
     pub method: String,
     /// Without the query.
     pub path: String,
-    headers: Vec<(String, String)>,
-    pub body: Vec<u8>,
+    headers: HeaderMap,
+    pub body: Bytes,
 }
 
 impl Request {
     /// The value of a header that may come only once.
     pub fn header(&self, name: &str) -> Result<Option<&str>, Refusal> {
-        let mut found = self.headers.iter().filter(|(known, _)| known.eq_ignore_ascii_case(name));
+        let mut found = self.headers.get_all(name).iter();
         match (found.next(), found.next()) {
-            (first, None) => Ok(first.map(|(_, value)| value.trim())),
+            // Bytes outside ASCII match nothing that the routes accept.
+            (first, None) => Ok(first.map(|value| value.to_str().unwrap_or("\u{fffd}").trim())),
             _ => Err(bad_request(format!("there is more than one {name} header"))),
         }
     }
 }
 
 pub(crate) struct Response {
-    status: Status,
-    headers: String,
+    head: response::Builder,
     body: String,
 }
 
 impl Response {
     pub fn new(status: Status, media_type: &str, body: impl Into<String>) -> Response {
+        let head = response::Builder::new().status(status as u16);
+        let head = FIXED_HEADERS.into_iter().fold(head, |head, (name, value)| head.header(name, value));
         Response {
-            status,
-            headers: format!("Content-Type: {media_type}; charset=utf-8\r\n"),
+            head: head.header(CONTENT_TYPE, format!("{media_type}; charset=utf-8")),
             body: body.into(),
         }
     }
@@ -68,10 +85,8 @@ impl Response {
         )
     }
 
-    /// `value` must not come from a request.
-    pub fn with_header(mut self, name: &str, value: &str) -> Response {
-        self.headers += &format!("{name}: {value}\r\n");
-        self
+    pub fn with_header(self, name: &str, value: &str) -> Response {
+        Response { head: self.head.header(name, value), ..self }
     }
 }
 
@@ -81,136 +96,135 @@ impl From<Refusal> for Response {
     }
 }
 
-type Handler<'a> = dyn Fn(&Request) -> Response + Sync + 'a;
+type Handler = Arc<dyn Fn(&Request) -> Response + Send + Sync>;
 
-pub(crate) fn serve(listener: &TcpListener, handler: &Handler<'_>) -> ! {
-    // Each connection holds a copy, so the count of copies is the count of connections.
-    let tickets = Arc::new(());
-    thread::scope(|scope| {
-        loop {
-            // With too many connections, or no file descriptors, newcomers wait in the system's queue.
-            let accepted = (Arc::strong_count(&tickets) <= MAX_CONNECTIONS).then(|| listener.accept());
-            let Some(Ok((stream, _))) = accepted else {
-                thread::sleep(Duration::from_millis(20));
-                continue;
-            };
-            let ticket = Arc::clone(&tickets);
-            // A client that has gone, or for which there is no thread, is simply dropped.
-            let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                let _ticket = ticket;
-                converse(&stream, handler)
-            });
+/// A socket, and the runtime that serves it.
+pub(crate) struct Listener {
+    socket: TcpListener,
+    runtime: Runtime,
+}
+
+impl Listener {
+    pub fn new(socket: std::net::TcpListener) -> io::Result<Listener> {
+        socket.set_nonblocking(true)?;
+        let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
+        let _context = runtime.enter();
+        Ok(Listener { socket: TcpListener::from_std(socket)?, runtime })
+    }
+
+    /// `handler` may block, since each call has a thread to itself.
+    pub fn serve(self, handler: Handler) -> ! {
+        let tickets = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+        self.runtime.block_on(async {
+            loop {
+                // With too many connections, or no file descriptors, newcomers wait in the system's queue.
+                let ticket = Arc::clone(&tickets).acquire_owned().await;
+                let Ok((stream, _)) = self.socket.accept().await else {
+                    sleep(Duration::from_millis(20)).await;
+                    continue;
+                };
+                let handler = Arc::clone(&handler);
+                tokio::spawn(async move {
+                    converse(stream, &handler).await;
+                    drop(ticket);
+                });
+            }
+        })
+    }
+}
+
+async fn converse(mut stream: TcpStream, handler: &Handler) {
+    let deadline = Instant::now() + PATIENCE;
+    // Browsers open spare connections, and would take a refusal on one for the answer to their next request.
+    if !matches!(timeout_at(deadline, stream.peek(&mut [0])).await, Ok(Ok(1))) {
+        return;
+    }
+    let unanswered = exchange(&mut stream, handler, deadline).await;
+    // A client that has gone is simply dropped.
+    let _ = timeout(PATIENCE, async {
+        if let Some(refusal) = unanswered {
+            stream.write_all(spelled(refusal).as_bytes()).await?;
         }
+        // Closing with input unread would reset the connection, and the client might never see the answer.
+        // hyper may have shut the stream down already.
+        let _ = stream.shutdown().await;
+        tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
+    })
+    .await;
+}
+
+/// Serves one request. hyper refuses a bad or oversized head itself, but says nothing to one that stalls or is
+/// cut short; that refusal is returned.
+async fn exchange(stream: &mut TcpStream, handler: &Handler, deadline: Instant) -> Option<Refusal> {
+    let answered = Notify::new();
+    let service = service_fn(|request| async {
+        let Response { head, body } = match read_request(request, deadline).await {
+            Ok(request) => {
+                let handler = Arc::clone(handler);
+                spawn_blocking(move || handler(&request)).await.map_err(io::Error::other)?
+            }
+            Err(refusal) => refusal.into(),
+        };
+        answered.notify_one();
+        head.body(Full::<Bytes>::from(body)).map_err(io::Error::other)
+    });
+    let connection = http1::Builder::new()
+        .keep_alive(false)
+        .half_close(true)
+        .title_case_headers(true)
+        .auto_date_header(false)
+        .max_header_size(MAX_HEAD_BYTES)
+        .max_headers(MAX_HEADERS)
+        .timer(TokioTimer::new())
+        .header_read_timeout(deadline.saturating_duration_since(Instant::now()))
+        .serve_connection(TokioIo::new(stream), service);
+    let not_taken = async {
+        answered.notified().await;
+        sleep(PATIENCE).await;
+    };
+    tokio::select! {
+        ended = connection => match ended {
+            Err(error) if error.is_timeout() => Some(too_slow()),
+            Err(error) if error.is_incomplete_message() => Some(cut_short()),
+            _ => None,
+        },
+        () = not_taken => None,
+    }
+}
+
+async fn read_request(request: hyper::Request<Incoming>, deadline: Instant) -> Result<Request, Refusal> {
+    let (head, body) = request.into_parts();
+    let length = body.size_hint().exact().filter(|_| !head.headers.contains_key(TRANSFER_ENCODING));
+    match length {
+        None => return Err(Status::LengthRequired.because("send the body whole, with a Content-Length")),
+        Some(..=MAX_BODY_BYTES) => {}
+        Some(_) => return Err(Status::ContentTooLarge.because("the body is over the limit of 64 KB")),
+    }
+    let body =
+        timeout_at(deadline, body.collect()).await.map_err(|_| too_slow())?.map_err(|_| cut_short())?;
+    Ok(Request {
+        method: head.method.to_string(),
+        path: head.uri.path().to_owned(),
+        headers: head.headers,
+        body: body.to_bytes(),
     })
 }
 
-/// A stream with one deadline for all its reads and writes, so that a trickle of bytes gains no time.
-struct Timed<'a> {
-    stream: &'a TcpStream,
-    deadline: Instant,
+fn too_slow() -> Refusal {
+    Status::RequestTimeout.because("the request took over 5 seconds to arrive")
 }
 
-impl Timed<'_> {
-    fn new(stream: &TcpStream) -> Timed<'_> {
-        Timed { stream, deadline: Instant::now() + PATIENCE }
-    }
-
-    fn time_left(&self) -> io::Result<Option<Duration>> {
-        let left = self.deadline.saturating_duration_since(Instant::now());
-        if left.is_zero() { Err(ErrorKind::TimedOut.into()) } else { Ok(Some(left)) }
-    }
+fn cut_short() -> Refusal {
+    bad_request("the request was cut short")
 }
 
-impl Read for Timed<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.stream.set_read_timeout(self.time_left()?)?;
-        self.stream.read(buffer)
-    }
-}
-
-impl Write for Timed<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.stream.set_write_timeout(self.time_left()?)?;
-        self.stream.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.stream.flush()
-    }
-}
-
-fn converse(stream: &TcpStream, handler: &Handler<'_>) -> io::Result<()> {
-    let mut input = BufReader::new(Timed::new(stream));
-    // Browsers open spare connections, and would take a refusal on one for the answer to their next request.
-    if input.fill_buf()?.is_empty() {
-        return Ok(());
-    }
-    let (Response { status, headers, body }, wants_body) = match read_request(&mut input) {
-        Ok(request) => (handler(&request), request.method != "HEAD"),
-        Err(refusal) => (refusal.into(), true),
+/// A refusal as it is sent, for a connection that hyper has given up.
+fn spelled(refusal: Refusal) -> String {
+    let status = refusal.status;
+    let Response { head, body } = refusal.into();
+    let line = |(name, value): (_, &hyper::header::HeaderValue)| {
+        format!("{name}: {}\r\n", value.to_str().unwrap_or_default())
     };
-    let (code, length, body) = (status as u16, body.len(), if wants_body { &*body } else { "" });
-    let message = format!(
-        "HTTP/1.1 {code} {status:?}\r\n{FIXED_HEADERS}{headers}Content-Length: {length}\r\n\r\n{body}"
-    );
-    let mut output = Timed::new(stream);
-    output.write_all(message.as_bytes())?;
-    // Closing with input unread would reset the connection, and the client might never see the answer.
-    stream.shutdown(Shutdown::Write)?;
-    io::copy(&mut output, &mut io::sink()).map(drop)
-}
-
-fn read_request(input: &mut impl BufRead) -> Result<Request, Refusal> {
-    let mut request = read_head(input)?;
-    if request.header("Transfer-Encoding")?.is_some() {
-        return Err(Status::LengthRequired.because("send the body whole, with a Content-Length"));
-    }
-    let length = request.header("Content-Length")?.unwrap_or("0");
-    if length.is_empty() || !length.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(bad_request("Content-Length is not a number"));
-    }
-    let Ok(length @ ..=MAX_BODY_BYTES) = length.parse() else {
-        return Err(Status::ContentTooLarge.because("the body is over the limit of 64 KB"));
-    };
-    request.body = vec![0; length];
-    input.read_exact(&mut request.body).map_err(unread)?;
-    Ok(request)
-}
-
-fn read_head(input: &mut impl BufRead) -> Result<Request, Refusal> {
-    let too_large =
-        || Status::HeadersTooLarge.because("the headers are over the limit of 32 KB or 100 lines");
-    let (mut head, mut input) = (Vec::new(), input.take(MAX_HEAD_BYTES as u64));
-    for _ in 0..MAX_HEADERS + 2 {
-        if input.read_until(b'\n', &mut head).map_err(unread)? == 0 {
-            return Err(if input.limit() == 0 {
-                too_large()
-            } else {
-                unread(ErrorKind::UnexpectedEof.into())
-            });
-        }
-        let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS + 1];
-        let mut parsed = httparse::Request::new(&mut headers);
-        if parsed.parse(&head).map_err(|error| bad_request(format!("bad HTTP: {error}")))?.is_complete() {
-            let owned = |header: &httparse::Header<'_>| {
-                (header.name.to_owned(), String::from_utf8_lossy(header.value).into_owned())
-            };
-            return Ok(Request {
-                method: parsed.method.unwrap_or_default().to_owned(),
-                path: parsed.path.and_then(|target| target.split('?').next()).unwrap_or_default().to_owned(),
-                headers: parsed.headers.iter().map(owned).collect(),
-                body: Vec::new(),
-            });
-        }
-    }
-    Err(too_large())
-}
-
-fn unread(error: io::Error) -> Refusal {
-    match error.kind() {
-        ErrorKind::TimedOut | ErrorKind::WouldBlock => {
-            Status::RequestTimeout.because("the request took over 5 seconds to arrive")
-        }
-        _ => bad_request("the request was cut short"),
-    }
+    let headers: String = head.headers_ref().into_iter().flatten().map(line).collect();
+    format!("HTTP/1.1 {} {status:?}\r\n{headers}content-length: {}\r\n\r\n{body}", status as u16, body.len())
 }

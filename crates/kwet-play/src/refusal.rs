@@ -17,7 +17,6 @@ pub(crate) enum Status {
     LengthRequired = 411,
     ContentTooLarge = 413,
     UnsupportedMediaType = 415,
-    HeadersTooLarge = 431,
 }
 
 #[derive(Debug)]

@@ -2,12 +2,14 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
 
 use kwet_arena::{PlayerError, PlayerSpec};
 use kwet_game::{Rules, RulesError};
 
+use crate::http::Listener;
 use crate::lobby::Lobby;
-use crate::{http, routes};
+use crate::routes;
 
 /// Why the server cannot start.
 #[derive(Debug, thiserror::Error)]
@@ -58,7 +60,7 @@ impl Options {
 
 /// A server that is listening on 127.0.0.1.
 pub struct Server {
-    listener: TcpListener,
+    listener: Listener,
     port: u16,
     lobby: Lobby,
 }
@@ -71,8 +73,9 @@ impl Server {
     pub fn bind(port: u16, options: Options) -> Result<Server, PlayError> {
         let lobby = Lobby::new(options)?;
         let failed = |error| PlayError::Listen { port, error };
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
-        Ok(Server { port: listener.local_addr().map_err(failed)?.port(), listener, lobby })
+        let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
+        let port = socket.local_addr().map_err(failed)?.port();
+        Ok(Server { listener: Listener::new(socket).map_err(failed)?, port, lobby })
     }
 
     /// The port that it has.
@@ -90,8 +93,9 @@ impl Server {
         self.lobby.warnings()
     }
 
-    /// Answers requests until the process ends.
+    /// Answers requests until the process ends. It has an async runtime of its own, so it must not be called
+    /// from within another.
     pub fn run(self) -> ! {
-        http::serve(&self.listener, &|request| routes::answer(&self.lobby, request))
+        self.listener.serve(Arc::new(move |request| routes::answer(&self.lobby, request)))
     }
 }

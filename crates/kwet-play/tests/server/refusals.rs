@@ -36,7 +36,7 @@ fn only_this_host_and_its_own_pages_are_answered() {
     for host in ["example.test", "127.0.0.1.example.test:80", "localhost:1@example.test", ""] {
         ask(&format!("Host: {host}")).refused(403, "Host");
     }
-    for origin in ["http://example.test", "null", "http://localhost:81", "https://localhost:80", ""] {
+    for origin in ["http://example.test", "null", "http://localhost:81", "https://localhost:80", "é", ""] {
         ask(&format!("Host: localhost:80\r\nOrigin: {origin}")).refused(403, "Origin");
     }
     ask("Accept: */*").refused(400, "no Host");
@@ -48,15 +48,26 @@ fn only_this_host_and_its_own_pages_are_answered() {
 fn malformed_and_oversized_http_is_refused() {
     let client = Client::new(1);
     let post = |rest: &str| client.send(format!("POST /api/games HTTP/1.1\r\nHost: localhost\r\n{rest}"));
-    client.send(b"\x16\x03\x01\xff\x00\n").refused(400, "bad HTTP");
-    client.send("GET / HTTP/7\r\n\r\n").refused(400, "bad HTTP");
-    client.get(&"/a".repeat(20_000)).refused(431, "32 KB");
-    post(&"A: b\r\n".repeat(200)).refused(431, "100 lines");
+    // hyper refuses these itself, with no body.
+    for (answer, status) in [
+        (client.send(b"\x16\x03\x01\xff\x00\n"), 400),
+        (client.send("GET / HTTP/7\r\n\r\n"), 400),
+        (client.get(&"/a".repeat(20_000)), 431),
+        (post(&format!("A: {}\r\n\r\n", "b".repeat(32 << 10))), 431),
+        (post(&"A: b\r\n".repeat(200)), 431),
+        (post(&format!("{}\r\n", "A: b\r\n".repeat(100))), 431),
+        (post("Content-Length: -1\r\n\r\n"), 400),
+        (post("Content-Length: 2\r\nContent-Length: 3\r\n\r\n{}"), 400),
+        (post("Content-Length: 99999999999999999999999\r\n\r\n"), 400),
+    ] {
+        assert_eq!(answer.status, status, "{answer:?}");
+    }
+    assert_eq!(post(&format!("{}\r\n", "A: b\r\n".repeat(99))).status, 201);
+    assert_eq!(post(&format!("A: {}\r\n\r\n", "b".repeat(31 << 10))).status, 201);
     post("Content-Len").refused(400, "cut short");
     post("Content-Length: 9\r\n\r\n{}").refused(400, "cut short");
-    post("Content-Length: -1\r\n\r\n").refused(400, "not a number");
-    post("Content-Length: 2\r\nContent-Length: 3\r\n\r\n{}").refused(400, "more than one");
-    post("Content-Length: 99999999999999999999999\r\n\r\n").refused(413, "64 KB");
+    post("Content-Length: 65537\r\n\r\n").refused(413, "64 KB");
+    post("Content-Length: 9999999999999999999\r\n\r\n").refused(413, "64 KB");
     post("Transfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n\r\n").refused(411, "Content-Length");
     post("Content-Type: text/plain\r\nContent-Length: 2\r\n\r\n{}").refused(415, "application/json");
     client.post("/api/games", json!({ "fen": "8".repeat(8 << 20) })).refused(413, "64 KB");
