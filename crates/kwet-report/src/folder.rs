@@ -1,11 +1,11 @@
 //! A study's output folder: who owns it, what it was begun with, and the work that it has finished.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use kwet_store::{Fault, FileError, Kind, write_atomically};
+use kwet_store::{Fault, FileError, Kind, try_lock, write_atomically};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -68,11 +68,7 @@ impl StudyFolder {
         }
         let unwritable = |error| Fault::Unwritable(error).at(path);
         fs::create_dir_all(path).map_err(unwritable)?;
-        let lock = File::options().append(true).create(true).open(path.join(LOCK)).map_err(unwritable)?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => FolderError::Locked(path.to_owned()),
-            TryLockError::Error(error) => unwritable(error).into(),
-        })?;
+        let lock = try_lock(&path.join(LOCK))?.ok_or_else(|| FolderError::Locked(path.to_owned()))?;
 
         let (file, text) = (path.join(SETTINGS), format!("{settings:#}\n"));
         // The journal is made after the settings, so work without them cannot be vouched for.

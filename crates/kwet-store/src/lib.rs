@@ -3,7 +3,7 @@
 //! A file is 8 bytes of magic, the format version (4 bytes), the payload's length (8 bytes) and its CRC-32
 //! (4 bytes), all little-endian, then the payload in bincode's standard encoding.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -183,6 +183,21 @@ pub fn load<T: DeserializeOwned>(kind: Kind, path: &Path) -> Result<T, FileError
     }
     Header::read(path)?;
     read_up_to(path, MAX_BYTES).and_then(|bytes| decode(kind, &bytes)).map_err(|fault| fault.at(path))
+}
+
+/// Locks the file at `path`, making it if need be, until the result is dropped or the process ends. Returns
+/// `None` if it is locked already.
+///
+/// # Errors
+/// If the file cannot be made or locked at all.
+pub fn try_lock(path: &Path) -> Result<Option<File>, FileError> {
+    let unwritable = |error| Fault::Unwritable(error).at(path);
+    let file = File::options().append(true).create(true).open(path).map_err(unwritable)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(unwritable(error)),
+    }
 }
 
 /// Replaces the file at `path`. Whenever the process or the power fails, it is either the old file or the new.

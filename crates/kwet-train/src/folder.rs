@@ -1,10 +1,10 @@
 //! A run's folder: who owns it, what its files are called, and what is cleared away.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use kwet_store::{Fault, FileError, UNFINISHED_SUFFIX};
+use kwet_store::{Fault, FileError, UNFINISHED_SUFFIX, try_lock};
 
 use crate::TrainError;
 use crate::config::HEADING;
@@ -94,13 +94,7 @@ impl Folder {
     /// Makes the folder if need be, and locks it until the returned file is dropped or the process ends.
     pub fn lock(&self) -> Result<File, TrainError> {
         fs::create_dir_all(&self.0).map_err(unwritable(&self.0))?;
-        let path = self.0.join(LOCK);
-        let lock = File::options().append(true).create(true).open(&path).map_err(unwritable(&path))?;
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Err(TrainError::Locked(self.0.clone())),
-            Err(TryLockError::Error(error)) => return Err(unwritable(&path)(error).into()),
-        }
+        let lock = try_lock(&self.0.join(LOCK))?.ok_or_else(|| TrainError::Locked(self.0.clone()))?;
         let folders = [MODELS, SHARDS, CHECKPOINTS].map(|series| self.0.join(series.folder));
         for folder in folders.iter().chain([&self.tensorboard(), &self.0]) {
             fs::create_dir_all(folder).map_err(unwritable(folder))?;
