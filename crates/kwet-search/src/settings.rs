@@ -26,12 +26,12 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
-            exploration: 0.6,
+            exploration: 0.5,
             exploration_growth: 0.0,
-            first_play_penalty: 0.17,
+            first_play_penalty: 0.15,
             optimism: 0.08,
-            policy_temperature: 1.4,
-            sharpness: 8.0,
+            policy_temperature: 1.5,
+            sharpness: 6.0,
             tree_megabytes: 256,
         }
     }

@@ -72,8 +72,8 @@ impl Config {
     /// The default recipe for `rules`.
     pub fn new(rules: &Rules) -> Config {
         let mut search = kwet_search::Settings::default();
-        (search.first_play_penalty, search.optimism) = (0.1, 0.0);
-        (search.policy_temperature, search.tree_megabytes) = (1.2, 64);
+        (search.exploration, search.first_play_penalty, search.optimism) = (0.6, 0.1, 0.0);
+        (search.policy_temperature, search.sharpness, search.tree_megabytes) = (1.2, 8.0, 64);
         let common = Config {
             rules: rules.resolved(),
             seed: 1,
