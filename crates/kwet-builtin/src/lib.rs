@@ -5,6 +5,7 @@ use kwet_model::Model;
 
 const FILES: &[&[u8]] = &[
     include_bytes!("../models/sittuyin.kwet"),
+    include_bytes!("../models/sittuyin-modern.kwet"),
     include_bytes!("../models/maya.kwet"),
     include_bytes!("../models/kyarkwet.kwet"),
 ];
