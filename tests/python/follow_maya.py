@@ -99,12 +99,14 @@ def board_features(model: Model, board: Board, mid_turn: bool) -> Iterator[int]:
         yield feature("shelter", king=side, flights=min(flights, 4), weak=min(weak, 4))
         yield feature("pressure", king=side, attacks=min(sum(min(len(enemies[at]), 2) for at in ring), 10))
         for role in OFFICERS:
+            models = [at for at, piece in board.pieces.items() if piece == (1 - side, role)]
+            covered = {square for at in models for square in board.pattern(1 - side, role, at)}
             safeties = [
                 not own[square] or (own[square] == [KING] and len(enemies[square]) > 1)
                 for square in board.pattern(side, role, king)
                 if board.side_at(square) != 1 - side
                 and any(enemy in OFFICERS for enemy in enemies[square])
-                and role in board.lent[1 - side][square]
+                and square in covered
             ]
             if safeties:
                 yield feature("checks", king=side, officer=role - 1, safe=any(safeties))

@@ -45,8 +45,8 @@ pub(crate) const EN_PRISE: usize = COUNTS + 2 * 5 * MOST_PIECES;
 pub(crate) const SHELTER: usize = EN_PRISE + 2 * 2 * 6 * 2;
 /// By side, and the attacks on squares beside the king: at most two for a square, and ten in all.
 pub(crate) const PRESSURE: usize = SHELTER + 2 * 5 * 5;
-/// By the king's side, an officer's role and safety: an enemy officer attacks a square where it would borrow
-/// that role's powers and check with them. It may itself be the lender; to rule that out costs too much.
+/// By the king's side, an officer's role and safety: an enemy officer attacks a square that is in the pattern of
+/// an enemy of that role, and from which the role checks. That covers borrowed powers and its own, roughly.
 pub(crate) const CHECKS: usize = PRESSURE + 2 * 11;
 /// By side and role, for each altered piece that moves as that role.
 pub(crate) const BORROWERS: usize = CHECKS + 2 * 4 * 2;
@@ -137,7 +137,7 @@ impl Writer<'_> {
     }
 
     #[inline(always)]
-    fn king(&mut self, half: usize, army: &Army<'_>, threats: &[Threats; 2], enemy_support: &Support) {
+    fn king(&mut self, half: usize, army: &Army<'_>, threats: &[Threats; 2], enemy_patterns: [u64; 6]) {
         let (own, enemy, king) = (&threats[half], &threats[1 - half], army.board.king(army.side));
         let ring = attacks::king(king);
         let count = |set: u64| (ring & set).count_ones() as usize;
@@ -149,7 +149,7 @@ impl Writer<'_> {
         let safe = !own.all | ring & enemy.twice & !own.twice;
         let checking = checking_squares(army.side.other(), king, army.occupied);
         for (index, role) in Role::OFFICERS.into_iter().enumerate() {
-            let checks = arrivals & enemy_support.of(role) & checking[role.index()];
+            let checks = arrivals & enemy_patterns[role.index()] & checking[role.index()];
             self.write_if(checks != 0, CHECKS + (half * 4 + index) * 2 + usize::from(checks & safe != 0));
         }
     }
@@ -179,8 +179,8 @@ pub(crate) fn features(state: &State, options: Options, out: &mut Vec<u16>) {
     let armies = [Army::new(&state.board, state.mover, options), state.enemy(options)];
     let supports = [Support::new(&armies[0]), Support::new(&armies[1])];
     let threats = [writer.pieces(0, &armies[0], &supports[0]), writer.pieces(1, &armies[1], &supports[1])];
-    writer.king(0, &armies[0], &threats, &supports[1]);
-    writer.king(1, &armies[1], &threats, &supports[0]);
+    writer.king(0, &armies[0], &threats, supports[1].with_all_officers(&armies[1]));
+    writer.king(1, &armies[1], &threats, supports[0].with_all_officers(&armies[0]));
     writer.dangers(state, &threats);
     writer.plane(UNMOVED, state.board.unmoved);
     writer.plane(EN_PASSANT, state.en_passant.map_or(0, Square::bit));

@@ -151,10 +151,10 @@ fn globals() -> Vec<Block> {
         Block::new(
             "checks",
             features::CHECKS,
-            &[KING, Axis::new("officer", 4, "The role that is lent, less 1."), Axis::new("safe", 2, safe)],
+            &[KING, Axis::new("officer", 4, "The role that checks, less 1."), Axis::new("safe", 2, safe)],
             "Once for each king and officer's role, if there is a square that holds no enemy piece, that an enemy \
-             officer attacks, on which the enemy lends that role, and from which that role's pattern holds the \
-             king. All is taken on the board as it stands, so the officer may itself be the lender.",
+             officer attacks, that is in the pattern of an enemy piece of that role, moved or not, and from which that \
+             role's pattern holds the king. All is taken on the board as it stands, so the two enemies may be one.",
         ),
         Block::new("borrowers", features::BORROWERS, &[SIDE, POWER], "For each power of each altered piece."),
         Block::new(

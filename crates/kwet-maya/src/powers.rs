@@ -132,10 +132,16 @@ impl Support {
         Support { once, twice }
     }
 
-    /// The squares on which an officer would borrow the powers of `role`.
-    #[inline]
-    pub(crate) fn of(&self, role: Role) -> u64 {
-        self.once[role.index()]
+    /// For each officer's role, the squares that its pieces would support if all of them were lenders.
+    #[inline(always)]
+    pub(crate) fn with_all_officers(&self, army: &Army<'_>) -> [u64; 6] {
+        let mut all = self.once;
+        for from in squares(army.officers() & !army.lenders) {
+            for (role, pattern) in patterns(army.board, from, army.occupied).into_iter().enumerate() {
+                all[role] |= pattern;
+            }
+        }
+        all
     }
 
     /// For each role, the squares on which the officer now on `from` would move as that role.
