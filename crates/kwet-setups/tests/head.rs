@@ -22,6 +22,7 @@ fn a_set_up_is_drawn_as_often_as_its_probability_says() {
             (Sittuyin::named(rules).unwrap(), tempfile::tempdir().unwrap(), seeded_rng(1, &[]));
         // A head this sharp repeats itself.
         let mut weights = Weights::untrained::<Sittuyin>(32, 0.3, &mut rng);
+        weights[Part::InputBias].fill(0.4);
         weights[Part::SetupRows].iter_mut().for_each(|weight| *weight = rng.random_range(-7.0..7.0));
         let path = scratch.path().join("sharp.kwet");
         std::fs::write(&path, Model::new(game.rules(), &weights, Experience::default()).to_bytes()).unwrap();
