@@ -2,6 +2,10 @@
 
 use std::path::Path;
 
+use kwet_game::{Batch, Evaluator, Game, Predictions};
+use kwet_kyarkwet::KyarKwet;
+use kwet_model::{Model, Network};
+
 use crate::support::{Sandbox, repository};
 
 fn copy(from: &Path, to: &Path) {
@@ -48,4 +52,20 @@ fn a_version_1_run_plays_and_resumes_with_nothing_set_aside() {
     );
     let run = sandbox.kwet("inspect run --json").json();
     assert_eq!([&run["generations"], &run["games"], &run["shards"]], [2, 6, 3]);
+}
+
+#[test]
+fn a_version_1_residual_model_gives_the_answers_that_it_gave_when_it_was_saved() {
+    let model = Model::load(&repository("tests/fixtures/v1/residual.kwet")).unwrap();
+    let game = model.learned::<KyarKwet>().unwrap();
+    let (state, mut actions) = (game.parse_fen("W:W1,7,28:BK2,18").unwrap(), Vec::new());
+    game.search_actions(&state, &mut actions);
+    let (mut batch, mut answers) = (Batch::default(), Predictions::default());
+    batch.push(&game, &state, &actions);
+    Network::new(&model).evaluate(&batch, &mut answers);
+
+    answers.logits.sort_by(f32::total_cmp);
+    let found = answers.values[0].wdl().into_iter().chain(answers.logits);
+    let found: Vec<_> = found.map(|number| (1000.0 * number).round() as i32).collect();
+    assert_eq!(found, [276, 329, 395, -375, -312, 185, 330, 343]);
 }

@@ -3,18 +3,22 @@
 //! Those that need outside programs are ignored by a plain `cargo test`. `.ci/run` runs them too.
 
 mod analyse;
+mod cluster;
 mod engine;
 mod export;
 mod faults;
 mod formats;
 mod matches;
 mod outside_browser;
+mod outside_cuda;
 mod outside_engine;
 mod outside_export;
 mod outside_matches;
 mod outside_records;
+mod outside_slurm;
 mod play;
 mod positions;
+mod residual;
 mod setups;
 mod solved_game;
 mod studies;

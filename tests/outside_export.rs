@@ -5,7 +5,7 @@ use std::process::Command;
 use kwet_game::{Game, seeded_rng};
 use kwet_kyarkwet::KyarKwet;
 use kwet_maya::Maya;
-use kwet_model::{Experience, Model, Part, Weights};
+use kwet_model::{Experience, Model, Part, Shape, Weights};
 use kwet_sittuyin::Sittuyin;
 use rand::RngExt;
 use serde_json::Value;
@@ -14,8 +14,12 @@ use crate::support::{Finished, KWET, Sandbox, repository};
 
 /// Exports 1,000 examples to `model`. Every weight is random, so that each index matters and no moves tie.
 fn random_export<G: Game>(rules: &str) -> Sandbox {
+    random_export_of::<G>(rules, 0, 64)
+}
+
+fn random_export_of<G: Game>(rules: &str, blocks: usize, width: usize) -> Sandbox {
     let (sandbox, mut rng) = (Sandbox::new(), seeded_rng(1, &[]));
-    let mut weights = Weights::untrained::<G>(64, 0.1, &mut rng);
+    let mut weights = Weights::shaped::<G>(Shape::new(G::layout(), blocks, width).unwrap(), 0.1, &mut rng);
     for &part in Part::ALL {
         weights[part].iter_mut().for_each(|weight| *weight += rng.random_range(-0.1..0.1));
     }
@@ -59,6 +63,18 @@ fn onnxruntime_matches_the_float_network_on_1000_positions_of_each_game() {
             assert_eq!(report["positions"], 1000);
             assert_eq!(report["setups"] != 0, rules == "sittuyin");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs Python with onnx, onnxruntime and safetensors"]
+fn onnxruntime_matches_residual_networks_too() {
+    for sandbox in [
+        random_export_of::<Sittuyin>("sittuyin", 2, 32),
+        random_export_of::<Maya>("maya", 1, 32),
+        random_export_of::<KyarKwet>("kyarkwet", 2, 32),
+    ] {
+        assert_eq!(sandbox.python("run_onnx.py", &["model"]).json()["positions"], 1000);
     }
 }
 

@@ -151,18 +151,30 @@ fn solved(game: &Piles<false>, state: &State) -> f32 {
     sign * actions.iter().map(|&action| sign * solved(game, &game.apply(state, action))).fold(-1.0, f32::max)
 }
 
-fn job(sandbox: &Sandbox) -> Job {
+fn job(sandbox: &Sandbox, changes: &str) -> Job {
     let mut edits = Edits::default();
     let recipe = "generations=8 network.width=64 evaluation.games=0 selfplay.random_opening=6 selfplay.simulations=16 \
                   replay.window=10000 replay.batch=64 replay.reuse=4 optimiser.learning_rate=0.01";
-    recipe.split(' ').for_each(|assignment| edits.set(assignment).unwrap());
+    recipe.split(' ').chain(changes.split_whitespace()).for_each(|assignment| edits.set(assignment).unwrap());
     Job::new(sandbox.path("run"), edits)
 }
 
 #[test]
 fn the_loop_learns_perfect_play_and_true_values() {
+    assert_learned("");
+}
+
+#[test]
+fn so_does_a_residual_network_whose_games_are_evaluated_in_batches() {
+    assert_learned(
+        "network.blocks=1 network.width=32 generations=5 generation.rounds=4 selfplay.games_per_round=128 \
+         selfplay.games_in_flight=128 replay.window_share=0.5 replay.batch=32 replay.reuse=3",
+    );
+}
+
+fn assert_learned(changes: &str) {
     let (game, sandbox) = (Piles::<false>::named("piles").unwrap(), Sandbox::new());
-    let summary = train(&game, &job(&sandbox), &AtomicBool::new(false), |_| {}).unwrap();
+    let summary = train(&game, &job(&sandbox, changes), &AtomicBool::new(false), |_| {}).unwrap();
     let mut network = Network::new(&Model::load(&summary.model).unwrap());
 
     let (mut truths, mut must_go_again) = (Vec::new(), 0);
@@ -190,7 +202,7 @@ fn the_loop_learns_perfect_play_and_true_values() {
 #[test]
 fn a_loss_that_is_not_finite_stops_the_run_names_the_step_and_keeps_the_last_model() {
     let (game, sandbox) = (Piles::<true>::named("piles").unwrap(), Sandbox::new());
-    let error = train(&game, &job(&sandbox), &AtomicBool::new(false), |_| {}).unwrap_err();
+    let error = train(&game, &job(&sandbox, ""), &AtomicBool::new(false), |_| {}).unwrap_err();
     assert!(matches!(error, TrainError::Diverged(_)) && !error.is_bad_input());
     assert!(error.to_string().contains("not finite at training step 1"), "{error}");
     assert_eq!(Model::load(&sandbox.path("run/latest.kwet")).unwrap().experience().rounds, 0);

@@ -12,7 +12,7 @@ use crate::limits::Budget;
 use crate::transcript::build_turn;
 use crate::{Choice, PlayerError, PlayerSpec, Score};
 
-/// Simulations between looks at the clock: a fraction of a millisecond.
+/// Simulations between looks at the clock: a fraction of a millisecond, unless the network is costly.
 const SLICE: u64 = 64;
 
 /// Spends the budget on the turn's first action. The tree below it then decides the rest of the turn.
@@ -23,11 +23,12 @@ pub(crate) fn choose<G: Game>(
     budget: &Budget<'_>,
 ) -> Option<Choice> {
     let (mut nodes, mut score) = (0, None);
+    let slice = if network.is_costly() { 1 } else { SLICE };
     let turn = build_turn(position, |seen| {
         search.set_root(seen);
         while score.is_none() && search.simulations() < budget.nodes {
             let before = search.simulations();
-            search.plan((budget.nodes - before).min(SLICE) as u32);
+            search.plan((budget.nodes - before).min(slice) as u32);
             search.run(network);
             if search.simulations() == before || budget.is_interrupted() {
                 break;

@@ -45,6 +45,10 @@ impl Evaluator for Judge {
             out.logits.iter_mut().for_each(|logit| *logit += NOISE * (2.0 * rng.random::<f32>() - 1.0));
         }
     }
+
+    fn is_costly(&self) -> bool {
+        self.network.is_costly()
+    }
 }
 
 /// One of the turns that a search is confined to.
@@ -127,6 +131,7 @@ impl<G: Game> Worker<G> {
 
     /// Searches briefly, and returns the simulations done: at most `most`, but one for each tree that can use it.
     pub fn step(&mut self, most: u64) -> u64 {
+        let most = most.min(if self.judge.is_costly() { 1 } else { SLICE });
         let mut run = |search: &mut Search<G>, simulations: u64| {
             let before = search.simulations();
             search.plan(simulations.max(1) as u32);
@@ -134,9 +139,9 @@ impl<G: Game> Worker<G> {
             search.simulations() - before
         };
         match &mut self.task {
-            Task::Whole(search) => run(search, most.min(SLICE)),
+            Task::Whole(search) => run(search, most),
             Task::Branches(branches) => {
-                let share = most.min(SLICE) / branches.len().max(1) as u64;
+                let share = most / branches.len().max(1) as u64;
                 let searches = branches.iter_mut().filter_map(|branch| branch.rest.as_mut());
                 searches.map(|(search, _)| run(search, share)).sum()
             }

@@ -4,7 +4,7 @@ use kwet_game::Rules;
 use kwet_model::Model;
 
 use crate::graph::{self, Extent, OPSET, Port};
-use crate::tensors;
+use crate::tensors::Named;
 
 fn table_row(port: &Port) -> String {
     let extent = |extent: &Extent| match extent {
@@ -15,7 +15,7 @@ fn table_row(port: &Port) -> String {
     format!("| `{}` | {} | [{shape}] | {} |\n", port.name, port.element.name(), port.meaning)
 }
 
-pub(crate) fn markdown(rules: &Rules, learned: &Rules, model: &Model) -> String {
+pub(crate) fn markdown(rules: &Rules, learned: &Rules, model: &Model, tensors: &[Named]) -> String {
     let (shape, experience) = (model.shape(), model.experience());
     let warning = if learned.differences(rules).is_empty() {
         String::new()
@@ -30,9 +30,8 @@ pub(crate) fn markdown(rules: &Rules, learned: &Rules, model: &Model) -> String 
         version = env!("CARGO_PKG_VERSION"),
         resolved = rules.resolved(),
         layout = shape.layout.name,
-        width = shape.width,
-        weights =
-            tensors::named(shape).iter().map(|tensor| tensor.shape.iter().product::<usize>()).sum::<usize>(),
+        shape = shape,
+        weights = tensors.iter().map(|tensor| tensor.numbers.len()).sum::<usize>(),
         generations = experience.generations,
         games = experience.games,
         positions = experience.positions,

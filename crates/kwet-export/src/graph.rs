@@ -4,12 +4,12 @@
 //! network between them, and another architecture can keep them.
 
 use kwet_game::{Layout, Phase, Rules};
-use kwet_model::Weights;
+use kwet_model::Shape;
 use prost::Message;
 use serde::Serialize;
 
 use crate::onnx::{Attribute, Dimension, Element, Graph, Model, Node, OperatorSet, Tensor, ValueInfo};
-use crate::tensors::{little_endian, named};
+use crate::tensors::{Named, little_endian};
 
 /// Old enough for any runtime in use, and with the IR version that came with it.
 pub(crate) const OPSET: i64 = 17;
@@ -121,6 +121,67 @@ impl Graph {
         self.apply("hidden", "Mul", &["clamped", "clamped"], &[]);
     }
 
+    fn reshape(&mut self, output: &str, input: &str, each: &[usize]) {
+        let (name, sizes) =
+            (format!("{output}_shape"), [-1].into_iter().chain(each.iter().map(|&size| size as i64)));
+        self.constant(&name, Element::Int64, &[1 + each.len()], sizes.flat_map(i64::to_le_bytes).collect());
+        self.apply(output, "Reshape", &[input, &name], &[]);
+    }
+
+    /// Makes `board0`.
+    fn embedding(&mut self, Shape { layout, width, .. }: &Shape) {
+        let planes = usize::from(layout.planes);
+        for (name, index) in
+            [("first", 0), ("border", 64 * planes), ("last", layout.features()), ("columns", 1)]
+        {
+            self.integers(name, &[1], &[index]);
+        }
+        self.apply("flat_local", "Slice", &["features", "first", "border", "columns"], &[]);
+        self.apply("globals", "Slice", &["features", "border", "last", "columns"], &[]);
+        self.reshape("local", "flat_local", &[planes, 8, 8]);
+        self.apply("own", "Conv", &["local", "plane_input"], &[]);
+        self.apply("flat_shared", "MatMul", &["globals", "global_input"], &[]);
+        self.reshape("shared", "flat_shared", &[*width, 1, 1]);
+        self.apply("embedded", "Sum", &["own", "shared", "square_bias"], &[]);
+        self.apply("board0", "Relu", &["embedded"], &[]);
+    }
+
+    /// `relu(filter * input + bias + extra)`
+    fn convolution(&mut self, output: &str, filter: &str, input: &str, extra: Option<&str>) {
+        let mut sums = format!("{filter}_sums");
+        self.apply(&sums, "Conv", &[input, filter, &format!("{filter}_bias")], &[]);
+        self.node
+            .last_mut()
+            .into_iter()
+            .for_each(|node| node.attribute.push(Attribute::integers("pads", &[1; 4])));
+        if let Some(extra) = extra {
+            let partial = std::mem::replace(&mut sums, format!("{filter}_total"));
+            self.apply(&sums, "Add", &[&partial, extra], &[]);
+        }
+        self.apply(output, "Relu", &[&sums], &[]);
+    }
+
+    /// Makes `hidden`, and the `squares` that the policy scores.
+    fn tower(&mut self, shape: &Shape) {
+        self.embedding(shape);
+        for block in 0..shape.blocks {
+            let (board, name) = (format!("board{block}"), |part| format!("block{block}_{part}"));
+            let pooled = Shape::pool_of(block).map(|_| name("pooled"));
+            if let Some(pooled) = &pooled {
+                self.apply(&name("mean"), "GlobalAveragePool", &[&board], &[]);
+                self.apply(pooled, "Conv", &[&name("mean"), &name("pooling")], &[]);
+            }
+            self.convolution(&name("inner"), &name("first"), &board, pooled.as_deref());
+            self.convolution(&format!("board{}", block + 1), &name("second"), &name("inner"), Some(&board));
+        }
+        let board = format!("board{}", shape.blocks);
+        self.apply("mean", "GlobalAveragePool", &[&board], &[]);
+        self.apply("flat_mean", "Flatten", &["mean"], &[]);
+        self.apply("sums", "Gemm", &["flat_mean", "summary", "summary_bias"], &[]);
+        self.apply("hidden", "Relu", &["sums"], &[]);
+        self.reshape("squares", &board, &[shape.width, 64]);
+    }
+
     fn value_head(&mut self) {
         self.floats("signs", &[3, 1], &[1.0, 0.0, -1.0]);
         self.apply("signed_skip", "Mul", &["signs", "skip"], &[]);
@@ -130,7 +191,8 @@ impl Graph {
     }
 
     /// The heads are laid end to end, and the phase moves each code to its own.
-    fn policy_heads(&mut self, layout: &Layout) {
+    fn policy_heads(&mut self, shape: &Shape) {
+        let layout = &shape.layout;
         let (rows, kinds) = (layout.rows(Phase::Play), layout.kinds(Phase::Play));
         let heads = if layout.setup_planes == 0 { 1 } else { 2 };
         self.apply("rows", "Concat", &["play_rows", "setup_rows"][..heads], &[("axis", 0)]);
@@ -143,7 +205,12 @@ impl Graph {
             self.integers(&constant, &[], &[column]);
             self.apply(name, "Gather", &["codes", &constant], &[("axis", 2)]);
         }
-        self.apply("row_scores", "Gemm", &["hidden", "rows"], &[("transB", 1)]);
+        if shape.is_residual() {
+            self.apply("plane_scores", "MatMul", &["rows", "squares"], &[]);
+            self.apply("row_scores", "Flatten", &["plane_scores"], &[]);
+        } else {
+            self.apply("row_scores", "Gemm", &["hidden", "rows"], &[("transB", 1)]);
+        }
         self.apply("from_scores", "GatherElements", &["row_scores", "from"], &[("axis", 1)]);
         self.apply("to_scores", "GatherElements", &["row_scores", "to"], &[("axis", 1)]);
         self.apply("kind_scores", "Gather", &["kinds", "kind"], &[("axis", 0)]);
@@ -152,20 +219,22 @@ impl Graph {
     }
 }
 
-pub(crate) fn onnx(rules: &Rules, weights: &Weights) -> Vec<u8> {
-    let layout = &weights.shape().layout;
+pub(crate) fn onnx(rules: &Rules, shape: &Shape, tensors: &[Named]) -> Vec<u8> {
+    let layout = &shape.layout;
     let mut graph = Graph {
         name: layout.name.clone(),
         input: inputs(layout).iter().map(Port::value_info).collect(),
         output: outputs().iter().map(Port::value_info).collect(),
         ..Graph::default()
     };
-    for tensor in named(weights.shape()) {
-        graph.floats(tensor.name, &tensor.shape, &weights[tensor.part]);
+    tensors.iter().for_each(|tensor| graph.floats(&tensor.name, &tensor.shape, &tensor.numbers));
+    if shape.is_residual() {
+        graph.tower(shape);
+    } else {
+        graph.hidden_layer();
     }
-    graph.hidden_layer();
     graph.value_head();
-    graph.policy_heads(layout);
+    graph.policy_heads(shape);
     let model = Model {
         ir_version: IR_VERSION,
         producer_name: "kwet".into(),

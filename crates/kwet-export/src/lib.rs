@@ -79,12 +79,13 @@ pub fn export<G: Game>(
     let learned = model.learned::<G>().map_err(ExportError::Unfit)?;
     folder::check(folder)?;
     let mut weights = model.weights();
+    let named = tensors::named(&weights);
     let files = [
-        ("model.onnx", graph::onnx(game.rules(), &weights)),
-        ("model.safetensors", tensors::safetensors(&weights)),
+        ("model.onnx", graph::onnx(game.rules(), model.shape(), &named)),
+        ("model.safetensors", tensors::safetensors(model.shape(), &named)),
         ("examples.json", examples::json(game, &mut weights, options).into_bytes()),
-        ("README.md", card::markdown(game.rules(), learned.rules(), model).into_bytes()),
-        (folder::MANIFEST, manifest::json::<G>(game.rules(), model).into_bytes()),
+        ("README.md", card::markdown(game.rules(), learned.rules(), model, &named).into_bytes()),
+        (folder::MANIFEST, manifest::json::<G>(game.rules(), model, &named).into_bytes()),
     ];
     folder::write(folder, &files)?;
     Ok(files.iter().map(|file| file.0).collect())

@@ -62,8 +62,9 @@ impl From<Port> for Tensor {
 struct Network {
     architecture: &'static str,
     width: usize,
+    blocks: usize,
     /// The shapes of the float32 tensors in `model.safetensors`.
-    tensors: BTreeMap<&'static str, Vec<usize>>,
+    tensors: BTreeMap<String, Vec<usize>>,
     formulae: &'static [&'static str],
 }
 
@@ -113,7 +114,7 @@ fn space(blocks: &[Block]) -> Space {
     Space { size: blocks.iter().map(Block::size).sum(), blocks: blocks.iter().map(run).collect() }
 }
 
-pub(crate) fn json<G: Game>(rules: &Rules, model: &Model) -> String {
+pub(crate) fn json<G: Game>(rules: &Rules, model: &Model, named: &[tensors::Named]) -> String {
     let (shape, legend) = (model.shape(), G::legend());
     let head = |phase, head: &HeadLegend| Head { phase, rows: space(&head.rows), kinds: space(&head.kinds) };
     let heads = [("play", head(0, &legend.play)), ("setup", head(1, &legend.setup))];
@@ -138,10 +139,11 @@ pub(crate) fn json<G: Game>(rules: &Rules, model: &Model) -> String {
         features: space(&legend.features),
         heads: heads.into_iter().filter(|(_, head)| head.rows.size > 0).collect(),
         network: Network {
-            architecture: "sparse",
+            architecture: if shape.is_residual() { "residual" } else { "sparse" },
             width: shape.width,
-            tensors: tensors::named(shape).into_iter().map(|tensor| (tensor.name, tensor.shape)).collect(),
-            formulae: &tensors::FORMULAE,
+            blocks: shape.blocks,
+            tensors: named.iter().map(|tensor| (tensor.name.clone(), tensor.shape.clone())).collect(),
+            formulae: tensors::formulae(shape),
         },
         examples: examples::MEANING,
     };

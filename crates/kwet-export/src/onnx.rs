@@ -9,6 +9,7 @@ use prost::Message;
 pub(crate) enum Element {
     Float32 = 1,
     Int32 = 6,
+    Int64 = 7,
 }
 
 impl Element {
@@ -16,6 +17,7 @@ impl Element {
         match self {
             Element::Float32 => "float32",
             Element::Int32 => "int32",
+            Element::Int64 => "int64",
         }
     }
 }
@@ -77,8 +79,10 @@ pub(crate) struct Node {
 pub(crate) struct Attribute {
     #[prost(string, tag = 1)]
     name: String,
-    #[prost(int64, required, tag = 3)]
-    i: i64,
+    #[prost(int64, optional, tag = 3)]
+    i: Option<i64>,
+    #[prost(int64, repeated, packed = "false", tag = 8)]
+    ints: Vec<i64>,
     #[prost(int32, tag = 20)]
     r#type: i32,
 }
@@ -86,7 +90,12 @@ pub(crate) struct Attribute {
 impl Attribute {
     pub fn integer(name: &str, value: i64) -> Attribute {
         const INT: i32 = 2;
-        Attribute { name: name.into(), i: value, r#type: INT }
+        Attribute { name: name.into(), i: Some(value), ints: Vec::new(), r#type: INT }
+    }
+
+    pub fn integers(name: &str, values: &[i64]) -> Attribute {
+        const INTS: i32 = 7;
+        Attribute { name: name.into(), i: None, ints: values.to_vec(), r#type: INTS }
     }
 }
 

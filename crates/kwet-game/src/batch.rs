@@ -42,6 +42,7 @@ impl Layout {
     }
 
     /// The number of values that `from` and `to` take in `phase`.
+    #[inline]
     pub fn rows(&self, phase: Phase) -> usize {
         64 * usize::from(match phase {
             Phase::Play => self.play_planes,
@@ -50,6 +51,7 @@ impl Layout {
     }
 
     /// The number of values that `kind` takes in `phase`.
+    #[inline]
     pub fn kinds(&self, phase: Phase) -> usize {
         usize::from(match phase {
             Phase::Play => self.play_kinds,
@@ -111,6 +113,15 @@ impl Batch {
     #[inline]
     fn close(&mut self, phase: Phase) {
         self.ends.push(End { features: self.features.len() as u32, codes: self.codes.len() as u32, phase });
+    }
+
+    /// Adds the positions of `other`.
+    pub fn append(&mut self, other: &Batch) {
+        let (features, codes) = (self.features.len() as u32, self.codes.len() as u32);
+        let moved = |end: &End| End { features: end.features + features, codes: end.codes + codes, ..*end };
+        self.ends.extend(other.ends.iter().map(moved));
+        self.features.extend_from_slice(&other.features);
+        self.codes.extend_from_slice(&other.codes);
     }
 
     /// Removes every position.
@@ -187,4 +198,10 @@ pub struct Examples {
 pub trait Evaluator {
     /// Replaces the contents of `out` with the answers to `batch`.
     fn evaluate(&mut self, batch: &Batch, out: &mut Predictions);
+
+    /// Whether a position costs far more than listing its actions. Search then asks for the policy along with
+    /// the value, so that no position is evaluated twice.
+    fn is_costly(&self) -> bool {
+        false
+    }
 }

@@ -25,7 +25,7 @@ pub use game::{Action, Ending, FenError, Game, Player, Turn};
 pub use legend::{Axis, Block, HeadLegend, Legend};
 pub use position::{MAX_LINE_BYTES, MoveError, Position, repeats_in_search};
 pub use rules::{OptionSpec, OptionValues, Preset, Rulebook, Rules, RulesError};
-pub use seed::{SeededRng, hash_words, seeded_rng};
+pub use seed::{SeededRng, hash_bytes, hash_words, seeded_rng};
 pub use softmax::softmax;
 pub use spelling::{nearest, same_name};
 pub use value::Value;

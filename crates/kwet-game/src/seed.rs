@@ -26,6 +26,12 @@ pub fn hash_words(words: &[u64]) -> u64 {
     )
 }
 
+/// [`hash_words`] of bytes.
+pub fn hash_bytes(bytes: &[u8]) -> u64 {
+    let word = |chunk: &[u8]| chunk.iter().fold(1, |word, &byte| word << 8 | u64::from(byte));
+    bytes.chunks(7).fold(0, |hash, chunk| hash_words(&[hash, word(chunk)]))
+}
+
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;

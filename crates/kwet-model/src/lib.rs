@@ -19,8 +19,11 @@
 mod kernels;
 mod model;
 mod network;
+mod residual;
+mod shape;
 mod weights;
 
 pub use model::{Experience, Model};
 pub use network::Network;
-pub use weights::{Part, Shape, Weights};
+pub use shape::{Part, Shape};
+pub use weights::Weights;

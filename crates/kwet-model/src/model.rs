@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kwet_game::{Game, Rules};
+use kwet_game::{Game, Layout, Rules};
 use kwet_store::{Fault, FileError, Kind};
 use serde::{Deserialize, Serialize};
 
@@ -22,13 +22,17 @@ pub struct Experience {
     pub positions: u64,
 }
 
+/// The parts that a sparse network has.
+const SPARSE_PARTS: usize = Part::Filters as usize;
+
 /// The file's field for the network. Another architecture is another variant.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 enum Body {
-    Sparse { shape: Shape, parts: Vec<Vec<i16>> },
+    Sparse { layout: Layout, width: usize, parts: Vec<Vec<i16>> },
+    Residual { layout: Layout, width: usize, blocks: usize, parts: Vec<Vec<i16>> },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Contents {
     game: String,
     rules: String,
@@ -38,7 +42,13 @@ struct Contents {
 
 /// A trained network for one game.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Model(Contents);
+pub struct Model {
+    game: String,
+    rules: String,
+    experience: Experience,
+    shape: Shape,
+    parts: Vec<Vec<i16>>,
+}
 
 impl Model {
     /// Quantises `weights`, first bringing each within its [`Part::limit`].
@@ -48,9 +58,8 @@ impl Model {
             let (limit, scale) = (part.limit(), part.scale());
             weights[part].iter().map(|weight| round(weight.clamp(-limit, limit) * scale)).collect()
         };
-        let body =
-            Body::Sparse { shape: weights.shape().clone(), parts: Part::ALL.iter().map(quantise).collect() };
-        Model(Contents { game: rules.book().game.to_owned(), rules: rules.resolved(), experience, body })
+        let (shape, parts) = (weights.shape().clone(), Part::ALL.iter().map(quantise).collect());
+        Model { game: rules.book().game.to_owned(), rules: rules.resolved(), experience, shape, parts }
     }
 
     /// Reads and verifies a model file.
@@ -58,7 +67,7 @@ impl Model {
     /// # Errors
     /// Names the file and the cause.
     pub fn load(path: &Path) -> Result<Model, FileError> {
-        Model(kwet_store::load(Kind::Model, path)?).checked().map_err(|fault| fault.at(path))
+        Model::checked(kwet_store::load(Kind::Model, path)?).map_err(|fault| fault.at(path))
     }
 
     /// Verifies the bytes of a model file.
@@ -66,43 +75,58 @@ impl Model {
     /// # Errors
     /// If they are damaged, foreign or of a newer format.
     pub fn from_bytes(bytes: &[u8]) -> Result<Model, Fault> {
-        Model(kwet_store::decode(Kind::Model, bytes)?).checked()
+        Model::checked(kwet_store::decode(Kind::Model, bytes)?)
     }
 
-    fn checked(self) -> Result<Model, Fault> {
-        let fits = self.shape().fits(self.parts());
-        fits.then_some(self).ok_or_else(|| Fault::Damaged("its weights do not fit its shape".into()))
+    fn checked(Contents { game, rules, experience, body }: Contents) -> Result<Model, Fault> {
+        let (shape, parts) = match body {
+            Body::Sparse { layout, width, mut parts } => {
+                parts.extend(Part::ALL[SPARSE_PARTS..].iter().map(|_| Vec::new()));
+                (Shape { layout, width, blocks: 0 }, parts)
+            }
+            Body::Residual { layout, width, blocks, parts } => (Shape { layout, width, blocks }, parts),
+        };
+        if !shape.fits(&parts) {
+            return Err(Fault::Damaged("its weights do not fit its shape".into()));
+        }
+        Ok(Model { game, rules, experience, shape, parts })
     }
 
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        kwet_store::encode(Kind::Model, &self.0)
+        let Model { game, rules, experience, shape: Shape { layout, width, blocks }, mut parts } =
+            self.clone();
+        let body = if blocks == 0 {
+            parts.truncate(SPARSE_PARTS);
+            Body::Sparse { layout, width, parts }
+        } else {
+            Body::Residual { layout, width, blocks, parts }
+        };
+        kwet_store::encode(Kind::Model, &Contents { game, rules, experience, body })
     }
 
     /// The game's name.
     pub fn game(&self) -> &str {
-        &self.0.game
+        &self.game
     }
 
     /// The rules that it learned, with every option spelled out.
     pub fn rules(&self) -> &str {
-        &self.0.rules
+        &self.rules
     }
 
     /// The training that it had in its last run.
     pub fn experience(&self) -> Experience {
-        self.0.experience
+        self.experience
     }
 
-    /// Its feature layout and width.
+    /// Its feature layout and size.
     pub fn shape(&self) -> &Shape {
-        let Body::Sparse { shape, .. } = &self.0.body;
-        shape
+        &self.shape
     }
 
     pub(crate) fn parts(&self) -> &[Vec<i16>] {
-        let Body::Sparse { parts, .. } = &self.0.body;
-        parts
+        &self.parts
     }
 
     /// The weights as floats.

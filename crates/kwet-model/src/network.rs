@@ -1,4 +1,4 @@
-//! The quantised network, as self-play and matches run it.
+//! A model as a CPU plays it: a sparse network in integers, or a residual one in floats.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use kwet_game::{Batch, Evaluator, Predictions};
 use crate::kernels::Avx2;
 use crate::kernels::{DOT_SCALE, Kernels, LANES, Line, Portable};
 use crate::weights::value_of_logits;
-use crate::{Model, Part};
+use crate::{Model, Part, Weights};
 
 struct Tables {
     /// Each part, padded to whole lines.
@@ -23,57 +23,76 @@ enum Kernel {
     Avx2(Avx2),
 }
 
+#[derive(Clone)]
+enum Body {
+    Sparse { tables: Arc<Tables>, kernel: Kernel, hidden: Vec<Line> },
+    Residual(Arc<Weights>),
+}
+
 /// A model's fast [`Evaluator`]. Clones share the weights, so give one to each thread.
 #[derive(Clone)]
-pub struct Network {
-    tables: Arc<Tables>,
-    kernel: Kernel,
-    hidden: Vec<Line>,
-}
+pub struct Network(Body);
 
 impl Network {
     /// Uses the fastest kernel that this processor has.
     pub fn new(model: &Model) -> Network {
-        let portable = Network::portable(model);
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = Avx2::detect() {
-            return Network { kernel: Kernel::Avx2(avx2), ..portable };
+            return Network::with(model, Kernel::Avx2(avx2));
         }
-        portable
+        Network::portable(model)
     }
 
     /// Uses the kernel for any processor. Its answers are the same, bit for bit.
     pub fn portable(model: &Model) -> Network {
+        Network::with(model, Kernel::Portable)
+    }
+
+    fn with(model: &Model, kernel: Kernel) -> Network {
+        if model.shape().is_residual() {
+            return Network(Body::Residual(Arc::new(model.weights())));
+        }
         let lines = |part: &Vec<i16>| {
             let mut lines = vec![Line::default(); part.len().div_ceil(LANES)];
             bytemuck::cast_slice_mut(&mut lines)[..part.len()].copy_from_slice(part);
             lines
         };
         let zero_row = vec![Line::default(); model.shape().width / LANES];
-        Network {
+        Network(Body::Sparse {
             hidden: zero_row.clone(),
             tables: Arc::new(Tables { parts: model.parts().iter().map(lines).collect(), zero_row }),
-            kernel: Kernel::Portable,
-        }
+            kernel,
+        })
     }
 
-    /// `avx2` or `portable`.
+    /// `avx2` or `portable`, or `float` for a residual network.
     pub fn kernel(&self) -> &'static str {
-        if matches!(self.kernel, Kernel::Portable) { "portable" } else { "avx2" }
-    }
-
-    #[inline(always)]
-    fn evaluate_with(&mut self, kernels: impl Kernels, batch: &Batch, out: &mut Predictions) {
-        // A known width lets the compiler unroll the rows and keep the hidden layer in registers.
-        match self.hidden.len() {
-            4 => self.tables.evaluate(kernels, &mut [Line::default(); 4], batch, out),
-            8 => self.tables.evaluate(kernels, &mut [Line::default(); 8], batch, out),
-            _ => self.tables.evaluate(kernels, &mut self.hidden, batch, out),
+        match self.0 {
+            Body::Sparse { kernel: Kernel::Portable, .. } => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Body::Sparse { .. } => "avx2",
+            Body::Residual(_) => "float",
         }
     }
 }
 
 impl Tables {
+    #[inline(always)]
+    fn evaluate_with(
+        &self,
+        kernels: impl Kernels,
+        hidden: &mut [Line],
+        batch: &Batch,
+        out: &mut Predictions,
+    ) {
+        // A known width lets the compiler unroll the rows and keep the hidden layer in registers.
+        match hidden.len() {
+            4 => self.evaluate(kernels, &mut [Line::default(); 4], batch, out),
+            8 => self.evaluate(kernels, &mut [Line::default(); 8], batch, out),
+            _ => self.evaluate(kernels, hidden, batch, out),
+        }
+    }
+
     #[inline(always)]
     fn evaluate(&self, kernels: impl Kernels, hidden: &mut [Line], batch: &Batch, out: &mut Predictions) {
         let lines = hidden.len();
@@ -115,13 +134,21 @@ impl Tables {
 
 impl Evaluator for Network {
     fn evaluate(&mut self, batch: &Batch, out: &mut Predictions) {
-        match self.kernel {
-            Kernel::Portable => self.evaluate_with(Portable, batch, out),
+        match &mut self.0 {
+            Body::Sparse { tables, kernel: Kernel::Portable, hidden } => {
+                tables.evaluate_with(Portable, hidden, batch, out);
+            }
             #[cfg(target_arch = "x86_64")]
-            Kernel::Avx2(avx2) => avx2.run(
+            &mut Body::Sparse { ref tables, kernel: Kernel::Avx2(avx2), ref mut hidden } => avx2.run(
                 #[inline(always)]
-                || self.evaluate_with(avx2, batch, out),
+                || tables.evaluate_with(avx2, hidden, batch, out),
             ),
+            Body::Residual(weights) => weights.predict(batch, out),
         }
+    }
+
+    #[inline]
+    fn is_costly(&self) -> bool {
+        matches!(self.0, Body::Residual(_))
     }
 }

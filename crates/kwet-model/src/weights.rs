@@ -1,121 +1,64 @@
-//! The sparse network in floating point: what training changes, and the plain twin of the fast evaluator.
-//!
-//! ```text
-//! hidden = clamp(input_bias + Σ input[feature], 0, 1)²
-//! win, draw, loss = softmax(value · hidden + value_bias + (1, 0, -1) Σ skip[feature])
-//! logit = hidden · (rows[from] + rows[to]) + kinds[kind], from the head for play or for the set-up
-//! ```
+//! A network in floating point: what training changes, and the plain twin of the fast evaluators.
 
 use std::ops::{Index, IndexMut};
 
-use kwet_game::{Batch, Evaluator, Game, Layout, Phase, Predictions, SeededRng, Value, softmax};
+use kwet_game::{Batch, Entry, Evaluator, Game, Predictions, SeededRng, Value, softmax};
 use rand::RngExt;
-use serde::{Deserialize, Serialize};
 
-/// One matrix of the network.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the module's formulae name each")]
-pub enum Part {
-    Input,
-    InputBias,
-    Skip,
-    Value,
-    ValueBias,
-    PlayRows,
-    PlayKinds,
-    SetupRows,
-    SetupKinds,
-}
+use crate::{Part, Shape, residual};
 
-impl Part {
-    /// Every part, in the order of a model file.
-    pub const ALL: &[Part] = {
-        use Part::*;
-        &[Input, InputBias, Skip, Value, ValueBias, PlayRows, PlayKinds, SetupRows, SetupKinds]
-    };
-
-    /// The rows and the kinds of the head for `phase`.
-    pub const fn head(phase: Phase) -> (Part, Part) {
-        match phase {
-            Phase::Play => (Part::PlayRows, Part::PlayKinds),
-            Phase::Setup => (Part::SetupRows, Part::SetupKinds),
-        }
-    }
-
-    /// The weight of a new hidden unit, which has no effect yet.
-    fn fresh_weight(self, rng: &mut SeededRng) -> f32 {
-        match self {
-            Part::Input => rng.random_range(-0.05..0.05),
-            // In the middle of the activation's live range.
-            Part::InputBias => 0.3,
-            _ => 0.0,
-        }
-    }
-
-    /// What a weight is multiplied by to become a 16-bit integer.
-    pub(crate) const fn scale(self) -> f32 {
-        match self {
-            Part::Input | Part::InputBias => 512.0,
-            _ => 1024.0,
-        }
-    }
-
-    /// The size that training must keep a weight within, so that sums of them fit their integers.
-    pub const fn limit(self) -> f32 {
-        match self {
-            Part::Input | Part::InputBias => 2.0,
-            Part::Value | Part::PlayRows | Part::SetupRows => 4.0,
-            _ => 31.0,
-        }
+/// The weight of a sparse network's new hidden unit, which has no effect yet.
+fn fresh_weight(part: Part, rng: &mut SeededRng) -> f32 {
+    match part {
+        Part::Input => rng.random_range(-0.05..0.05),
+        // In the middle of the activation's live range.
+        Part::InputBias => 0.3,
+        _ => 0.0,
     }
 }
 
-/// What fixes the size of every [`Part`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Shape {
-    /// The game's features and actions.
-    pub layout: Layout,
-    /// The number of hidden units.
-    pub width: usize,
-}
-
-impl Shape {
-    /// A width is a multiple of this.
-    pub const WIDTH_STEP: usize = 32;
-    /// The greatest width.
-    pub const MAX_WIDTH: usize = 4096;
-
-    /// Whether the kernels can run a network this wide.
-    pub fn is_valid_width(width: usize) -> bool {
-        (1..=Shape::MAX_WIDTH).contains(&width) && width.is_multiple_of(Shape::WIDTH_STEP)
-    }
-
-    /// A part's rows and columns.
-    pub fn of(&self, part: Part) -> [usize; 2] {
-        let Shape { layout, width } = self;
-        match part {
-            Part::Input => [layout.features(), *width],
-            Part::InputBias => [1, *width],
-            Part::Skip => [layout.features(), 1],
-            Part::Value => [3, *width],
-            Part::ValueBias => [1, 3],
-            Part::PlayRows => [layout.rows(Phase::Play), *width],
-            Part::PlayKinds => [layout.kinds(Phase::Play), 1],
-            Part::SetupRows => [layout.rows(Phase::Setup), *width],
-            Part::SetupKinds => [layout.kinds(Phase::Setup), 1],
+/// The range of a residual network's first weights. Each block starts by passing its input on, which lets a deep
+/// network train without normalisation (Zhang, Dauphin and Ma, 2019).
+fn residual_spread(shape: &Shape, part: Part, row: usize) -> f32 {
+    let (width, filter_rows) = (shape.width, 9 * shape.width + 1);
+    match part {
+        // A square has a feature or two, and the whole board has dozens.
+        Part::Input if row < usize::from(shape.layout.planes) => 1.0,
+        Part::Input => 0.05,
+        Part::InputBias => 0.2,
+        Part::Filters if (row / filter_rows).is_multiple_of(2) => {
+            (6.0 / (9 * width * shape.blocks) as f32).sqrt()
         }
-    }
-
-    /// Whether the width is valid and `parts` have the right sizes.
-    pub fn fits<T>(&self, parts: &[Vec<T>]) -> bool {
-        let sizes = Part::ALL.iter().map(|&part| self.of(part).iter().product::<usize>());
-        Shape::is_valid_width(self.width) && sizes.eq(parts.iter().map(Vec::len))
+        Part::Summary => (6.0 / width as f32).sqrt(),
+        _ => 0.0,
     }
 }
 
 /// A network's weights, indexed by [`Part`], each in row-major order.
+///
+/// A sparse network has one hidden layer:
+///
+/// ```text
+/// hidden = clamp(input_bias + Σ input[feature], 0, 1)²
+/// score(index) = hidden · rows[index]
+/// ```
+///
+/// A residual network has channels on every square. A feature of a plane adds its plane's row to its own square, and
+/// any other feature adds its row to all. `*` is a 3×3 convolution with a bias.
+///
+/// ```text
+/// board = relu(input_bias[square] + Σ input[feature])
+/// board = relu(board + second * relu(first * board + mean(board) · pooling)), for each block
+/// hidden = relu(mean(board) · summary + its bias)
+/// score(index) = board[index % 64] · rows[index / 64]
+/// ```
+///
+/// Both have the same heads:
+///
+/// ```text
+/// win, draw, loss = softmax(value · hidden + value_bias + (1, 0, -1) Σ skip[feature])
+/// logit = score(from) + score(to) + kinds[kind], from the head for play or for the set-up
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weights {
     shape: Shape,
@@ -123,37 +66,45 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// A network that knows nothing but material: a lead of one pawn adds `pawn_logit` to the logit of a
+    /// A sparse network that knows nothing but material: a lead of one pawn adds `pawn_logit` to the logit of a
     /// win and takes it from that of a loss.
     ///
     /// # Panics
     /// If `width` is not valid.
     pub fn untrained<G: Game>(width: usize, pawn_logit: f32, rng: &mut SeededRng) -> Weights {
-        let shape = Shape { layout: G::layout(), width };
+        Weights::shaped::<G>(Shape::new(G::layout(), 0, width).expect("a valid width"), pawn_logit, rng)
+    }
+
+    /// The same for any shape with the layout of `G`.
+    pub fn shaped<G: Game>(shape: Shape, pawn_logit: f32, rng: &mut SeededRng) -> Weights {
         let parts = Part::ALL.iter().map(|&part| {
             let start = |index| match part {
                 Part::Skip => pawn_logit * G::material_prior(index as u16),
                 Part::Value => rng.random_range(-0.02..0.02),
-                _ => part.fresh_weight(rng),
+                _ if shape.is_residual() => {
+                    residual_spread(&shape, part, index / shape.width) * rng.random_range(-1.0..1.0)
+                }
+                _ => fresh_weight(part, rng),
             };
             (0..shape.of(part).iter().product()).map(start).collect()
         });
-        Weights::new(shape.clone(), parts.collect()).expect("a valid width")
+        Weights::new(shape.clone(), parts.collect()).expect("a valid shape")
     }
 
     /// With new hidden units, if it has fewer than `width`. It gives the same answers until it learns more.
     ///
     /// # Panics
-    /// If `width` is greater and not valid.
+    /// If `width` is greater, and either is not valid or this is a residual network.
     #[must_use]
     pub fn widened(&self, width: usize, rng: &mut SeededRng) -> Weights {
         let shape = Shape { width: width.max(self.shape.width), ..self.shape.clone() };
+        assert!(!shape.is_residual() || shape == self.shape, "a residual network cannot be widened");
         let parts = Part::ALL.iter().map(|&part| {
             let ([_, columns], [_, new_columns]) = (self.shape.of(part), shape.of(part));
             let mut weights = Vec::new();
             for row in self[part].chunks(columns) {
                 weights.extend(row);
-                weights.extend((columns..new_columns).map(|_| part.fresh_weight(rng)));
+                weights.extend((columns..new_columns).map(|_| fresh_weight(part, rng)));
             }
             weights
         });
@@ -170,8 +121,47 @@ impl Weights {
         &self.shape
     }
 
-    fn row(&self, part: Part, row: u16) -> &[f32] {
-        &self[part][usize::from(row) * self.shape.width..][..self.shape.width]
+    pub(crate) fn row(&self, part: Part, row: usize) -> &[f32] {
+        &self[part][row * self.shape.width..][..self.shape.width]
+    }
+
+    /// Appends the heads' answers. `scored` gives the row of a policy index, and the units that it weighs.
+    pub(crate) fn answer<'a>(
+        &self,
+        entry: Entry<'_>,
+        hidden: &[f32],
+        scored: impl Fn(usize) -> (usize, &'a [f32]),
+        out: &mut Predictions,
+    ) {
+        let dot = |part, (row, units): (usize, &[f32])| -> f32 {
+            units.iter().zip(self.row(part, row)).map(|(unit, weight)| unit * weight).sum()
+        };
+        let skip = entry.features.iter().map(|&feature| self[Part::Skip][usize::from(feature)]).sum();
+        let logits = [0, 1, 2].map(|row| dot(Part::Value, (row, hidden)) + self[Part::ValueBias][row]);
+        out.values.push(value_of_logits(logits, skip));
+        let (rows, kinds) = Part::head(entry.phase);
+        let score = |index: u16| dot(rows, scored(index.into()));
+        let codes = entry.codes.iter();
+        out.logits.extend(
+            codes.map(|code| score(code.from) + score(code.to) + self[kinds][usize::from(code.kind)]),
+        );
+    }
+
+    pub(crate) fn predict(&self, batch: &Batch, out: &mut Predictions) {
+        out.values.clear();
+        out.logits.clear();
+        for entry in batch.entries() {
+            if self.shape.is_residual() {
+                residual::evaluate(self, entry, out);
+                continue;
+            }
+            let mut hidden = self[Part::InputBias].to_vec();
+            for row in entry.features.iter().map(|&feature| self.row(Part::Input, feature.into())) {
+                hidden.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight);
+            }
+            hidden.iter_mut().for_each(|sum| *sum = sum.clamp(0.0, 1.0).powi(2));
+            self.answer(entry, &hidden, |index| (index, &hidden), out);
+        }
     }
 }
 
@@ -199,27 +189,10 @@ pub(crate) fn value_of_logits([win, draw, loss]: [f32; 3], skip: f32) -> Value {
 
 impl Evaluator for Weights {
     fn evaluate(&mut self, batch: &Batch, out: &mut Predictions) {
-        out.values.clear();
-        out.logits.clear();
-        for entry in batch.entries() {
-            let mut sums = self[Part::InputBias].to_vec();
-            for &feature in entry.features {
-                sums.iter_mut().zip(self.row(Part::Input, feature)).for_each(|(sum, weight)| *sum += weight);
-            }
-            let dot = |part, row| -> f32 {
-                sums.iter()
-                    .zip(self.row(part, row))
-                    .map(|(sum, weight)| sum.clamp(0.0, 1.0).powi(2) * weight)
-                    .sum()
-            };
-            let skip = entry.features.iter().map(|&feature| self[Part::Skip][usize::from(feature)]).sum();
-            let logits = [0, 1, 2].map(|row| dot(Part::Value, row) + self[Part::ValueBias][usize::from(row)]);
-            out.values.push(value_of_logits(logits, skip));
-            let (rows, kinds) = Part::head(entry.phase);
-            let logit = |code: &kwet_game::ActionCode| {
-                dot(rows, code.from) + dot(rows, code.to) + self[kinds][usize::from(code.kind)]
-            };
-            out.logits.extend(entry.codes.iter().map(logit));
-        }
+        self.predict(batch, out);
+    }
+
+    fn is_costly(&self) -> bool {
+        self.shape.is_residual()
     }
 }

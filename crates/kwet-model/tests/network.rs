@@ -1,7 +1,7 @@
 //! The fast evaluator against its twins.
 
 use kwet_game::{Batch, Evaluator, Game, Predictions, seeded_rng};
-use kwet_model::{Experience, Model, Network, Part, Weights};
+use kwet_model::{Experience, Model, Network, Part, Shape, Weights};
 use kwet_sittuyin::Sittuyin;
 use rand::RngExt;
 
@@ -73,4 +73,17 @@ fn a_widened_network_gives_the_same_answers_and_its_new_units_differ() {
     assert_eq!(wide.shape().width, 96);
     assert_ne!(wide[Part::Input][32..64], wide[Part::Input][64..96]);
     assert_eq!(predictions(wide), predictions(narrow));
+}
+
+#[test]
+fn a_residual_model_survives_its_file_and_starts_with_the_values_of_material_alone() {
+    let (game, rng) = (Sittuyin::named("sittuyin").unwrap(), &mut seeded_rng(1, &[]));
+    let weights = Weights::shaped::<Sittuyin>(Shape::new(Sittuyin::layout(), 2, 32).unwrap(), 0.2, rng);
+    let model = Model::new(game.rules(), &weights, Experience::default());
+    assert_eq!(Model::from_bytes(&model.to_bytes()).unwrap(), model);
+
+    let (residual, sparse) = (Network::new(&model), Weights::untrained::<Sittuyin>(32, 0.2, rng));
+    let (residual, sparse) = (predictions(residual), predictions(sparse));
+    assert!(sparse.values.iter().any(|value| value.lead.abs() > 0.3));
+    assert!(residual.values.iter().zip(&sparse.values).all(|(a, b)| (a.lead - b.lead).abs() < 0.1));
 }

@@ -1,12 +1,20 @@
-//! Training, in burn. This is the only crate that depends on burn, and it never sees a game: a
-//! [`Trainer`] takes [`kwet_game::Examples`] and gives [`kwet_model::Weights`].
+//! Training, and evaluation in batches, in burn. This is the only crate that depends on burn, and it never sees a
+//! game: a [`Trainer`] takes [`kwet_game::Examples`] and gives [`kwet_model::Weights`].
+//!
+//! A sparse network on the CPU has operations of its own. Residual networks, and all networks on a GPU, are computed
+//! with dense tensors. The features `cuda` and `wgpu` add those devices.
 
-mod adamw;
-mod extension;
-mod lists;
-mod network;
+mod check;
+mod dense;
+mod device;
+mod settings;
 mod sparse;
 mod trainer;
 
-pub use network::Losses;
-pub use trainer::{NotFinite, Settings, Snapshot, Trainer};
+pub use dense::Batched;
+pub use device::{Device, DeviceError, Processor};
+pub use settings::Settings;
+pub use trainer::{Losses, NotFinite, Snapshot, Trainer};
+
+#[cfg(test)]
+mod fixtures;

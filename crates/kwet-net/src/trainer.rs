@@ -4,40 +4,19 @@ use kwet_game::Examples;
 use kwet_model::{Part, Shape, Weights};
 use serde::{Deserialize, Serialize};
 
-use crate::adamw::Update;
-use crate::extension::{Matrix, Numbers};
-use crate::network::{Losses, forward, loss};
+use crate::settings::Step;
+use crate::{Processor, Settings};
 
-/// An action's kind has one weight with which to move its logit by several units, where a row has many.
-const KIND_RATE: f32 = 8.0;
-
-/// How steps are taken.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// Mean cross-entropies, in nats. A head that no position used has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Settings {
-    /// AdamW's rate at the start.
-    pub learning_rate: f32,
-    /// The rate is divided by `sqrt(1 + step / cooling_steps)`. This needs no budget, so a run can be
-    /// stopped or lengthened at any time.
-    pub cooling_steps: u64,
-    /// AdamW's decay. Biases and the skip weights have none.
-    pub weight_decay: f32,
-    /// The weight of the value's loss beside the policy's.
-    pub value_weight: f32,
-    /// The weights that play are an average over about this many steps, or a twentieth of all if fewer.
-    pub averaging_steps: u64,
-}
-
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings {
-            learning_rate: 0.002,
-            cooling_steps: 2000,
-            weight_decay: 0.05,
-            value_weight: 8.0,
-            averaging_steps: 2000,
-        }
-    }
+pub struct Losses {
+    /// Of win, draw and loss.
+    pub value: f32,
+    /// Of moves.
+    pub policy: Option<f32>,
+    /// Of drops.
+    pub setup: Option<f32>,
 }
 
 /// Training has diverged.
@@ -49,112 +28,155 @@ pub struct NotFinite {
     pub step: u64,
 }
 
-/// All that a [`Trainer`] is, as plain data to save.
+/// A number for each weight, in the order of [`Part::ALL`].
+pub(crate) type Parts = Vec<Vec<f32>>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub weights: Parts,
+    pub averages: Parts,
+    /// Adam's running means of the gradients, and of their squares.
+    pub means: Parts,
+    pub squares: Parts,
+}
+
+/// All that a [`Trainer`] is, as plain data to save. It is the same for every device.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     shape: Shape,
     steps: u64,
-    weights: Vec<Vec<f32>>,
-    averages: Vec<Vec<f32>>,
-    means: Vec<Vec<f32>>,
-    squares: Vec<Vec<f32>>,
+    pub(crate) state: State,
 }
 
-/// Trains one network. Its results do not depend on the number of threads in rayon's pool.
+impl Snapshot {
+    /// `weights`, with a fresh optimiser.
+    pub fn new(weights: &Weights) -> Snapshot {
+        let parts: Parts = Part::ALL.iter().map(|&part| weights[part].to_vec()).collect();
+        let zeros: Parts = parts.iter().map(|part| vec![0.0; part.len()]).collect();
+        let state = State { averages: parts.clone(), weights: parts, means: zeros.clone(), squares: zeros };
+        Snapshot { shape: weights.shape().clone(), steps: 0, state }
+    }
+
+    /// Whether it is whole, and of a network of this shape.
+    pub fn fits(&self, shape: &Shape) -> bool {
+        let State { weights, averages, means, squares } = &self.state;
+        self.shape == *shape && [weights, averages, means, squares].iter().all(|parts| shape.fits(parts))
+    }
+}
+
+/// Holds a [`State`] in the form that one way of computing wants.
+pub(crate) trait Engine: Send {
+    fn state(&self) -> State;
+    fn averages(&self) -> Parts;
+    fn losses(&self, examples: &Examples) -> Losses;
+    fn step(&mut self, examples: &Examples, step: Step) -> Result<(), NotFinite>;
+    fn settle(&mut self) -> Result<(), NotFinite> {
+        Ok(())
+    }
+}
+
+/// Trains one network. On the CPU, its results do not depend on the number of threads in rayon's pool.
 pub struct Trainer {
     shape: Shape,
     steps: u64,
-    weights: Vec<Numbers>,
-    averages: Vec<Vec<f32>>,
-    means: Vec<Vec<f32>>,
-    squares: Vec<Vec<f32>>,
+    engine: Box<dyn Engine>,
 }
 
 impl Trainer {
-    /// Starts from `weights`, with a fresh optimiser.
-    pub fn new(weights: &Weights) -> Trainer {
-        let parts: Vec<_> = Part::ALL.iter().map(|&part| weights[part].to_vec()).collect();
-        let zeros: Vec<_> = parts.iter().map(|part| vec![0.0; part.len()]).collect();
-        let (shape, averages, means) = (weights.shape().clone(), parts.clone(), zeros.clone());
-        Trainer::restore(Snapshot { shape, steps: 0, weights: parts, averages, means, squares: zeros })
-            .expect("weights fit their shape")
+    /// Goes on from `snapshot`.
+    ///
+    /// # Panics
+    /// If the snapshot is not whole; see [`Snapshot::fits`].
+    pub fn new(snapshot: Snapshot, processor: &Processor) -> Trainer {
+        assert!(snapshot.fits(&snapshot.shape), "the snapshot is not whole");
+        let Snapshot { shape, steps, state } = snapshot;
+        Trainer { engine: processor.engine(&shape, state), shape, steps }
     }
 
-    /// Goes on from a snapshot; `None` if its numbers do not fit its shape.
-    pub fn restore(
-        Snapshot { shape, steps, weights, averages, means, squares }: Snapshot,
-    ) -> Option<Trainer> {
-        [&weights, &averages, &means, &squares].iter().all(|parts| shape.fits(parts)).then(|| {
-            let weights =
-                Part::ALL.iter().zip(weights).map(|(&part, numbers)| Numbers::new(numbers, shape.of(part)));
-            Trainer { weights: weights.collect(), shape, steps, averages, means, squares }
-        })
-    }
-
-    /// Its state, to restore later.
+    /// Its state, to go on from later.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot {
-            shape: self.shape.clone(),
-            steps: self.steps,
-            weights: self.weights.iter().map(|part| part.get().to_vec()).collect(),
-            averages: self.averages.clone(),
-            means: self.means.clone(),
-            squares: self.squares.clone(),
-        }
-    }
-
-    /// The network's layout and width.
-    pub fn shape(&self) -> &Shape {
-        &self.shape
+        Snapshot { shape: self.shape.clone(), steps: self.steps, state: self.engine.state() }
     }
 
     /// The weights to play with.
     pub fn averaged(&self) -> Weights {
-        Weights::new(self.shape.clone(), self.averages.clone()).expect("averages fit their shape")
+        Weights::new(self.shape.clone(), self.engine.averages()).expect("averages fit their shape")
     }
 
     /// The losses on `examples`, which must not be empty, without learning from them.
     pub fn losses(&self, examples: &Examples) -> Losses {
-        let parts: Vec<_> = self.weights.iter().map(Numbers::matrix).collect();
-        loss(forward(&parts, &examples.batch), examples, 1.0).1
+        self.engine.losses(examples)
     }
 
-    /// Learns from `examples`, which must not be empty, and returns their losses before the step.
+    /// Learns from `examples`, which must not be empty. A GPU may still be at it when this returns.
     ///
     /// # Errors
-    /// If the loss or a new weight is not finite. The trainer should then be dropped.
-    pub fn step(&mut self, examples: &Examples, settings: &Settings) -> Result<Losses, NotFinite> {
-        let step = self.steps + 1;
-        let parts: Vec<Matrix> = self.weights.iter().map(|part| part.matrix().require_grad()).collect();
-        let (total, losses) = loss(forward(&parts, &examples.batch), examples, settings.value_weight);
-        if !Numbers::of(&total).get()[0].is_finite() {
-            return Err(NotFinite { step });
-        }
-        let mut found = total.backward();
-        let gradients: Vec<_> =
-            parts.iter().map(|part| part.grad_remove(&mut found).map(Numbers::of_plain)).collect();
-        // With the graph gone, the weights are changed in place and not copied.
-        drop((parts, total, found));
+    /// If a loss or a weight is not finite, at this step or a recent one. The trainer should then be dropped.
+    pub fn step(&mut self, examples: &Examples, settings: &Settings) -> Result<(), NotFinite> {
+        self.steps += 1;
+        self.engine.step(examples, Step::new(self.steps, &self.shape, settings))
+    }
 
-        // A short warm-up keeps Adam's first, full-sized steps from undoing a model that a run starts from.
-        let warmth = (step as f32 / 20.0).min(1.0);
-        let rate =
-            warmth * settings.learning_rate / (1.0 + step as f32 / settings.cooling_steps as f32).sqrt();
-        let averaging = 1.0 / (step / 20).clamp(1, settings.averaging_steps.max(1)) as f32;
-        for (index, (&part, gradient)) in Part::ALL.iter().zip(gradients).enumerate() {
-            let Some(gradient) = gradient else { continue };
-            let decays = matches!(part, Part::Input | Part::Value | Part::PlayRows | Part::SetupRows);
-            let decay = if decays { settings.weight_decay } else { 0.0 };
-            let rate =
-                if matches!(part, Part::PlayKinds | Part::SetupKinds) { KIND_RATE * rate } else { rate };
-            let weights = self.weights[index].get_mut();
-            let state =
-                [weights, &mut self.averages[index], &mut self.means[index], &mut self.squares[index]];
-            if !(Update { step, rate, decay, limit: part.limit(), averaging }).apply(gradient.get(), state) {
-                return Err(NotFinite { step });
-            }
+    /// Waits for the steps so far.
+    ///
+    /// # Errors
+    /// As [`Self::step`], for any of them.
+    pub fn settle(&mut self) -> Result<(), NotFinite> {
+        self.engine.settle()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::fixture;
+
+    fn trainer(weights: &Weights) -> Trainer {
+        Trainer::new(Snapshot::new(weights), &Processor::default())
+    }
+
+    #[test]
+    fn training_lowers_every_loss_and_gives_the_same_bits_on_any_threads_or_after_a_snapshot() {
+        for (blocks, steps) in [(0, 60), (1, 30)] {
+            let (model, examples) = fixture(blocks);
+            let train = |threads, pause_at| {
+                rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+                    let mut trainer = trainer(&model.weights());
+                    for step in 0..steps {
+                        if step == pause_at {
+                            trainer = Trainer::new(trainer.snapshot(), &Processor::default());
+                        }
+                        trainer.step(&examples, &Settings::default()).unwrap();
+                    }
+                    trainer
+                })
+            };
+            let (before, trainer) = (trainer(&model.weights()).losses(&examples), train(1, 99));
+            let after = trainer.losses(&examples);
+            assert!(after.value < before.value && after.policy < before.policy && after.setup < before.setup);
+            assert!(trainer.averaged() == train(3, 25).averaged());
         }
-        self.steps = step;
-        Ok(losses)
+    }
+
+    #[test]
+    fn a_loss_that_is_not_finite_names_its_step_and_changes_nothing() {
+        let (model, mut examples) = fixture(0);
+        let mut trainer = trainer(&model.weights());
+        trainer.step(&examples, &Settings::default()).unwrap();
+        let before = trainer.averaged();
+        examples.policy[0] = f32::NAN;
+        assert_eq!(trainer.step(&examples, &Settings::default()), Err(NotFinite { step: 2 }));
+        assert!(trainer.averaged() == before);
+    }
+
+    #[test]
+    fn a_residual_network_names_the_first_bad_step_when_it_settles() {
+        let (model, good) = fixture(1);
+        let (mut trainer, mut bad) = (trainer(&model.weights()), good.clone());
+        bad.policy[0] = f32::NAN;
+        [&good, &bad, &good]
+            .iter()
+            .for_each(|examples| trainer.step(examples, &Settings::default()).unwrap());
+        assert_eq!(trainer.settle(), Err(NotFinite { step: 2 }));
     }
 }

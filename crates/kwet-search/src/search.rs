@@ -17,7 +17,7 @@ const REUSE_DEPTH: u32 = 4;
 enum Awaiting {
     Nothing,
     Value,
-    /// The root's first visit takes the value as well.
+    /// A first visit takes the value as well.
     Policy,
 }
 
@@ -32,6 +32,7 @@ pub struct Search<G: Game> {
     root_keys: usize,
     pub(crate) halving: Halving,
     pub(crate) is_gumbel: bool,
+    is_eager: bool,
     simulations_left: u32,
     pub(crate) simulations: u64,
 
@@ -58,6 +59,7 @@ impl<G: Game> Search<G> {
             root_keys: 1,
             halving: Halving::new(),
             is_gumbel: false,
+            is_eager: false,
             simulations_left: 0,
             simulations: 0,
             awaiting: Awaiting::Nothing,
@@ -68,6 +70,12 @@ impl<G: Game> Search<G> {
             weights: Vec::new(),
             buffers: Default::default(),
         }
+    }
+
+    /// Whether to request a position's policy along with its value, and not on its second visit, which most never
+    /// get. [`Self::run`] sets this from [`Evaluator::is_costly`].
+    pub fn set_eager(&mut self, is_eager: bool) {
+        self.is_eager = is_eager;
     }
 
     /// Forgets all that was searched.
@@ -126,6 +134,7 @@ impl<G: Game> Search<G> {
     /// Carries out the plan, one evaluation at a time.
     pub fn run(&mut self, evaluator: &mut (impl Evaluator + ?Sized)) {
         let (mut batch, mut predictions) = std::mem::take(&mut self.buffers);
+        self.is_eager = evaluator.is_costly();
         batch.clear();
         while self.request(&mut batch) {
             evaluator.evaluate(&batch, &mut predictions);
@@ -187,7 +196,7 @@ impl<G: Game> Search<G> {
             let node = self.tree[self.node];
             let mover = self.game.to_act(&self.state);
             if node.visits == 0 && self.node != ROOT {
-                let Some(winner) = self.result() else { return Awaiting::Value };
+                let Some(winner) = self.result() else { return self.first_request(mover) };
                 self.tree[self.node].prove(winner, 0);
                 return self.finish_simulation();
             }
@@ -195,8 +204,7 @@ impl<G: Game> Search<G> {
                 return self.finish_simulation();
             }
             if !node.is_expanded() {
-                // Searching past one's own secret actions would let the opponent answer them.
-                if self.game.is_secret(&self.root) && mover != self.game.to_act(&self.root) {
+                if self.is_horizon(mover) {
                     return self.finish_simulation();
                 }
                 self.actions.clear();
@@ -225,6 +233,22 @@ impl<G: Game> Search<G> {
                 self.keys.push(self.game.key(&self.state));
             }
         }
+    }
+
+    /// Searching past one's own secret actions would let the opponent answer them.
+    #[inline]
+    fn is_horizon(&self, mover: Player) -> bool {
+        self.game.is_secret(&self.root) && mover != self.game.to_act(&self.root)
+    }
+
+    #[inline]
+    fn first_request(&mut self, mover: Player) -> Awaiting {
+        if !self.is_eager || self.is_horizon(mover) {
+            return Awaiting::Value;
+        }
+        self.actions.clear();
+        self.game.search_actions(&self.state, &mut self.actions);
+        if self.actions.len() > 1 { Awaiting::Policy } else { Awaiting::Value }
     }
 
     /// The winner, if the game is over in the present state.

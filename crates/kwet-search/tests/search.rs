@@ -205,3 +205,29 @@ fn a_better_lead_outranks_more_visits_only_when_it_rests_on_enough_of_them() {
     assert!(assured_lead(0.11, 80, 1000) < most_visited);
     assert!(assured_lead(0.9, 5, 1000) < most_visited);
 }
+
+#[test]
+fn a_costly_network_gets_the_same_search_from_fewer_evaluations() {
+    struct Counted(bool, u32);
+    impl Evaluator for Counted {
+        fn evaluate(&mut self, batch: &Batch, out: &mut Predictions) {
+            self.1 += 1;
+            Noisy.evaluate(batch, out);
+        }
+
+        fn is_costly(&self) -> bool {
+            self.0
+        }
+    }
+    let curtain = Position::new(&Sittuyin::named("sittuyin-curtain").unwrap());
+    for position in [position("sittuyin", MIDDLEGAME), curtain] {
+        let [(lazy, twice), (eager, once)] = [false, true].map(|is_costly| {
+            let (mut search, mut network) = (searched(&position, 0), Counted(is_costly, 0));
+            search.plan(3000);
+            search.run(&mut network);
+            ((search.value(), search.lines(1)[0].actions.clone()), network.1)
+        });
+        assert_eq!(lazy, eager);
+        assert!(once <= 3000 && twice > 3000, "{once} and {twice}");
+    }
+}

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub struct Settings {
     /// Games between one network and the next.
     pub games_per_round: u32,
+    /// Games that a [`Fleet`](crate::Fleet) plays at once.
+    pub games_in_flight: u32,
     /// New simulations for each action.
     pub simulations: u32,
     /// Actions that each search begins with.
@@ -31,6 +33,7 @@ impl Default for Settings {
     fn default() -> Settings {
         Settings {
             games_per_round: 64,
+            games_in_flight: 64,
             simulations: 48,
             candidates: 16,
             value_scale: 0.25,

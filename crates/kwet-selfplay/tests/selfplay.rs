@@ -5,21 +5,58 @@ use std::sync::atomic::AtomicBool;
 
 use kwet_game::{Game, seeded_rng};
 use kwet_model::{Experience, Model, Network, Weights};
-use kwet_selfplay::{Lessons, SelfPlay, Settings, Shard, Targets, Window};
+use kwet_selfplay::{Fleet, Lessons, SelfPlay, Settings, Shard, Targets, Window};
 use kwet_sittuyin::Sittuyin;
 
 fn game() -> Sittuyin {
     Sittuyin::named("sittuyin").unwrap()
 }
 
-fn play(seed: u64, round: u64, games: Range<u64>, threads: usize, stop: bool) -> Option<Shard> {
+fn network() -> Network {
     let weights = Weights::untrained::<Sittuyin>(32, 0.2, &mut seeded_rng(0, &[]));
-    let network = Network::new(&Model::new(game().rules(), &weights, Experience::default()));
+    Network::new(&Model::new(game().rules(), &weights, Experience::default()))
+}
+
+fn selfplay(seed: u64, games_in_flight: u32) -> SelfPlay<Sittuyin> {
     let mut settings = Settings::default();
-    settings.simulations = 4;
-    let selfplay = SelfPlay::new(&game(), settings, Default::default(), seed);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    pool.install(|| selfplay.play(&network, round, games, &AtomicBool::new(stop)))
+    (settings.simulations, settings.games_in_flight) = (4, games_in_flight);
+    SelfPlay::new(&game(), settings, Default::default(), seed)
+}
+
+fn on<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+fn play(seed: u64, round: u64, games: Range<u64>, threads: usize, stop: bool) -> Option<Shard> {
+    on(threads, || selfplay(seed, 1).play(&network(), round, games, &AtomicBool::new(stop), || {}).0)
+}
+
+#[test]
+fn a_fleet_plays_the_same_games_as_one_thread_at_a_time() {
+    let expected = play(1, 7, 3..23, 1, false);
+    for (in_flight, threads) in [(1, 1), (9, 3), (300, 2)] {
+        let (mut fleet, mut others) = (Fleet::new(&selfplay(1, in_flight), 3..23), 0);
+        let shard = on(threads, || fleet.play(&network(), 7, 3..23, &AtomicBool::new(false), || others += 1));
+        assert_eq!((&shard, others), (&expected, 1));
+        let simulations = shard.unwrap().games.iter().map(|game| game.simulations()).sum::<u64>();
+        assert_eq!(fleet.work().simulations, simulations);
+    }
+}
+
+#[test]
+fn an_endless_fleet_carries_its_games_over_rounds_and_stops_and_gives_each_once() {
+    let (mut fleet, all) = (Fleet::new(&selfplay(1, 8), 0..u64::MAX), play(1, 0, 0..80, 2, false).unwrap());
+    let mut numbers = Vec::new();
+    for round in 0..4 {
+        let games = 5 * round..5 * round + 5;
+        assert_eq!(fleet.play(&network(), round, games.clone(), &AtomicBool::new(true), || {}), None);
+        let shard = fleet.play(&network(), round, games, &AtomicBool::new(false), || {}).unwrap();
+        assert_eq!((shard.round, shard.first_game), (round, 5 * round));
+        numbers.extend(shard.games.iter().map(|game| all.games.iter().position(|other| other == game)));
+    }
+    numbers.sort();
+    numbers.dedup();
+    assert!(numbers.len() == 20 && numbers[0].is_some(), "{numbers:?}");
 }
 
 #[test]

@@ -65,6 +65,8 @@ pub enum Fault {
     TooLarge,
     #[error("it is damaged: {0}")]
     Damaged(String),
+    #[error("it is stale: {0}")]
+    Stale(String),
 }
 
 impl Fault {

@@ -1,15 +1,18 @@
 //! Speed, measured on the real loop.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use kwet_game::Game;
-use kwet_model::{Model, Network};
+use kwet_game::{Game, seeded_rng};
+use kwet_model::{Experience, Model, Network, Weights};
+use kwet_net::{Device, Processor};
+use kwet_selfplay::{Fleet, Lessons};
 use serde::Serialize;
 
-use crate::config::Config;
-use crate::learner::{Learner, Round};
-use crate::{Activity, Edits, TrainError};
+use crate::alarm::with_alarm;
+use crate::learner::{Learner, Round, first_weights};
+use crate::source::{Local, Source, lane};
+use crate::{Activity, Edits, GpuCheck, TrainError, hardware, recipe};
 
 /// What [`bench`] measured.
 #[derive(Clone, Debug, Serialize)]
@@ -18,30 +21,116 @@ pub struct Bench {
     /// The rates.
     #[serde(flatten)]
     pub activity: Activity,
-    /// The evaluator's kernel.
+    /// For a residual network, the positions that it evaluated in self-play.
+    pub evaluations_per_second: Option<f64>,
+    /// The evaluator's kernel, or `burn` for a residual network.
     pub kernel: &'static str,
-    /// The network's hidden units.
+    /// The network's hidden units or channels.
     pub width: usize,
+    /// Its residual blocks.
+    pub blocks: usize,
+    /// The positions in a batch of self-play.
+    pub selfplay_batch: usize,
+    /// The positions in a training step.
+    pub train_batch: usize,
+    /// The GPU, if one was used.
+    pub gpu: Option<GpuCheck>,
 }
 
-/// Runs rounds of the default recipe on the current rayon pool for about `time`, and saves nothing.
-/// It starts from `model`.
+/// Runs the default recipe with `edits` on the current rayon pool for about `time`, and saves nothing. It starts from
+/// `model`, if there is one.
 ///
 /// # Errors
-/// If the model is not of this game.
+/// If the model does not fit the game or the edits, or the device cannot be used.
 pub fn bench<G: Game>(
     game: &G,
-    model: &Model,
+    model: Option<&Model>,
     edits: &Edits,
+    device: Device,
     time: Duration,
     stop: &AtomicBool,
 ) -> Result<Bench, TrainError> {
-    model.learned::<G>().map_err(TrainError::Refused)?;
-    let config = Config::new(game.rules()).edited(edits);
-    let weights = model.weights();
-    let mut learner = Learner::starting_from(game, config, &weights);
-    let started = Instant::now();
-    while learner.round(false, stop, |_| Ok(()))? == Round::Done && started.elapsed() < time {}
-    let kernel = Network::new(&learner.model()).kernel();
-    Ok(Bench { activity: learner.tally.activity(), kernel, width: weights.shape().width })
+    let (config, processor) = recipe::new_run(game, edits, model, device, true)?;
+    let (weights, sizes) =
+        (first_weights::<G>(&config, model)?, [lane::<G>(&config.selfplay), config.replay.batch]);
+    let shape = weights.shape();
+    let gpu = hardware::check(game, &processor, shape, sizes, stop)?;
+    let mut learner = Learner::starting_from(game, config, &weights, &processor);
+    let mut bench = Bench {
+        activity: learner.tally.activity(),
+        evaluations_per_second: None,
+        kernel: "burn",
+        width: shape.width,
+        blocks: shape.blocks,
+        selfplay_batch: if shape.is_residual() { sizes[0] } else { 1 },
+        train_batch: sizes[1],
+        gpu,
+    };
+    if shape.is_residual() {
+        measure_training(&mut learner, time / 3, stop, &mut bench)?;
+        measure_fleet(&learner, &processor, time / 3, stop, &mut bench);
+    } else {
+        let mut source =
+            Source::Local(Box::new(Local::new(learner.config.selfplay(&learner.game), &processor, false)));
+        let started = Instant::now();
+        while learner.round(&mut source, false, stop, &mut drop, |_| Ok(()))? == Round::Done
+            && started.elapsed() < time
+        {}
+        (bench.activity, bench.kernel) = (learner.tally.activity(), Network::new(&learner.model()).kernel());
+    }
+    Ok(bench)
+}
+
+/// A residual network's games take minutes, so it learns from those of a sparse one. The first lesson is not timed.
+fn measure_training<G: Game>(
+    learner: &mut Learner<G>,
+    time: Duration,
+    stop: &AtomicBool,
+    bench: &mut Bench,
+) -> Result<(), TrainError> {
+    let sparse = Weights::untrained::<G>(32, 0.2, &mut seeded_rng(0, &[]));
+    let network = Network::new(&Model::new(learner.game.rules(), &sparse, Experience::default()));
+    let Some(shard) = learner.config.selfplay(&learner.game).play(&network, 0, 0..128, stop, || {}).0 else {
+        return Ok(());
+    };
+    learner.window.push(
+        Lessons::of(&learner.game, &shard, &learner.config.targets).expect("self-play games are legal"),
+    );
+    let (mut started, mut steps) = (None, 1);
+    while started.is_none_or(|started: Instant| started.elapsed() < time || learner.tally.samples == 0) {
+        let lesson = Instant::now();
+        if learner.take_steps(steps, steps, stop)? != Round::Done || stop.load(Ordering::Relaxed) {
+            break;
+        }
+        if started.is_none() {
+            (started, learner.tally) = (Some(Instant::now()), Default::default());
+        }
+        // A GPU gets as many steps at a time as a round would give it, and a CPU is not kept long past the time.
+        steps *= if lesson.elapsed() < time / 8 { 2 } else { 1 };
+    }
+    learner.tally.training = started.map_or(Duration::ZERO, |started| started.elapsed());
+    bench.activity = learner.tally.activity();
+    Ok(())
+}
+
+/// The first stretch is not timed: it takes the games past their set-ups.
+fn measure_fleet<G: Game>(
+    learner: &Learner<G>,
+    processor: &Processor,
+    time: Duration,
+    stop: &AtomicBool,
+    bench: &mut Bench,
+) {
+    let mut fleet = Fleet::new(&learner.config.selfplay(&learner.game), 0..u64::MAX);
+    let network = processor.evaluator(&learner.model().weights(), bench.selfplay_batch);
+    let [(before, started), (after, ended)] = [(); 2].map(|()| {
+        let deadline = Some(Instant::now() + time);
+        with_alarm(deadline, stop, |stop| fleet.play(&network, 0, 0..u32::MAX.into(), stop, || {}));
+        (fleet.work(), Instant::now())
+    });
+    let (activity, seconds) = (&mut bench.activity, (ended - started).as_secs_f64());
+    activity.selfplay_seconds = seconds;
+    activity.sims_per_second = (after.simulations - before.simulations) as f64 / seconds;
+    activity.positions_per_second = (after.positions - before.positions) as f64 / seconds;
+    bench.evaluations_per_second = Some((after.evaluations - before.evaluations) as f64 / seconds);
 }

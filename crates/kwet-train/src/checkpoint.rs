@@ -15,6 +15,8 @@ pub(crate) struct Place {
     pub rounds_in_generation: u64,
     /// The oldest round in the replay window.
     pub first_round: u64,
+    /// Names the last shard of another run that this one was taught from.
+    pub last_taught: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -27,7 +29,7 @@ struct Contents {
 
 pub(crate) struct Checkpoint {
     pub place: Place,
-    pub trainer: Trainer,
+    pub trainer: Snapshot,
     /// The model that plays the next round. It names the run's rules.
     pub player: Model,
 }
@@ -36,9 +38,9 @@ impl Checkpoint {
     pub fn load(path: &Path) -> Result<Checkpoint, FileError> {
         let Contents { place, trainer, player } = kwet_store::load(Kind::Checkpoint, path)?;
         let player = Model::from_bytes(&player).map_err(|fault| fault.at(path))?;
-        let trainer = Trainer::restore(trainer).filter(|trainer| trainer.shape() == player.shape());
-        let trainer =
-            trainer.ok_or_else(|| Fault::Damaged("its weights do not fit its shape".into()).at(path))?;
+        if !trainer.fits(player.shape()) {
+            return Err(Fault::Damaged("its weights do not fit its shape".into()).at(path));
+        }
         Ok(Checkpoint { place, trainer, player })
     }
 

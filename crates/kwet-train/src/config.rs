@@ -5,10 +5,13 @@ mod keys;
 
 use std::fmt::Write;
 
-use kwet_game::Rules;
+use kwet_game::{Game, Rules};
+use kwet_model::Shape;
+use kwet_selfplay::SelfPlay;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
+use crate::TrainError;
 pub use edits::Edits;
 
 /// The first line of a run's `config.toml`.
@@ -34,10 +37,13 @@ pub(crate) struct Config {
     pub generation: Generation,
     pub evaluation: Evaluation,
     pub storage: Storage,
+    pub cluster: Cluster,
+    pub slurm: Slurm,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Network {
+    pub blocks: usize,
     pub width: usize,
     pub material_prior: f32,
 }
@@ -68,6 +74,23 @@ pub(crate) struct Storage {
     pub models: u64,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Cluster {
+    pub tasks: u64,
+    pub retries: u64,
+    pub wait_minutes: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Slurm {
+    pub partition: String,
+    pub account: String,
+    pub cpus_per_task: u64,
+    pub task_minutes: u64,
+    pub options: Vec<String>,
+    pub program: String,
+}
+
 impl Config {
     /// The default recipe for `rules`.
     pub fn new(rules: &Rules) -> Config {
@@ -77,7 +100,7 @@ impl Config {
         let common = Config {
             rules: rules.resolved(),
             seed: 1,
-            network: Network { width: 128, material_prior: 0.2 },
+            network: Network { blocks: 0, width: 128, material_prior: 0.2 },
             selfplay: Default::default(),
             search,
             targets: Default::default(),
@@ -90,10 +113,26 @@ impl Config {
                 nodes: 100,
             },
             storage: Storage { shard_megabytes: 256, models: 32 },
+            cluster: Cluster { tasks: 0, retries: 3, wait_minutes: 240.0 },
+            slurm: Slurm { task_minutes: 30, ..Slurm::default() },
         };
         let changes =
             RECIPES.iter().find(|(game, _)| *game == rules.book().game).map_or("", |(_, changes)| changes);
         common.edited(&Edits::from_toml(changes).expect("a built-in recipe is valid"))
+    }
+
+    pub fn shape<G: Game>(&self) -> Result<Shape, TrainError> {
+        let Network { blocks, width, .. } = self.network;
+        Shape::new(G::layout(), blocks, width).ok_or_else(|| {
+            let most = Shape::MAX_CHANNELS;
+            TrainError::Refused(format!(
+                "network.width cannot be {width} in a residual network; it takes up to {most}"
+            ))
+        })
+    }
+
+    pub fn selfplay<G: Game>(&self, game: &G) -> SelfPlay<G> {
+        SelfPlay::new(game, self.selfplay, self.search, self.seed)
     }
 
     fn table(&self) -> Table {
@@ -142,8 +181,6 @@ fn place_of<'a>(table: &'a mut Table, name: &str) -> Option<&'a mut Value> {
 
 #[cfg(test)]
 mod tests {
-    use kwet_game::Game;
-
     use super::keys::{KEYS, Takes};
     use super::*;
 

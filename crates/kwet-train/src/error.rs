@@ -15,12 +15,30 @@ pub enum TrainError {
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] FileError),
-    /// An opponent cannot play, or was still starting when the run was interrupted.
+    /// An opponent cannot play.
     #[error("evaluation.opponents: {0}")]
-    Opponent(#[from] kwet_arena::PlayerError),
+    Opponent(kwet_arena::PlayerError),
+    /// The device cannot be used.
+    #[error(transparent)]
+    Device(#[from] kwet_net::DeviceError),
+    /// A cluster did not deliver a round's games.
+    #[error("{0}; the same command resumes")]
+    Cluster(String),
+    /// The caller stopped it while it was starting.
+    #[error("interrupted")]
+    Interrupted,
     /// Training diverged.
     #[error("{0}; the last good model is kept. Try a lower optimiser.learning_rate")]
     Diverged(#[from] kwet_net::NotFinite),
+}
+
+impl From<kwet_arena::PlayerError> for TrainError {
+    fn from(error: kwet_arena::PlayerError) -> TrainError {
+        match error {
+            kwet_arena::PlayerError::Interrupted => TrainError::Interrupted,
+            error => TrainError::Opponent(error),
+        }
+    }
 }
 
 impl TrainError {
@@ -30,7 +48,8 @@ impl TrainError {
             TrainError::Refused(_) | TrainError::Locked(_) => true,
             TrainError::File(error) => !matches!(error.fault, Fault::Unwritable(_)),
             TrainError::Opponent(error) => error.is_bad_input(),
-            TrainError::Diverged(_) => false,
+            TrainError::Device(error) => !matches!(error, kwet_net::DeviceError::Faulty { .. }),
+            TrainError::Cluster(_) | TrainError::Interrupted | TrainError::Diverged(_) => false,
         }
     }
 }

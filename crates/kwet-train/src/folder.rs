@@ -31,11 +31,11 @@ pub(crate) const CHECKPOINTS: Series =
 #[derive(Clone)]
 pub(crate) struct Folder(pub PathBuf);
 
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> FileError {
+pub(crate) fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> FileError {
     move |error| Fault::Unwritable(error).at(path)
 }
 
@@ -54,6 +54,10 @@ impl Folder {
 
     pub fn tensorboard(&self) -> PathBuf {
         self.0.join("tensorboard")
+    }
+
+    pub fn orders(&self) -> PathBuf {
+        self.0.join("orders")
     }
 
     pub fn file(&self, series: Series, number: u64) -> PathBuf {

@@ -7,14 +7,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use kwet_game::{Game, seeded_rng};
-use kwet_model::{Experience, Model, Network, Weights};
-use kwet_net::{Losses, NotFinite, Trainer};
-use kwet_selfplay::{Lessons, SelfPlay, Shard, Window};
+use kwet_model::{Experience, Model, Weights};
+use kwet_net::{Losses, NotFinite, Processor, Snapshot, Trainer};
+use kwet_selfplay::{Lessons, Shard, Window};
 use rayon::prelude::*;
 
-use crate::TrainError;
 use crate::config::Config;
 use crate::report::Tally;
+use crate::source::{Played, Request, Source};
+use crate::{TrainError, recipe};
 
 /// The purposes that a run draws random numbers for. Self-play has number 1.
 #[derive(Clone, Copy)]
@@ -39,26 +40,28 @@ pub(crate) struct Learner<G: Game> {
     pub window: Window<G>,
     pub experience: Experience,
     pub tally: Tally,
-    /// The next round's games and the time that they took, if they have been played.
-    ahead: Option<(Shard, Duration)>,
+    /// The next round's games, if they have been played.
+    ahead: Played,
 }
 
 /// How a round ended.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Round {
     Done,
-    /// By a stop that came before anything had changed.
+    /// By a stop that came before anything had changed, or for want of shards.
     NotBegun,
     /// By a stop in the middle of training, which leaves the learner unfit to save.
     BrokenOff,
 }
 
 /// The weights that a new run starts from.
-pub(crate) fn first_weights<G: Game>(config: &Config, init: Option<&Model>) -> Weights {
-    let rng = &mut seeded_rng(config.seed, &[Stream::Weights as u64]);
+pub(crate) fn first_weights<G: Game>(config: &Config, init: Option<&Model>) -> Result<Weights, TrainError> {
+    let (shape, rng) = (config.shape::<G>()?, &mut seeded_rng(config.seed, &[Stream::Weights as u64]));
     match init {
-        Some(model) => model.weights().widened(config.network.width, rng),
-        None => Weights::untrained::<G>(config.network.width, config.network.material_prior, rng),
+        Some(model) => {
+            recipe::check_start::<G>(model, &shape).map(|()| model.weights().widened(shape.width, rng))
+        }
+        None => Ok(Weights::shaped::<G>(shape, config.network.material_prior, rng)),
     }
 }
 
@@ -70,59 +73,82 @@ impl<G: Game> Learner<G> {
     }
 
     /// With no experience.
-    pub fn starting_from(game: &G, config: Config, weights: &Weights) -> Self {
+    pub fn starting_from(game: &G, config: Config, weights: &Weights, processor: &Processor) -> Self {
         let player = Model::new(game.rules(), weights, Experience::default());
-        Learner::new(game, config, Trainer::new(weights), player, Experience::default())
+        Learner::new(
+            game,
+            config,
+            Trainer::new(Snapshot::new(weights), processor),
+            player,
+            Experience::default(),
+        )
     }
 
     pub fn model(&self) -> Model {
         Model::new(self.game.rules(), &self.trainer.averaged(), self.experience)
     }
 
-    /// Plays a round, unless that has been done ahead, gives its games to `keep`, and learns from them.
+    /// Gets a round's games, unless that has been done ahead, gives them to `keep`, and learns from them.
     pub fn round(
         &mut self,
+        source: &mut Source<G>,
         is_last: bool,
         stop: &AtomicBool,
+        warn: &mut dyn FnMut(String),
         keep: impl FnOnce(&Shard) -> Result<(), TrainError> + Send,
     ) -> Result<Round, TrainError> {
-        let config = &self.config;
-        let selfplay = SelfPlay::new(&self.game, config.selfplay, config.search, config.seed);
         let (Experience { rounds, games, .. }, count) =
-            (self.experience, config.selfplay.games_per_round.into());
-        let played = self.ahead.take().or_else(|| {
-            let network = Network::new(&self.player);
-            let (shard, took) = selfplay.play_beside(&network, rounds, games..games + count, stop, || {});
-            Some((shard?, took))
-        });
-        let Some((shard, took)) = played.filter(|_| !stop.load(Ordering::Relaxed)) else {
+            (self.experience, self.config.selfplay.games_per_round.into());
+        if self.ahead.is_none() && !stop.load(Ordering::Relaxed) {
+            let request = Request { player: &self.player, round: rounds, games: games..games + count };
+            self.ahead = source.play(request, stop, warn, || {})?;
+        }
+        let Some((shard, took)) = self.ahead.take().filter(|_| !stop.load(Ordering::Relaxed)) else {
             return Ok(Round::NotBegun);
         };
         self.tally.add_games(&shard.games, took);
 
-        let started = Instant::now();
-        self.player = self.model();
-        let (network, mut outcome) = (Network::new(&self.player), Ok(Round::BrokenOff));
-        let next = games + count..games + count + if is_last { 0 } else { count };
-        let learn = || outcome = keep(&shard).and_then(|()| Ok(self.learn(&shard, stop)?));
-        let (ahead, took) = selfplay.play_beside(&network, rounds + 1, next, stop, learn);
-        self.ahead = ahead.filter(|_| !is_last).map(|shard| (shard, took));
-        self.tally.training += started.elapsed().saturating_sub(took);
+        let (started, player) = (Instant::now(), self.model());
+        self.player = player.clone();
+        let (mut outcome, mut learning) = (Ok(Round::BrokenOff), Duration::ZERO);
+        let wanted = if is_last || source.teacher().is_some() { 0 } else { count };
+        let request =
+            Request { player: &player, round: rounds + 1, games: games + count..games + count + wanted };
+        self.ahead = source.play(request, stop, warn, || {
+            outcome = keep(&shard).and_then(|()| Ok(self.learn(&shard, stop)?));
+            learning = started.elapsed();
+        })?;
+        self.tally.training += match &self.ahead {
+            Some((_, took)) if matches!(source, Source::Local(_)) && !player.shape().is_residual() => {
+                started.elapsed().saturating_sub(*took)
+            }
+            _ => learning,
+        };
         outcome
     }
 
     fn learn(&mut self, shard: &Shard, stop: &AtomicBool) -> Result<Round, NotFinite> {
         let config = &self.config;
-        self.window.push(Lessons::of(&self.game, shard, &config.targets).expect("self-play games are legal"));
+        self.window
+            .push(Lessons::of(&self.game, shard, &config.targets).expect("every source gives legal games"));
         let positions: u64 = shard.games.iter().map(|game| game.positions()).sum();
         let share = f64::from(config.replay.window_share);
         self.window.trim(((self.experience.positions + positions) as f64 * share) as usize);
         let steps =
             (positions as f64 * f64::from(config.replay.reuse) / config.replay.batch as f64).ceil() as u64;
-        let mut stopped = None;
+        let round = self.take_steps(shard.round, steps, stop)?;
+        self.experience.rounds += 1;
+        self.experience.games += shard.games.len() as u64;
+        self.experience.positions += positions;
+        Ok(round)
+    }
+
+    /// Trains on the window. `round` names the batches that are drawn.
+    pub fn take_steps(&mut self, round: u64, steps: u64, stop: &AtomicBool) -> Result<Round, NotFinite> {
+        let (config, mut stopped) = (&self.config, None);
         for first in (0..steps).step_by(BATCHES_AT_A_TIME as usize) {
             let draw = |step| {
-                let rng = &mut seeded_rng(config.seed, &[Stream::Batches as u64, shard.round, step]);
+                let rng = &mut seeded_rng(config.seed, &[Stream::Batches as u64, round, step]);
                 self.window.sample(config.replay.batch, rng)
             };
             let batches: Vec<_> =
@@ -136,16 +162,14 @@ impl<G: Game> Learner<G> {
                 self.tally.samples += examples.batch.len() as u64;
             }
         }
-        self.experience.rounds += 1;
-        self.experience.games += shard.games.len() as u64;
-        self.experience.positions += positions;
-        Ok(Round::Done)
+        self.trainer.settle().map(|()| Round::Done)
     }
 
     /// The losses on positions that were trained on, and on those of games that never are.
     pub fn losses(&self) -> [Option<Losses>; 2] {
         let rng = &mut seeded_rng(self.config.seed, &[Stream::HeldOut as u64, self.experience.rounds]);
-        [self.window.sample(8192, rng), self.window.sample_held_out(8192, rng)]
+        let count = (8 * self.config.replay.batch).clamp(256, 8192);
+        [self.window.sample(count, rng), self.window.sample_held_out(count, rng)]
             .map(|examples| examples.map(|examples| self.trainer.losses(&examples)))
     }
 }

@@ -53,8 +53,8 @@ impl Tally {
 
 /// A stretch of self-play and training. Each rate is over the time of its own stage, on all threads together.
 ///
-/// The stages overlap. Self-play's time is that which a thread spends in games, on average, and training has
-/// the rest, waiting included.
+/// The stages overlap. Where they share this machine's threads, self-play's time is that which a thread spends in
+/// games, on average, and training has the rest, waiting included. On a GPU or a cluster, each has its time by the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Activity {

@@ -2,7 +2,7 @@
 
 use kwet_game::Game;
 use kwet_model::Model;
-use kwet_net::Trainer;
+use kwet_net::{Processor, Snapshot, Trainer};
 use kwet_selfplay::{Lessons, Shard};
 use kwet_store::{Fault, FileError};
 
@@ -10,29 +10,23 @@ use crate::checkpoint::{Checkpoint, Place};
 use crate::config::Config;
 use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
 use crate::learner::{Learner, first_weights};
-use crate::{Edits, TrainError};
+use crate::{Edits, Job, Launcher, TrainError, recipe};
 
-/// The run's config or the game's defaults, with `edits`. A new run is as wide as `init`, unless it asks for more.
+/// The run's config with the job's edits, and what it is to be computed on.
 pub(crate) fn resolve_config<G: Game>(
     game: &G,
     folder: &Folder,
-    edits: &Edits,
-    init: Option<&Model>,
-) -> Result<Config, TrainError> {
-    let mut config = Config::new(game.rules());
-    if folder.config().exists() {
-        let saved = Edits::from_file(&folder.config())?;
-        check_rules(game, folder, saved.rules().unwrap_or(&config.rules))?;
-        config = config.edited(&saved);
-    } else if let Some(width) = init.map(|model| model.shape().width) {
-        if let Some(asked) = edits.whole("network.width").filter(|&asked| asked < width as u64) {
-            return Err(TrainError::Refused(format!(
-                "network.width is {asked}, but the model to start from has {width}, and can only be widened"
-            )));
-        }
-        config.network.width = width;
+    job: &Job,
+) -> Result<(Config, Processor), TrainError> {
+    if !folder.config().exists() {
+        let plays_here = job.launcher == Launcher::Local && job.shards.is_empty();
+        return recipe::new_run(game, &job.edits, job.init.as_ref(), job.device, plays_here);
     }
-    Ok(config.edited(edits))
+    let (defaults, saved) = (Config::new(game.rules()), Edits::from_file(&folder.config())?);
+    check_rules(game, folder, saved.rules().unwrap_or(&defaults.rules))?;
+    let config = defaults.edited(&saved).edited(&job.edits);
+    let processor = recipe::open(job.device, Some(config.network.blocks as u64))?;
+    Ok((config, processor))
 }
 
 fn mismatch(folder: &Folder, difference: String) -> TrainError {
@@ -59,7 +53,7 @@ fn check_rules<G: Game>(game: &G, folder: &Folder, saved: &str) -> Result<(), Tr
 }
 
 /// Damage is set aside with a warning. A newer or unreadable file is not damage, and stops the run.
-fn survive<T>(
+pub(crate) fn survive<T>(
     loaded: Result<T, FileError>,
     folder: &Folder,
     warn: &mut dyn FnMut(String),
@@ -96,7 +90,7 @@ fn last_good(folder: &Folder, warn: &mut dyn FnMut(String)) -> Result<Option<Che
             ));
         }
         let place = Place { experience, ..Place::default() };
-        Checkpoint { place, trainer: Trainer::new(&model.weights()), player: model }
+        Checkpoint { place, trainer: Snapshot::new(&model.weights()), player: model }
     }))
 }
 
@@ -104,22 +98,21 @@ fn last_good(folder: &Folder, warn: &mut dyn FnMut(String)) -> Result<Option<Che
 pub(crate) fn learner<G: Game>(
     game: &G,
     folder: &Folder,
-    mut config: Config,
+    config: Config,
+    processor: &Processor,
     init: Option<&Model>,
     warn: &mut dyn FnMut(String),
 ) -> Result<(Learner<G>, Place), TrainError> {
     let Some(Checkpoint { place, trainer, player }) = last_good(folder, warn)? else {
-        let weights = first_weights::<G>(&config, init);
-        config.network.width = weights.shape().width;
-        return Ok((Learner::starting_from(game, config, &weights), Place::default()));
+        let weights = first_weights::<G>(&config, init)?;
+        return Ok((Learner::starting_from(game, config, &weights, processor), Place::default()));
     };
     check_rules(game, folder, player.rules())?;
-    let (shape, layout) = (trainer.shape(), G::layout());
-    if shape.width != config.network.width {
-        return Err(mismatch(
-            folder,
-            format!("it has network.width={}, not {}", shape.width, config.network.width),
-        ));
+    let (shape, layout, asked) = (player.shape(), G::layout(), &config.network);
+    for (key, was, now) in [("blocks", shape.blocks, asked.blocks), ("width", shape.width, asked.width)] {
+        if was != now {
+            return Err(mismatch(folder, format!("it has network.{key}={was}, not {now}")));
+        }
     }
     if shape.layout != layout {
         return Err(mismatch(
@@ -133,7 +126,7 @@ pub(crate) fn learner<G: Game>(
             folder.0.display()
         ));
     }
-    Ok((Learner::new(game, config, trainer, player, place.experience), place))
+    Ok((Learner::new(game, config, Trainer::new(trainer, processor), player, place.experience), place))
 }
 
 /// Replays the shards that were in the window at `place`, until `is_stopped`.

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use kwet_game::Game;
 use kwet_model::{Experience, Model};
+use kwet_net::Device;
 use kwet_selfplay::Shard;
 use kwet_store::write_atomically;
 
@@ -15,7 +16,9 @@ use crate::evaluation::{Watch, Yardsticks};
 use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
 use crate::learner::{Learner, Round};
 use crate::metrics::Metrics;
-use crate::{Edits, Generation, Strength, TrainError, resume};
+use crate::source::{Source, lane};
+use crate::teacher::Teacher;
+use crate::{Edits, Generation, GpuCheck, Launcher, Strength, TrainError, hardware, resume};
 
 const DEFAULT_MINUTES: f64 = 5.0;
 /// The longest closing match, in games and as a share of the call's time.
@@ -33,12 +36,26 @@ pub struct Job {
     pub edits: Edits,
     /// The model whose weights a new run starts from.
     pub init: Option<Model>,
+    /// What computes the network. A new run on a GPU gets a residual one, unless the edits or `init` say otherwise.
+    pub device: Device,
+    /// What plays the games.
+    pub launcher: Launcher,
+    /// Runs, folders of shards or shards to learn from, in this order. If there are any, no game is played, and
+    /// the call ends when they are used up.
+    pub shards: Vec<PathBuf>,
 }
 
 impl Job {
-    /// Training in `folder` with `edits`.
+    /// Training in `folder` with `edits`, by self-play on this machine's CPU.
     pub fn new(folder: impl Into<PathBuf>, edits: Edits) -> Job {
-        Job { folder: folder.into(), edits, init: None }
+        Job {
+            folder: folder.into(),
+            edits,
+            init: None,
+            device: Device::Cpu,
+            launcher: Launcher::Local,
+            shards: Vec::new(),
+        }
     }
 }
 
@@ -46,6 +63,8 @@ impl Job {
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
+    /// A GPU has given the CPU's answers, and will be used.
+    Gpu(&'a GpuCheck),
     /// The run is open, and has this much behind it.
     Opened(Experience),
     /// A round is done, and with it this share of the budget.
@@ -72,7 +91,7 @@ pub struct Summary {
 
 /// Trains on the current rayon pool until the budget is spent or `interrupt` is set.
 ///
-/// The models depend on the recipe and the number of rounds alone, so stopping and resuming changes nothing.
+/// On the CPU, the models depend on the recipe and the number of rounds alone, so stopping and resuming changes nothing.
 ///
 /// # Errors
 /// See [`TrainError`].
@@ -84,20 +103,26 @@ pub fn train<G: Game>(
 ) -> Result<Summary, TrainError> {
     let started = Instant::now();
     let generations = job.edits.whole("generations");
-    let minutes = job.edits.minutes().or(generations.is_none().then_some(DEFAULT_MINUTES));
+    let minutes =
+        job.edits.minutes().or((generations.is_none() && job.shards.is_empty()).then_some(DEFAULT_MINUTES));
     let time = minutes.map(|minutes| Duration::from_secs_f64(60.0 * minutes));
 
     let folder = Folder(job.folder.clone());
     folder.check_owner()?;
-    let init = job.init.as_ref();
-    init.map(Model::learned::<G>)
-        .transpose()
-        .map_err(|problem| TrainError::Refused(format!("the model to start from: {problem}")))?;
-    let config = resume::resolve_config(game, &folder, &job.edits, init)?;
+    let (config, processor) = resume::resolve_config(game, &folder, job)?;
+    let mut source = Source::new(game, job, &config, &processor)?;
     let yardsticks = Yardsticks::new(game, &config, interrupt)?;
+    let sizes = [lane::<G>(&config.selfplay), config.replay.batch];
+    let check = hardware::check(game, &processor, &config.shape::<G>()?, sizes, interrupt)?;
+    check.iter().for_each(|check| tell(Event::Gpu(check)));
     let _lock = folder.lock()?;
     let mut warn = |warning: String| tell(Event::Warning(&warning));
-    let (mut learner, place) = resume::learner(game, &folder, config, init, &mut warn)?;
+    let (mut learner, place) =
+        resume::learner(game, &folder, config, &processor, job.init.as_ref(), &mut warn)?;
+    source.resume(place, &mut warn);
+    if learner.player.shape().is_residual() && !processor.is_gpu() {
+        warn("a residual network learns hundreds of times more slowly on a CPU than a sparse one".into());
+    }
     write_atomically(&folder.config(), learner.config.to_toml().as_bytes())?;
     resume::refill_window(&mut learner, &folder, place, || interrupt.load(Ordering::Relaxed), &mut warn)?;
 
@@ -105,6 +130,7 @@ pub fn train<G: Game>(
     let mut run = Run {
         folder,
         learner,
+        source,
         place,
         saved: place,
         yardsticks,
@@ -141,6 +167,7 @@ impl Budget {
 struct Run<'a, G: Game> {
     folder: Folder,
     learner: Learner<G>,
+    source: Source<G>,
     place: Place,
     /// The place of the newest checkpoint.
     saved: Place,
@@ -174,8 +201,9 @@ impl<G: Game> Run<'_, G> {
             let total = budget.generations.unwrap_or(u64::MAX).max(done);
             let growing = total.min(done + 32);
             let rounds = (done..growing).map(|finished| config.rounds_after(finished)).sum::<u64>() as f64;
-            rounds + (total - growing) as f64 * config.generation.rounds as f64
-                - run.place.rounds_in_generation as f64
+            let rounds = rounds + (total - growing) as f64 * config.generation.rounds as f64;
+            let shards = run.source.teacher().map_or(f64::INFINITY, |teacher| teacher.left() as f64);
+            shards.min(rounds - run.place.rounds_in_generation as f64)
         };
         let rounds_at_first = rounds_left(self).max(1.0);
         while !budget.is_reached(self.place.experience) {
@@ -183,7 +211,8 @@ impl<G: Game> Run<'_, G> {
             let keep = |shard: &Shard| {
                 Ok(write_atomically(&self.folder.file(SHARDS, shard.round), &shard.to_bytes())?)
             };
-            match self.learner.round(is_last, stop, keep)? {
+            let warn = &mut |warning: String| (self.tell)(Event::Warning(&warning));
+            match self.learner.round(&mut self.source, is_last, stop, warn, keep)? {
                 Round::Done => {}
                 Round::NotBegun => break,
                 Round::BrokenOff => return Ok(()),
@@ -192,6 +221,7 @@ impl<G: Game> Run<'_, G> {
                 experience: self.learner.experience,
                 rounds_in_generation: self.place.rounds_in_generation + 1,
                 first_round: self.learner.window.first_round().unwrap_or_default(),
+                last_taught: self.source.teacher().map_or(self.place.last_taught, Teacher::last_mark),
             };
             if self.place.rounds_in_generation
                 >= self.learner.config.rounds_after(self.place.experience.generations)

@@ -55,5 +55,14 @@ convert! {
     kwet_report::FolderError => kwet_report::FolderError::is_bad_input,
     kwet_export::ExportError => kwet_export::ExportError::is_bad_input,
     kwet_play::PlayError => kwet_play::PlayError::is_bad_input,
-    kwet_train::TrainError => kwet_train::TrainError::is_bad_input,
+}
+
+impl From<kwet_train::TrainError> for Failure {
+    fn from(error: kwet_train::TrainError) -> Failure {
+        match error {
+            kwet_train::TrainError::Interrupted => Failure::Interrupted,
+            error if error.is_bad_input() => Failure::bad_input(error),
+            error => Failure::Other(error.to_string()),
+        }
+    }
 }

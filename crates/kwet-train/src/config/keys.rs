@@ -36,10 +36,12 @@ pub(super) const KEYS: &[Key] = &[
     key("generations", Whole(0, 1 << 40), "The total of generations to reach"),
     key("threads", Whole(1, 4096), "Threads to use"),
 
-    key("network.width", Width, "Hidden units. A run keeps its width, but a new run can widen the model that it starts from"),
+    key("network.blocks", Whole(0, Shape::MAX_BLOCKS as i64), "Residual blocks, for a GPU; 0 is the sparse network, for a CPU. A run keeps them"),
+    key("network.width", Width, "Hidden units, or a residual network's channels. A run keeps its width, but a new run can widen the sparse model that it starts from"),
     key("network.material_prior", Real(0.0, 2.0), "What a pawn adds to the logit of a win before any learning; 0 starts without knowledge"),
 
-    key("selfplay.games_per_round", Whole(1, 20_000), "Games between one network and the next"),
+    key("selfplay.games_per_round", Whole(1, 200_000), "Games between one network and the next"),
+    key("selfplay.games_in_flight", Whole(1, 65_536), "Games that a residual network plays at once, in four batches; each takes about 0.2 MB"),
     key("selfplay.simulations", Whole(1, 100_000), "New simulations for each action"),
     key("selfplay.candidates", Whole(1, 1024), "Actions that each search begins with"),
     key("selfplay.value_scale", Real(0.001, 10.0), "How far values outweigh the policy in its target"),
@@ -55,7 +57,7 @@ pub(super) const KEYS: &[Key] = &[
     key("search.optimism", Real(0.0, 10.0), "Added to an action's lead while exploring, over the square root of its visits"),
     key("search.policy_temperature", Real(0.1, 100.0), "Above 1, this keeps the policy from collapsing onto one action"),
     key("search.sharpness", Real(0.0, 1000.0), "How fast an action's say in its parent's value grows with its lead"),
-    key("search.tree_megabytes", Whole(1, 65_536), "The cap on each thread's tree"),
+    key("search.tree_megabytes", Whole(1, 65_536), "The cap on each game's tree"),
 
     key("targets.lambda", SHARE, "TD(lambda) over search values: 0 takes a position's own, 1 the game's result"),
     key("targets.result_share", SHARE, "The share of the result in every value target, besides"),
@@ -80,6 +82,17 @@ pub(super) const KEYS: &[Key] = &[
 
     key("storage.shard_megabytes", Whole(0, 1 << 40), "The cap on shards. Those in the replay window are always kept"),
     key("storage.models", Whole(1, 1 << 20), "The cap on earlier models, which are thinned evenly"),
+
+    key("cluster.tasks", Whole(0, 10_000), "Tasks that share each round's games; 0 is one for each node of the allocation, and at least two"),
+    key("cluster.retries", Whole(0, 100), "How often a round's missing tasks are tried again"),
+    key("cluster.wait_minutes", Real(0.001, 1e6), "How long each try is waited for, the queue included"),
+
+    key("slurm.partition", Text, "Where job arrays go. With it, they are used even inside an allocation"),
+    key("slurm.account", Text, "Who pays for job arrays"),
+    key("slurm.cpus_per_task", Whole(0, 4096), "0 gives each task of an array a whole node, and shares an allocation's CPUs evenly"),
+    key("slurm.task_minutes", Whole(1, 1 << 20), "Slurm's time limit for a task"),
+    key("slurm.options", Texts, "More flags for sbatch or srun"),
+    key("slurm.program", Text, "The kwet that the nodes run, or a script that starts it; this one if empty"),
 ];
 
 impl Takes {

@@ -1,10 +1,10 @@
 //! `kwet bench`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use kwet_game::Game;
-use kwet_train::Edits;
+use kwet_train::{Device, Edits};
 use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
@@ -21,9 +21,17 @@ pub struct Args {
     #[arg(long, default_value_t = 10.0)]
     seconds: f64,
 
-    /// A model or run to measure
-    #[arg(long, default_value = "builtin")]
-    model: PathBuf,
+    /// A model or run to measure [default: builtin, or with --set or --device a new network]
+    #[arg(long)]
+    model: Option<PathBuf>,
+
+    /// Change a config key, such as network.blocks=10
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+
+    /// auto, cpu, cuda or wgpu
+    #[arg(long, value_name = "D", default_value = "cpu")]
+    device: Device,
 
     #[command(flatten)]
     play: super::Play,
@@ -37,22 +45,30 @@ fn measure<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
     let time = Duration::try_from_secs_f64(args.seconds).map_err(|_| {
         Failure::bad_input(format!("--seconds cannot be {}; it takes a number from 0 up", args.seconds))
     })?;
-    let model = super::load_model(&args.model, game.rules())?;
+    let builtin = (args.set.is_empty() && args.device == Device::Cpu).then_some(Path::new("builtin"));
+    let model =
+        args.model.as_deref().or(builtin).map(|path| super::load_model(path, game.rules())).transpose()?;
     let (mut edits, stop) = (Edits::default(), interrupt::flag()?);
+    args.set.iter().try_for_each(|assignment| edits.set(assignment))?;
     args.play.edit(&mut edits)?;
-    let bench = kwet_train::bench(game, &model, &edits, time, &stop)?;
+    let bench = kwet_train::bench(game, model.as_ref(), &edits, args.device, time, &stop)?;
     interrupt::outcome(&stop)?;
 
     let (activity, threads) = (&bench.activity, rayon::current_num_threads());
+    let gpu = bench.gpu.as_ref().map_or(String::new(), |check| super::train::gpu_line(check) + "\n");
+    let blocks = if bench.blocks > 0 { format!("{} blocks, ", bench.blocks) } else { String::new() };
+    let evaluations =
+        bench.evaluations_per_second.map(|rate| format!("{:>18} evaluations a second\n", count(rate)));
     let text = format!(
-        "{}, width {}, kernel {}, threads {threads}\n\
-         self-play  {:>7} simulations a second\n           {:>7} positions a second\n\
+        "{gpu}{}, {blocks}width {}, kernel {}, threads {threads}\n\
+         self-play  {:>7} simulations a second\n           {:>7} positions a second\n{}\
          training   {:>7} samples a second",
         game.rules(),
         bench.width,
         bench.kernel,
         count(activity.sims_per_second),
         count(activity.positions_per_second),
+        evaluations.unwrap_or_default(),
         count(activity.train_samples_per_second),
     );
     let mut data = json!(bench);

@@ -86,7 +86,7 @@ fn describe_file(path: &Path) -> Outcome<Value> {
             let mut description = trained(model.rules(), model.experience());
             merge(
                 &mut description,
-                json!({ "game": model.game(), "layout": model.shape().layout.name, "width": model.shape().width }),
+                json!({ "game": model.game(), "layout": model.shape().layout.name, "blocks": model.shape().blocks, "width": model.shape().width }),
             );
             verify_model(&model).map(|()| description)
         }

@@ -20,6 +20,7 @@ mod solve;
 mod study;
 mod tournament;
 mod train;
+mod worker;
 
 use std::path::Path;
 
@@ -35,6 +36,8 @@ use crate::output::Output;
 pub enum Command {
     /// Learn a game by self-play; an existing run resumes
     Train(train::Args),
+    /// Play one task's games for a run on a cluster
+    Worker(worker::Args),
     /// List the presets and options, or show one set of rules in full
     Rules(rules::Args),
     /// Draw a position and list its legal moves
@@ -75,6 +78,7 @@ impl Command {
     pub fn run(self, output: Output) -> Outcome {
         match self {
             Command::Train(args) => train::run(&args, output),
+            Command::Worker(args) => worker::run(&args, output),
             Command::Rules(args) => rules::run(&args, output),
             Command::Moves(args) => moves::run(&args, output),
             Command::Perft(args) => perft::run(&args, output),

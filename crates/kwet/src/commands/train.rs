@@ -3,9 +3,8 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use kwet_arena::PlayerError;
 use kwet_game::{Game, Rules};
-use kwet_train::{Edits, Event, Generation, Job, Losses, Strength, Summary, TrainError};
+use kwet_train::{Device, Edits, Event, Generation, GpuCheck, Job, Launcher, Losses, Strength, Summary};
 use serde_json::json;
 
 use super::{in_pool, set_if_given};
@@ -25,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     run: Option<PathBuf>,
 
-    /// This call's time [default: 5, unless --generations is given]
+    /// This call's time [default: 5, unless --generations or --shards is given]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     minutes: Option<f64>,
 
@@ -41,6 +40,18 @@ pub struct Args {
     #[arg(long, value_name = "MODEL")]
     init: Option<PathBuf>,
 
+    /// auto, cpu, cuda or wgpu. On a GPU, a new run gets a residual network
+    #[arg(long, value_name = "D", default_value = "auto")]
+    device: Device,
+
+    /// What plays the games: local, slurm, or external for workers that you start
+    #[arg(long, default_value = "local")]
+    launcher: Launcher,
+
+    /// Learn from the games of another run, a folder of shards or a shard, and play none
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    shards: Vec<PathBuf>,
+
     #[command(flatten)]
     play: super::Play,
 }
@@ -53,6 +64,7 @@ pub fn run(args: &Args, output: Output) -> Outcome {
     let rules = parse_rules(edits.rules().ok_or_else(no_rules)?)?;
     let mut job = Job::new(args.run.clone().unwrap_or_else(|| default_folder(&rules)), edits);
     job.init = args.init.as_deref().map(|path| super::load_model(path, &rules)).transpose()?;
+    (job.device, job.launcher, job.shards) = (args.device, args.launcher, args.shards.clone());
     with_game!(rules, |game| in_pool(job.edits.threads(), || train(&game, &job, output)))
 }
 
@@ -89,14 +101,11 @@ fn train<G: Game>(game: &G, job: &Job, output: Output) -> Outcome {
             let verb = if experience.rounds > 0 { "Resuming" } else { "Training" };
             progress.line(format!("{verb} {} in {folder}{after}. Ctrl-C saves and stops.", game.rules()));
         }
+        Event::Gpu(check) => progress.line(gpu_line(check)),
         Event::Round(experience, share) => progress.update(experience.games - games_before, share),
         Event::Generation(report) => progress.line(generation_line(report)),
         Event::Warning(warning) => progress.line(format!("warning: {warning}")),
         _ => {}
-    });
-    let summary = summary.map_err(|error| match error {
-        TrainError::Opponent(PlayerError::Interrupted) => Failure::Interrupted,
-        error => error.into(),
     })?;
     drop(progress);
     let data = json!({
@@ -110,6 +119,13 @@ fn train<G: Game>(game: &G, job: &Job, output: Output) -> Outcome {
     });
     output.result(&data, closing_words(game.rules(), &job.folder, &summary))?;
     if summary.interrupted { Err(Failure::Interrupted) } else { Ok(()) }
+}
+
+pub(super) fn gpu_line(GpuCheck { name, output_error, gradient_error, .. }: &GpuCheck) -> String {
+    let [outputs, gradients] = [output_error, gradient_error].map(|error| 100.0 * error);
+    format!(
+        "Using {name}. Its outputs are within {outputs:.2}% of the CPU's, and its gradients within {gradients:.1}%."
+    )
 }
 
 fn generation_line(report: &Generation) -> String {

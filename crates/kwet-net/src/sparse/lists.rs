@@ -26,14 +26,17 @@ impl<T: Copy + Default> Lists<T> {
         self.starts.push(self.items.len() as u32);
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.starts.len() - 1
     }
 
+    #[inline]
     pub fn range(&self, list: usize) -> std::ops::Range<usize> {
         self.starts[list] as usize..self.starts[list + 1] as usize
     }
 
+    #[inline]
     pub fn get(&self, list: usize) -> &[T] {
         &self.items[self.range(list)]
     }

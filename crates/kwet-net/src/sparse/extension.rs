@@ -35,6 +35,7 @@ impl Numbers {
         Tensor::from_inner(Tensor::from_primitive(TensorPrimitive::Float(self.0.clone())))
     }
 
+    #[inline]
     pub fn get(&self) -> &[f32] {
         self.0.as_slice().expect("the numbers are contiguous")
     }

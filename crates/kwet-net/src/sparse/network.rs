@@ -5,23 +5,11 @@ use std::sync::Arc;
 use burn::tensor::activation::log_softmax;
 use kwet_game::{Batch, Examples, Phase};
 use kwet_model::Part;
-use serde::Serialize;
 
-use crate::extension::{Matrix, Numbers};
-use crate::lists::Lists;
-use crate::sparse::{Actions, action_logits, cross_entropy, feature_sums, hidden_layer, indices};
-
-/// Mean cross-entropies, in nats. A head that no position used has none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Losses {
-    /// Of win, draw and loss.
-    pub value: f32,
-    /// Of moves.
-    pub policy: Option<f32>,
-    /// Of drops.
-    pub setup: Option<f32>,
-}
+use super::extension::{Matrix, Numbers};
+use super::lists::Lists;
+use super::operations::{Actions, action_logits, cross_entropy, feature_sums, hidden_layer, indices};
+use crate::Losses;
 
 /// A policy head's answers.
 pub(crate) struct Head {

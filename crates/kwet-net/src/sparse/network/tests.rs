@@ -1,39 +1,15 @@
 //! The sparse operations against burn's own dense ones, and burn against the evaluators that play.
 
-use kwet_game::{Evaluator, Game, Predictions, Value, seeded_rng, softmax};
-use kwet_model::{Experience, Model, Network, Weights};
-use kwet_sittuyin::Sittuyin;
-use rand::RngExt;
+use kwet_game::{Evaluator, Predictions};
+use kwet_model::{Network, Weights};
 
 use super::*;
-use crate::{NotFinite, Settings, Trainer};
-
-/// Drops and moves of a random game, with random targets, and a network with no zero in it.
-fn fixture() -> (Model, Examples) {
-    let (game, rng) = (Sittuyin::named("sittuyin").unwrap(), &mut seeded_rng(5, &[]));
-    let mut examples = Examples::default();
-    for (index, state) in kwet_conformance::random_game(&game, rng).iter().step_by(3).take(70).enumerate() {
-        let mut actions = Vec::new();
-        if index % 7 != 3 {
-            game.search_actions(state, &mut actions);
-        }
-        let mut policy: Vec<f32> = actions.iter().map(|_| rng.random_range(0.0..4.0)).collect();
-        softmax(&mut policy);
-        examples.batch.push(&game, state, &actions);
-        examples.policy.extend(policy);
-        examples.values.push(Value { lead: rng.random_range(-0.6..0.6), draw: 0.3 });
-    }
-    let mut weights = Weights::untrained::<Sittuyin>(64, 0.2, rng);
-    for &part in Part::ALL {
-        weights[part].iter_mut().for_each(|weight| *weight += rng.random_range(-0.15..0.15));
-    }
-    (Model::new(game.rules(), &weights, Experience::default()), examples)
-}
+use crate::fixtures::{assert_close, fixture};
 
 fn matrices(weights: &Weights) -> Vec<Matrix> {
     let matrix =
         |&part| Numbers::new(weights[part].to_vec(), weights.shape().of(part)).matrix().require_grad();
-    Part::ALL.iter().map(matrix).collect()
+    Part::ALL[..Part::Filters as usize].iter().map(matrix).collect()
 }
 
 fn indicator(rows: &[Vec<u16>], columns: usize) -> Matrix {
@@ -70,16 +46,9 @@ fn dense_loss(parts: &[Matrix], examples: &Examples, value_weight: f32) -> Matri
     total / examples.batch.len() as f32
 }
 
-fn assert_close(found: &[f32], expected: &[f32], tolerance: f32, what: impl std::fmt::Debug) {
-    assert_eq!(found.len(), expected.len(), "{what:?}");
-    assert!(expected.iter().any(|number| number.abs() > 20.0 * tolerance), "{what:?} is all but zero");
-    let error = found.iter().zip(expected).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
-    assert!(error < tolerance, "{what:?} is out by {error}");
-}
-
 #[test]
 fn sparse_losses_and_gradients_are_those_of_dense_products() {
-    let (model, examples) = fixture();
+    let (model, examples) = fixture(0);
     let [sparse, dense] = [true, false].map(|is_sparse| {
         let parts = matrices(&model.weights());
         let total = match is_sparse {
@@ -92,14 +61,14 @@ fn sparse_losses_and_gradients_are_those_of_dense_products() {
     });
     assert_close(sparse.0.get(), dense.0.get(), 1e-4, "the loss");
     // A set-up's actions are all of one kind, so that bias has no gradient to compare.
-    for &part in Part::ALL.iter().filter(|&&part| part != Part::SetupKinds) {
+    for &part in &Part::ALL[..Part::SetupKinds as usize] {
         assert_close(sparse.1[part as usize].get(), dense.1[part as usize].get(), 1e-5, part);
     }
 }
 
 #[test]
 fn burn_agrees_with_the_simd_portable_and_float_evaluators() {
-    let (model, examples) = fixture();
+    let (model, examples) = fixture(0);
     let outputs = forward(&matrices(&model.weights()), &examples.batch);
     let chances = Numbers::of(&outputs.wdl.exp());
     // The set-up comes first in a game.
@@ -117,36 +86,4 @@ fn burn_agrees_with_the_simd_portable_and_float_evaluators() {
         assert_close(&wdl, chances.get(), tolerance, "the value");
         assert_close(&predictions.logits, &logits, tolerance, "the policy");
     }
-}
-
-#[test]
-fn training_lowers_every_loss_and_gives_the_same_bits_on_any_threads_or_after_a_snapshot() {
-    let (model, examples) = fixture();
-    let train = |threads, pause_at| {
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-            let mut trainer = Trainer::new(&model.weights());
-            for step in 0..60 {
-                if step == pause_at {
-                    trainer = Trainer::restore(trainer.snapshot()).unwrap();
-                }
-                trainer.step(&examples, &Settings::default()).unwrap();
-            }
-            trainer
-        })
-    };
-    let (before, trainer) = (Trainer::new(&model.weights()).losses(&examples), train(1, 99));
-    let after = trainer.losses(&examples);
-    assert!(after.value < before.value && after.policy < before.policy && after.setup < before.setup);
-    assert!(trainer.averaged() == train(3, 25).averaged());
-}
-
-#[test]
-fn a_loss_that_is_not_finite_names_its_step_and_changes_nothing() {
-    let (model, mut examples) = fixture();
-    let mut trainer = Trainer::new(&model.weights());
-    trainer.step(&examples, &Settings::default()).unwrap();
-    let before = trainer.averaged();
-    examples.policy[0] = f32::NAN;
-    assert_eq!(trainer.step(&examples, &Settings::default()), Err(NotFinite { step: 2 }));
-    assert!(trainer.averaged() == before);
 }

@@ -7,14 +7,15 @@ use std::sync::Arc;
 use kwet_game::{ActionCode, softmax, vectorised};
 use rayon::prelude::*;
 
-use crate::extension::{Matrix, Numbers, record};
-use crate::lists::{Lists, ROWS_PER_TASK, combine_rows, dot};
+use super::extension::{Matrix, Numbers, record};
+use super::lists::{Lists, ROWS_PER_TASK, combine_rows, dot};
 
 /// For each position, its active features.
 pub(crate) type Features = Arc<Lists<u16>>;
 /// For each position, the `from`, `to` and `kind` of the actions that one head scores.
 pub(crate) type Actions = Arc<Lists<[u16; 3]>>;
 
+#[inline]
 pub(crate) fn indices(code: &ActionCode) -> [u16; 3] {
     [code.from, code.to, code.kind]
 }

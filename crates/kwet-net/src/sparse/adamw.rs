@@ -1,4 +1,4 @@
-//! AdamW (Loshchilov and Hutter, 2019), clipping and weight averaging in one pass over memory.
+//! AdamW, clipping and weight averaging in one pass over memory.
 //!
 //! burn's optimiser makes a dozen passes and a new tensor for each, which costs more than this network's
 //! forward and backward passes together.
@@ -6,28 +6,21 @@
 use kwet_game::vectorised;
 use rayon::prelude::*;
 
-const BETA_1: f32 = 0.9;
-const BETA_2: f32 = 0.99;
-const EPSILON: f32 = 1e-8;
+use crate::settings::{BETA_1, BETA_2, EPSILON, Step};
+
 const WEIGHTS_PER_TASK: usize = 1 << 14;
 
 /// The same for every weight of one matrix.
 #[derive(Clone, Copy)]
 pub(crate) struct Update {
-    /// From 1.
-    pub step: u64,
-    pub rate: f32,
-    pub decay: f32,
+    pub step: Step,
     pub limit: f32,
-    /// How far the average moves towards the new weight.
-    pub averaging: f32,
 }
 
 impl Update {
     /// Returns whether all the weights are still finite.
     pub fn apply(self, gradient: &[f32], [weights, averages, means, squares]: [&mut [f32]; 4]) -> bool {
-        let warmed = |beta: f32| 1.0 - beta.powi(self.step.min(10_000) as i32);
-        let rate = self.rate * warmed(BETA_2).sqrt() / warmed(BETA_1);
+        let rate = self.step.unbiased_rate();
         let [weights, averages, means, squares] =
             [weights, averages, means, squares].map(|numbers| numbers.par_chunks_mut(WEIGHTS_PER_TASK));
         let tasks =
@@ -51,7 +44,7 @@ impl Update {
         means: &mut [f32],
         squares: &mut [f32],
     ) -> bool {
-        let (kept, count) = (1.0 - self.rate * self.decay, gradient.len());
+        let (kept, count) = (1.0 - self.step.rate * self.step.decay, gradient.len());
         let (weights, averages, means, squares) =
             (&mut weights[..count], &mut averages[..count], &mut means[..count], &mut squares[..count]);
         let mut is_finite = true;
@@ -62,7 +55,7 @@ impl Update {
             let moved = kept * weights[index] - rate * means[index] / (squares[index].sqrt() + EPSILON);
             is_finite &= moved.abs() < f32::INFINITY;
             weights[index] = moved.clamp(-self.limit, self.limit);
-            averages[index] += self.averaging * (weights[index] - averages[index]);
+            averages[index] += self.step.averaging * (weights[index] - averages[index]);
         }
         is_finite
     }
@@ -86,7 +79,8 @@ mod tests {
         for step in 1..40 {
             let gradient = [(step as f32).sin(), 0.01, -(step as f32)];
             (weights, state) = theirs.step(0.01, weights, tensor(gradient), state);
-            let update = Update { step, rate: 0.01, decay: 0.05, limit: 9.0, averaging: 1.0 };
+            let step = Step { number: step, rate: 0.01, decay: 0.05, averaging: 1.0, value_weight: 1.0 };
+            let update = Update { step, limit: 9.0 };
             assert!(update.apply(&gradient, ours.each_mut().map(|numbers| &mut numbers[..])));
         }
         let weights = weights.into_data().to_vec::<f32>().unwrap();

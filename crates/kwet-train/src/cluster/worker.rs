@@ -1,0 +1,131 @@
+//! The part of a cluster's run that plays.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use kwet_game::Game;
+use kwet_net::{Device, Processor};
+use kwet_selfplay::{SelfPlay, Shard};
+
+use super::nap;
+use super::order::{self, Order};
+use crate::folder::Folder;
+use crate::source::{Local, Request, lane};
+use crate::{TrainError, hardware};
+
+/// How long a worker for one round looks for its order, which a network file system may be slow to show.
+const LOOKING_TIME: Duration = Duration::from_secs(10);
+
+/// One task of a run whose [`Launcher`](crate::Launcher) is not local.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Worker {
+    /// The run's folder.
+    pub folder: PathBuf,
+    /// From 0.
+    pub task: u64,
+    /// The one round to play. Without it, the worker plays each round as it is ordered.
+    pub round: Option<u64>,
+    /// Then it ends once it has had nothing to do for this long.
+    pub idle: Duration,
+    /// What evaluates a residual network.
+    pub device: Device,
+}
+
+impl Worker {
+    /// A worker on the CPU that plays every round, and ends after ten idle minutes.
+    pub fn new(folder: impl Into<PathBuf>, task: u64) -> Worker {
+        Worker {
+            folder: folder.into(),
+            task,
+            round: None,
+            idle: Duration::from_secs(600),
+            device: Device::Cpu,
+        }
+    }
+
+    /// The lowest round's order that concerns it.
+    fn order(&self) -> Result<Option<Order>, TrainError> {
+        let mut orders = order::list(&Folder(self.folder.clone())).into_iter();
+        let found = orders.find(|(round, _)| self.round.is_none_or(|wanted| wanted == *round));
+        let Some(order) = found.map(|(_, folder)| Order::read(&folder)).transpose()?.flatten() else {
+            return Ok(None);
+        };
+        let (terms, version) = (&order.terms, env!("CARGO_PKG_VERSION"));
+        if terms.kwet != version {
+            Err(TrainError::Refused(format!(
+                "the run is trained by kwet {}, and this is {version}",
+                terms.kwet
+            )))
+        } else if self.task >= terms.tasks {
+            Err(TrainError::Refused(format!(
+                "there is no task {}: the run has {}, from 0",
+                self.task, terms.tasks
+            )))
+        } else {
+            Ok(Some(order))
+        }
+    }
+
+    /// A device is opened only when a network needs one.
+    fn fill<G: Game>(
+        &self,
+        game: &G,
+        order: &Order,
+        processor: &mut Option<Processor>,
+        stop: &AtomicBool,
+        tell: &mut impl FnMut(&Shard),
+    ) -> Result<(), TrainError> {
+        let (terms, player) = (&order.terms, order.player()?);
+        let learned = player.learned::<G>().map_err(TrainError::Refused)?;
+        if learned.rules() != game.rules() {
+            return Err(TrainError::Refused(format!(
+                "the order is for {}, not {}",
+                learned.rules(),
+                game.rules()
+            )));
+        }
+        if processor.is_none() && player.shape().is_residual() {
+            let opened = processor.insert(self.device.open()?);
+            hardware::check(game, opened, player.shape(), [lane::<G>(&terms.selfplay), 1], stop)?;
+        }
+        let selfplay = SelfPlay::new(game, terms.selfplay, terms.search, terms.seed);
+        let request = Request { player: &player, round: terms.round, games: order.games_of(self.task) };
+        let played =
+            Local::new(selfplay, &processor.clone().unwrap_or_default(), false).play(request, stop, || {});
+        if let Some((shard, _)) = played {
+            order.deliver(self.task, &shard)?;
+            tell(&shard);
+        }
+        Ok(())
+    }
+}
+
+/// Plays the worker's share of each order on the current rayon pool, and tells of each shard that it delivers.
+///
+/// # Errors
+/// If an order cannot be read or played, or its shard cannot be written.
+pub fn work<G: Game>(
+    game: &G,
+    worker: &Worker,
+    stop: &AtomicBool,
+    mut tell: impl FnMut(&Shard),
+) -> Result<(), TrainError> {
+    let (mut idle_since, mut processor) = (Instant::now(), None);
+    let patience = worker.round.map_or(worker.idle, |_| LOOKING_TIME);
+    while !stop.load(Ordering::Relaxed) {
+        let order = worker.order()?;
+        if let Some(order) = order.as_ref().filter(|order| !order.shard_of(worker.task).exists()) {
+            // If the order has gone meanwhile, another copy of this task has done the work.
+            let filled = worker.fill(game, order, &mut processor, stop, &mut tell);
+            filled.or_else(|error| if order.is_open() { Err(error) } else { Ok(()) })?;
+            idle_since = Instant::now();
+        }
+        if order.is_some() && worker.round.is_some() || idle_since.elapsed() > patience {
+            break;
+        }
+        nap(idle_since);
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! The default recipes, and which of them a new run gets.
+
+use kwet_game::Game;
+use kwet_model::{Model, Shape};
+use kwet_net::{Device, Processor};
+
+use crate::config::Config;
+use crate::{Edits, TrainError};
+
+/// The blocks of a new run on a GPU.
+const GPU_BLOCKS: u64 = 6;
+
+/// How a residual network's recipe differs from its game's. Its matches are short, since the CPU plays them.
+const RESIDUAL: &str = "
+    network.width = 64
+    selfplay = { games_per_round = 32, simulations = 32 }
+    replay = { window_share = 0.1, reuse = 2, batch = 64 }
+    generation.rounds = 32
+    evaluation = { games = 20, nodes = 4 }";
+
+/// How that differs again on a GPU.
+const GPU: &str = "
+    selfplay = { games_per_round = 512, games_in_flight = 8192 }
+    replay = { window = 2_000_000, batch = 2048 }";
+
+/// `auto` leaves a sparse network on the CPU, where its runs can be repeated to the bit.
+pub(crate) fn open(device: Device, blocks: Option<u64>) -> Result<Processor, TrainError> {
+    Ok(if device == Device::Auto && blocks == Some(0) { Processor::default() } else { device.open()? })
+}
+
+/// The network is that of `edits`, or else of `init`, or else residual if there is a GPU and it `plays_here`.
+pub(crate) fn new_run<G: Game>(
+    game: &G,
+    edits: &Edits,
+    init: Option<&Model>,
+    device: Device,
+    plays_here: bool,
+) -> Result<(Config, Processor), TrainError> {
+    let start = init.map(Model::shape);
+    let blocks = edits.whole("network.blocks").or(start.map(|shape| shape.blocks as u64));
+    let blocks = blocks.or((!plays_here).then_some(0));
+    let processor = open(device, blocks)?;
+    let blocks = blocks.unwrap_or(if processor.is_gpu() { GPU_BLOCKS } else { 0 });
+
+    let mut config = Config::new(game.rules());
+    for (changes, _) in
+        [(RESIDUAL, true), (GPU, processor.is_gpu())].iter().filter(|(_, fits)| blocks > 0 && *fits)
+    {
+        config = config.edited(&Edits::from_toml(changes).expect("a built-in recipe is valid"));
+    }
+    config.network.blocks = blocks as usize;
+    config.network.width = start.map_or(config.network.width, |shape| shape.width);
+    let config = config.edited(edits);
+    let shape = config.shape::<G>()?;
+    init.map_or(Ok(()), |model| check_start::<G>(model, &shape))?;
+    Ok((config, processor))
+}
+
+/// Refuses a model that a network of `shape` cannot start from.
+pub(crate) fn check_start<G: Game>(model: &Model, shape: &Shape) -> Result<(), TrainError> {
+    model
+        .learned::<G>()
+        .map_err(|problem| TrainError::Refused(format!("the model to start from: {problem}")))?;
+    let start = model.shape();
+    let problem = if start.is_residual() || shape.is_residual() {
+        (start != shape).then(|| {
+            format!("the model to start from is {start}, and cannot become {shape}. Its games can teach one, with --shards")
+        })
+    } else {
+        let (asked, width) = (shape.width, start.width);
+        (asked < width).then(|| {
+            format!(
+                "network.width is {asked}, but the model to start from has {width}, and can only be widened"
+            )
+        })
+    };
+    problem.map_or(Ok(()), |problem| Err(TrainError::Refused(problem)))
+}
