@@ -20,14 +20,7 @@ archive=$(scripts/release.py)
 tar -xzf "$archive" -C "$scratch"
 scripts/try-install.sh "$scratch"/kwet-*/kwet
 
-# The GPU features. Neither build needs a card or a toolkit. wgpu makes do with a software driver, such as that of
-# Debian's mesa-vulkan-drivers.
-export CUDARC_CUDA_VERSION=${CUDARC_CUDA_VERSION:-13000}
-cargo install --locked --path crates/kwet --features cuda,wgpu --root "$scratch/gpu" --target-dir "${CARGO_TARGET_DIR:-target}"
-scripts/try-device.sh "$scratch/gpu/bin/kwet" wgpu
-for feature in cuda wgpu; do
-    cargo clippy --locked -p kwet --features $feature -- -D warnings
-done
+scripts/check-gpu-builds.sh
 
 # Any arguments go here, such as --no-verify to leave out the build of each package.
 cargo package --locked --workspace "$@"

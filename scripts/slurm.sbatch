@@ -10,5 +10,5 @@
 #SBATCH --signal=B:TERM@60
 
 exec "${KWET:-kwet}" train sittuyin --run runs/cluster --launcher slurm --minutes 235 \
-    --set network.width=256 --set selfplay.simulations=800 --set selfplay.games_per_round=2000 \
+    --set network.width=256 --set selfplay.simulations=800 --set selfplay.games_per_round=4000 \
     --set replay.window=2e6 --set generation.rounds=8 "$@"

@@ -1,7 +1,7 @@
 """kwet's residual network in PyTorch, as the yardstick of gpu_speed.py.
 
-It runs as PyTorch's own guide to speed advises: half precision, channels last, cuDNN's tuner and fused AdamW, in eager
-mode. Its inputs are already on the GPU and its outputs stay there, so it does less than kwet does.
+It runs in eager mode, with half precision, channels last, cuDNN's tuner and fused AdamW. Its inputs are
+already on the GPU and its outputs stay there, so it does less than kwet does.
 """
 
 import time

@@ -2,6 +2,7 @@
 
 use std::process::{Child, Stdio};
 
+use crate::residual::TINY;
 use crate::support::{Finished, Sandbox};
 use crate::training::{SMALL, names_in};
 
@@ -75,11 +76,14 @@ fn a_shard_played_under_an_earlier_recipe_is_not_used() {
 
 #[test]
 fn workers_give_the_local_model_of_a_residual_network_too() {
-    let (sandbox, recipe) = (Sandbox::new(), format!("{} --generations 1", crate::residual::TINY));
-    abandon(&sandbox, "run", &recipe);
-    finish_with_workers(&sandbox, &recipe);
-    sandbox.kwet(&format!("train kyarkwet {SMALL} --run local {recipe}")).succeeded();
-    assert!(sandbox.read("run/latest.kwet") == sandbox.read("local/latest.kwet"));
+    for in_flight in [0, 2] {
+        let sandbox = Sandbox::new();
+        let recipe = format!("{TINY} --generations 1 --set selfplay.games_in_flight={in_flight}");
+        abandon(&sandbox, "run", &recipe);
+        finish_with_workers(&sandbox, &recipe);
+        sandbox.kwet(&format!("train kyarkwet {SMALL} --run local {recipe}")).succeeded();
+        assert!(sandbox.read("run/latest.kwet") == sandbox.read("local/latest.kwet"));
+    }
 }
 
 #[test]

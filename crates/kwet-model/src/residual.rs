@@ -9,6 +9,8 @@ const SIDE: usize = 10;
 /// The squares and channels whose sums stay in registers together.
 const TILE: (usize, usize) = (4, 16);
 
+type Tile = [[f32; TILE.1]; TILE.0];
+
 struct Board {
     width: usize,
     numbers: Vec<f32>,
@@ -52,17 +54,9 @@ impl Board {
                 for step in usize::from(first < 8)..3 - usize::from(first >= 56) {
                     // A square's three neighbours on one rank lie side by side, as do their rows of the filter.
                     let start = ((first / 8 + step) * SIDE + first % 8) * width;
-                    let runs: [_; TILE.0] =
-                        std::array::from_fn(|file| &input.numbers[start + file * width..][..3 * width]);
-                    let rows = taps[3 * step * width * width..].chunks_exact(width);
-                    for (index, row) in (0..3 * width).zip(rows) {
-                        let row = &row[channel..][..TILE.1];
-                        for (sums, run) in sums.iter_mut().zip(runs) {
-                            for column in 0..TILE.1 {
-                                sums[column] += run[index] * row[column];
-                            }
-                        }
-                    }
+                    let run = |file: usize| &input.numbers[start + file * width..][..3 * width];
+                    let rows = &taps[3 * step * width * width + channel..];
+                    sums = add_products(sums, [run(0), run(1), run(2), run(3)], rows, width);
                 }
                 for (file, sums) in sums.into_iter().enumerate() {
                     let out = &mut self.get_mut(first + file)[channel..][..TILE.1];
@@ -73,6 +67,21 @@ impl Board {
             }
         }
     }
+}
+
+/// Adds `run[index] * row` to each run's sums, for rows that start `stride` apart.
+#[inline(always)]
+fn add_products(mut sums: Tile, [a, b, c, d]: [&[f32]; TILE.0], rows: &[f32], stride: usize) -> Tile {
+    for (index, (((a, b), c), d)) in a.iter().zip(b).zip(c).zip(d).enumerate() {
+        let row: [f32; TILE.1] =
+            *rows[index * stride..].first_chunk().expect("the filter has a row for each input");
+        // Written out, since the compiler keeps the sums in memory if they are looped over.
+        let add = |sums: [f32; TILE.1], times: f32| {
+            std::array::from_fn(|column| sums[column] + times * row[column])
+        };
+        sums = [add(sums[0], *a), add(sums[1], *b), add(sums[2], *c), add(sums[3], *d)];
+    }
+    sums
 }
 
 fn add(sums: &mut [f32], row: &[f32], times: f32) {

@@ -102,8 +102,8 @@ impl<G: Game> Fleet<G> {
 
     /// A fleet that plays the games numbered `games`, and no more.
     pub fn new(selfplay: &SelfPlay<G>, games: Range<u64>) -> Self {
-        let all =
-            games.end.saturating_sub(games.start).min(selfplay.settings.games_in_flight.into()) as usize;
+        let all = games.end.saturating_sub(games.start).min(selfplay.settings.games_in_flight.max(1).into())
+            as usize;
         let group = |seats| Group {
             seats: (0..seats).map(|_| Seat { table: Table::new(selfplay), number: None }).collect(),
             batch: Batch::default(),

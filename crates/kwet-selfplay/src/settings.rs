@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Settings {
     /// Games between one network and the next.
     pub games_per_round: u32,
-    /// Games that a [`Fleet`](crate::Fleet) plays at once.
+    /// Games that a [`Fleet`](crate::Fleet) plays at once. 0 asks for no fleet.
     pub games_in_flight: u32,
     /// New simulations for each action.
     pub simulations: u32,
@@ -33,7 +33,7 @@ impl Default for Settings {
     fn default() -> Settings {
         Settings {
             games_per_round: 64,
-            games_in_flight: 64,
+            games_in_flight: 0,
             simulations: 48,
             candidates: 16,
             value_scale: 0.25,

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::alarm::with_alarm;
 use crate::learner::{Learner, Round, first_weights};
-use crate::source::{Local, Source, lane};
+use crate::source::{Local, Source, is_batched, lane};
 use crate::{Activity, Edits, GpuCheck, TrainError, hardware, recipe};
 
 /// What [`bench`] measured.
@@ -21,9 +21,9 @@ pub struct Bench {
     /// The rates.
     #[serde(flatten)]
     pub activity: Activity,
-    /// For a residual network, the positions that it evaluated in self-play.
+    /// With games in flight, the positions that were evaluated in self-play.
     pub evaluations_per_second: Option<f64>,
-    /// The evaluator's kernel, or `burn` for a residual network.
+    /// The evaluator's kernel, or `burn` with games in flight.
     pub kernel: &'static str,
     /// The network's hidden units or channels.
     pub width: usize,
@@ -54,6 +54,7 @@ pub fn bench<G: Game>(
     let (weights, sizes) =
         (first_weights::<G>(&config, model)?, [lane::<G>(&config.selfplay), config.replay.batch]);
     let shape = weights.shape();
+    let is_batched = is_batched(shape, &config.selfplay);
     let gpu = hardware::check(game, &processor, shape, sizes, stop)?;
     let mut learner = Learner::starting_from(game, config, &weights, &processor);
     let mut bench = Bench {
@@ -62,11 +63,11 @@ pub fn bench<G: Game>(
         kernel: "burn",
         width: shape.width,
         blocks: shape.blocks,
-        selfplay_batch: if shape.is_residual() { sizes[0] } else { 1 },
+        selfplay_batch: if is_batched { sizes[0] } else { 1 },
         train_batch: sizes[1],
         gpu,
     };
-    if shape.is_residual() {
+    if is_batched {
         measure_training(&mut learner, time / 3, stop, &mut bench)?;
         measure_fleet(&learner, &processor, time / 3, stop, &mut bench);
     } else {

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use crate::config::Config;
 use crate::report::Tally;
-use crate::source::{Played, Request, Source};
+use crate::source::{Played, Request, Source, is_batched};
 use crate::{TrainError, recipe};
 
 /// The purposes that a run draws random numbers for. Self-play has number 1.
@@ -40,6 +40,8 @@ pub(crate) struct Learner<G: Game> {
     pub window: Window<G>,
     pub experience: Experience,
     pub tally: Tally,
+    /// Whether rounds train for so long that a stop is likely to break one off.
+    pub is_slow: bool,
     /// The next round's games, if they have been played.
     ahead: Played,
 }
@@ -69,7 +71,17 @@ impl<G: Game> Learner<G> {
     /// With an empty window.
     pub fn new(game: &G, config: Config, trainer: Trainer, player: Model, experience: Experience) -> Self {
         let (window, tally) = (Window::new(game, config.replay.window), Tally::default());
-        Learner { game: game.clone(), config, trainer, player, window, experience, tally, ahead: None }
+        Learner {
+            game: game.clone(),
+            config,
+            trainer,
+            player,
+            window,
+            experience,
+            tally,
+            is_slow: false,
+            ahead: None,
+        }
     }
 
     /// With no experience.
@@ -118,10 +130,11 @@ impl<G: Game> Learner<G> {
             outcome = keep(&shard).and_then(|()| Ok(self.learn(&shard, stop)?));
             learning = started.elapsed();
         })?;
+        self.is_slow = learning > GRACE / 2;
+        let shares_threads =
+            matches!(source, Source::Local(_)) && !is_batched(player.shape(), &self.config.selfplay);
         self.tally.training += match &self.ahead {
-            Some((_, took)) if matches!(source, Source::Local(_)) && !player.shape().is_residual() => {
-                started.elapsed().saturating_sub(*took)
-            }
+            Some((_, took)) if shares_threads => started.elapsed().saturating_sub(*took),
             _ => learning,
         };
         outcome

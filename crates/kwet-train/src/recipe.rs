@@ -20,8 +20,11 @@ const RESIDUAL: &str = "
 
 /// How that differs again on a GPU.
 const GPU: &str = "
-    selfplay = { games_per_round = 512, games_in_flight = 8192 }
+    selfplay.games_per_round = 512
     replay = { window = 2_000_000, batch = 2048 }";
+
+/// And if the GPU plays too.
+const IN_FLIGHT: &str = "selfplay.games_in_flight = 8192";
 
 /// `auto` leaves a sparse network on the CPU, where its runs can be repeated to the bit.
 pub(crate) fn open(device: Device, blocks: Option<u64>) -> Result<Processor, TrainError> {
@@ -43,9 +46,9 @@ pub(crate) fn new_run<G: Game>(
     let blocks = blocks.unwrap_or(if processor.is_gpu() { GPU_BLOCKS } else { 0 });
 
     let mut config = Config::new(game.rules());
-    for (changes, _) in
-        [(RESIDUAL, true), (GPU, processor.is_gpu())].iter().filter(|(_, fits)| blocks > 0 && *fits)
-    {
+    let on_gpu = processor.is_gpu();
+    let layers = [(RESIDUAL, true), (GPU, on_gpu), (IN_FLIGHT, on_gpu && plays_here)];
+    for (changes, _) in layers.iter().filter(|(_, fits)| blocks > 0 && *fits) {
         config = config.edited(&Edits::from_toml(changes).expect("a built-in recipe is valid"));
     }
     config.network.blocks = blocks as usize;

@@ -227,6 +227,8 @@ impl<G: Game> Run<'_, G> {
                 >= self.learner.config.rounds_after(self.place.experience.generations)
             {
                 self.finish_generation(stop)?;
+            } else if self.learner.is_slow {
+                self.save(&self.learner.model())?;
             }
             let by_time =
                 budget.time.map_or(0.0, |time| budget.started.elapsed().as_secs_f64() / time.as_secs_f64());

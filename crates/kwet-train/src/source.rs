@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use kwet_game::Game;
-use kwet_model::{Model, Network};
+use kwet_model::{Model, Network, Shape};
 use kwet_net::Processor;
 use kwet_selfplay::{Fleet, SelfPlay, Shard};
 
@@ -99,6 +99,11 @@ pub(crate) struct Local<G: Game> {
     fleet: Option<Fleet<G>>,
 }
 
+/// A sparse network is evaluated sooner than its positions could be sent to a GPU.
+pub(crate) fn is_batched(shape: &Shape, settings: &kwet_selfplay::Settings) -> bool {
+    shape.is_residual() && settings.games_in_flight > 0
+}
+
 /// The positions in a batch of self-play.
 pub(crate) fn lane<G: Game>(settings: &kwet_selfplay::Settings) -> usize {
     (settings.games_in_flight as usize).div_ceil(Fleet::<G>::LANES)
@@ -112,8 +117,7 @@ impl<G: Game> Local<G> {
 
     pub fn play(&mut self, request: Request<'_>, stop: &AtomicBool, other: impl FnOnce() + Send) -> Played {
         let Request { player, round, games } = request;
-        // A sparse network is evaluated sooner than it could be sent to a GPU.
-        if !player.shape().is_residual() {
+        if !is_batched(player.shape(), self.selfplay.settings()) {
             let (shard, took) = self.selfplay.play(&Network::new(player), round, games, stop, other);
             return Some((shard?, took));
         }

@@ -11,7 +11,7 @@ use kwet_selfplay::{SelfPlay, Shard};
 use super::nap;
 use super::order::{self, Order};
 use crate::folder::Folder;
-use crate::source::{Local, Request, lane};
+use crate::source::{Local, Request, is_batched, lane};
 use crate::{TrainError, hardware};
 
 /// How long a worker for one round looks for its order, which a network file system may be slow to show.
@@ -86,7 +86,7 @@ impl Worker {
                 game.rules()
             )));
         }
-        if processor.is_none() && player.shape().is_residual() {
+        if processor.is_none() && is_batched(player.shape(), &terms.selfplay) {
             let opened = processor.insert(self.device.open()?);
             hardware::check(game, opened, player.shape(), [lane::<G>(&terms.selfplay), 1], stop)?;
         }

@@ -40,8 +40,8 @@ pub(super) const KEYS: &[Key] = &[
     key("network.width", Width, "Hidden units, or a residual network's channels. A run keeps its width, but a new run can widen the sparse model that it starts from"),
     key("network.material_prior", Real(0.0, 2.0), "What a pawn adds to the logit of a win before any learning; 0 starts without knowledge"),
 
-    key("selfplay.games_per_round", Whole(1, 200_000), "Games between one network and the next"),
-    key("selfplay.games_in_flight", Whole(1, 65_536), "Games that a residual network plays at once, in four batches; each takes about 0.2 MB"),
+    key("selfplay.games_per_round", Whole(1, 100_000), "Games between one network and the next"),
+    key("selfplay.games_in_flight", Whole(0, 65_536), "Games that a residual network plays at once on the device, in four batches; with 0, each thread plays one on the CPU"),
     key("selfplay.simulations", Whole(1, 100_000), "New simulations for each action"),
     key("selfplay.candidates", Whole(1, 1024), "Actions that each search begins with"),
     key("selfplay.value_scale", Real(0.001, 10.0), "How far values outweigh the policy in its target"),
