@@ -75,6 +75,20 @@ fn a_shard_played_under_an_earlier_recipe_is_not_used() {
 }
 
 #[test]
+fn the_rounds_before_one_that_is_given_up_are_saved() {
+    let sandbox = Sandbox::new();
+    sandbox.kwet(&format!("train kyarkwet {SMALL} --run run --generations 1")).succeeded();
+    let impatient =
+        train("--run run --generations 2 --set cluster.wait_minutes=0.001 --set cluster.retries=0");
+    assert_eq!(sandbox.kwet(&impatient).status, Some(1));
+    (0..3).for_each(|task| drop(sandbox.kwet(&format!("worker run --task {task} --round 1")).succeeded()));
+
+    let failed = sandbox.kwet(&impatient);
+    assert!(failed.status == Some(1) && failed.stderr.contains("round 2 has no shard"), "{failed:?}");
+    assert_eq!(sandbox.kwet("inspect run --json").json()["rounds"], 2);
+}
+
+#[test]
 fn workers_give_the_local_model_of_a_residual_network_too() {
     for in_flight in [0, 2] {
         let sandbox = Sandbox::new();

@@ -42,8 +42,8 @@ pub(crate) struct Learner<G: Game> {
     pub tally: Tally,
     /// Whether rounds train for so long that a stop is likely to break one off.
     pub is_slow: bool,
-    /// The next round's games, if they have been played.
-    ahead: Played,
+    /// The next round's games if they have been played, or why they could not be.
+    ahead: Result<Played, TrainError>,
 }
 
 /// How a round ended.
@@ -80,7 +80,7 @@ impl<G: Game> Learner<G> {
             experience,
             tally,
             is_slow: false,
-            ahead: None,
+            ahead: Ok(None),
         }
     }
 
@@ -101,6 +101,7 @@ impl<G: Game> Learner<G> {
     }
 
     /// Gets a round's games, unless that has been done ahead, gives them to `keep`, and learns from them.
+    /// A [`TrainError::Cluster`] comes before anything has changed.
     pub fn round(
         &mut self,
         source: &mut Source<G>,
@@ -111,12 +112,15 @@ impl<G: Game> Learner<G> {
     ) -> Result<Round, TrainError> {
         let (Experience { rounds, games, .. }, count) =
             (self.experience, self.config.selfplay.games_per_round.into());
-        if self.ahead.is_none() && !stop.load(Ordering::Relaxed) {
+        if matches!(self.ahead, Ok(None)) && !stop.load(Ordering::Relaxed) {
             let request = Request { player: &self.player, round: rounds, games: games..games + count };
-            self.ahead = source.play(request, stop, warn, || {})?;
+            self.ahead = source.play(request, stop, warn, || {});
         }
-        let Some((shard, took)) = self.ahead.take().filter(|_| !stop.load(Ordering::Relaxed)) else {
-            return Ok(Round::NotBegun);
+        let (shard, took) = match std::mem::replace(&mut self.ahead, Ok(None)) {
+            _ if stop.load(Ordering::Relaxed) => return Ok(Round::NotBegun),
+            Ok(None) => return Ok(Round::NotBegun),
+            Ok(Some(played)) => played,
+            Err(error) => return Err(error),
         };
         self.tally.add_games(&shard.games, took);
 
@@ -129,12 +133,12 @@ impl<G: Game> Learner<G> {
         self.ahead = source.play(request, stop, warn, || {
             outcome = keep(&shard).and_then(|()| Ok(self.learn(&shard, stop)?));
             learning = started.elapsed();
-        })?;
+        });
         self.is_slow = learning > GRACE / 2;
         let shares_threads =
             matches!(source, Source::Local(_)) && !is_batched(player.shape(), &self.config.selfplay);
         self.tally.training += match &self.ahead {
-            Some((_, took)) if shares_threads => started.elapsed().saturating_sub(*took),
+            Ok(Some((_, took))) if shares_threads => started.elapsed().saturating_sub(*took),
             _ => learning,
         };
         outcome

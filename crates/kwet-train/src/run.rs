@@ -212,10 +212,12 @@ impl<G: Game> Run<'_, G> {
                 Ok(write_atomically(&self.folder.file(SHARDS, shard.round), &shard.to_bytes())?)
             };
             let warn = &mut |warning: String| (self.tell)(Event::Warning(&warning));
-            match self.learner.round(&mut self.source, is_last, stop, warn, keep)? {
-                Round::Done => {}
-                Round::NotBegun => break,
-                Round::BrokenOff => return Ok(()),
+            match self.learner.round(&mut self.source, is_last, stop, warn, keep) {
+                Ok(Round::Done) => {}
+                Ok(Round::NotBegun) => break,
+                Ok(Round::BrokenOff) => return Ok(()),
+                Err(error @ TrainError::Cluster(_)) => return self.save_rounds().and(Err(error)),
+                Err(error) => return Err(error),
             }
             self.place = Place {
                 experience: self.learner.experience,
@@ -228,13 +230,18 @@ impl<G: Game> Run<'_, G> {
             {
                 self.finish_generation(stop)?;
             } else if self.learner.is_slow {
-                self.save(&self.learner.model())?;
+                self.save_rounds()?;
             }
             let by_time =
                 budget.time.map_or(0.0, |time| budget.started.elapsed().as_secs_f64() / time.as_secs_f64());
             let share = by_time.max(1.0 - rounds_left(self) / rounds_at_first).min(1.0);
             (self.tell)(Event::Round(self.place.experience, share));
         }
+        self.save_rounds()
+    }
+
+    /// Saves any rounds since the last checkpoint.
+    fn save_rounds(&mut self) -> Result<(), TrainError> {
         if self.place.experience != self.saved.experience {
             self.save(&self.learner.model())?;
         }

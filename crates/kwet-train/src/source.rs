@@ -65,7 +65,7 @@ impl<G: Game> Source<G> {
         if let Source::Teacher(teacher) = self { Some(teacher) } else { None }
     }
 
-    /// Does `other` meanwhile, unless there is an error.
+    /// Does `other` meanwhile, whatever comes of the games.
     pub fn play(
         &mut self,
         request: Request<'_>,
@@ -75,7 +75,13 @@ impl<G: Game> Source<G> {
     ) -> Result<Played, TrainError> {
         match self {
             Source::Local(local) if !request.games.is_empty() => Ok(local.play(request, stop, other)),
-            Source::Cluster(cluster) if !request.games.is_empty() => cluster.play(request, stop, warn, other),
+            Source::Cluster(cluster) if !request.games.is_empty() => {
+                let mut other = Some(other);
+                let mut once = || other.take().into_iter().for_each(|other| other());
+                let played = cluster.play(request, stop, warn, &mut once);
+                once();
+                played
+            }
             Source::Teacher(teacher) if !request.games.is_empty() => {
                 other();
                 Ok(teacher.next(request.round, warn).map(|shard| (shard, Duration::ZERO)))

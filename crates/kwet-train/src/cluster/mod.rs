@@ -109,14 +109,15 @@ impl<G: Game> Cluster<G> {
         })
     }
 
+    /// Calls `meanwhile` each time that it has started tasks.
     pub fn play(
         &mut self,
         Request { player, round, games }: Request<'_>,
         stop: &AtomicBool,
         warn: &mut dyn FnMut(String),
-        other: impl FnOnce(),
+        meanwhile: &mut dyn FnMut(),
     ) -> Result<Played, TrainError> {
-        let (started, mut other) = (Instant::now(), Some(other));
+        let started = Instant::now();
         let order = Order::write(&self.run, Terms { round, games, ..self.terms.clone() }, player)?;
         self.clear_stale(&order, warn)?;
         let mut shards = BTreeMap::new();
@@ -138,7 +139,7 @@ impl<G: Game> Cluster<G> {
             }
             // Dropping the job cancels what is left of it.
             let mut job = self.slurm.as_ref().map(|slurm| slurm.start(&order, &missing)).transpose()?;
-            other.take().into_iter().for_each(|other| other());
+            meanwhile();
             let (waiting, patience) =
                 (Instant::now(), Duration::from_secs_f64(60.0 * self.settings.wait_minutes));
             loop {
@@ -151,7 +152,6 @@ impl<G: Game> Cluster<G> {
             }
             job.filter(|_| missing.is_empty()).into_iter().for_each(slurm::Job::let_finish);
         }
-        other.into_iter().for_each(|other| other());
         if !missing.is_empty() {
             return Ok(None);
         }
