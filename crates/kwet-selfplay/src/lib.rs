@@ -1,7 +1,8 @@
 //! Self-play, and the way from its games to training examples.
 //!
 //! [`SelfPlay`] plays a [`Shard`] of games, and a [`Fleet`] plays many at once for a network that wants batches.
-//! [`Lessons`] replays a shard and works out the targets, and a [`Window`] keeps the most recent of those and draws batches from them.
+//! [`Lessons`] replays a shard and works out the targets, and a [`Window`] keeps the most recent of those and
+//! draws batches from them.
 
 mod fleet;
 mod lessons;
