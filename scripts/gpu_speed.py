@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures kwet's residual networks on an NVIDIA card, in turns with the same networks in PyTorch.
 
-It needs PyTorch and a kwet built with `--features cuda`, uses no network, and should take about three minutes.
+It needs PyTorch and a kwet built with `--features cuda`, and no network. It should take three minutes.
 """
 
 import argparse
