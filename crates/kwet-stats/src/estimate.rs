@@ -1,5 +1,7 @@
 //! The result of a match, with 95% intervals.
 
+use std::ops::RangeInclusive;
+
 use serde::Serialize;
 
 use crate::likelihood::{bisect, divisors, loss};
@@ -8,6 +10,9 @@ use crate::{ELO_PER_LOGIT, Level};
 
 /// The normal interval needs this many pairs on each side of the mean.
 const PAIRS_EACH_SIDE: f64 = 30.0;
+
+/// The interval of normalised Elo takes the spread of the pairs as known, which is far from so nearer a sweep.
+const EVEN_ENOUGH: RangeInclusive<f64> = 0.2..=0.8;
 
 /// What a match says about one player. No field is NaN, and no interval has zero width.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -27,9 +32,9 @@ pub struct Estimate {
     pub elo_high: Option<f64>,
     /// The lead in units of the pairs' own spread; `None`, with both its ends, if all pairs scored alike.
     pub normalised_elo: Option<f64>,
-    /// The lower end of its 95% interval.
+    /// The lower end of its 95% interval; `None` also if the score is outside 0.2 to 0.8.
     pub normalised_elo_low: Option<f64>,
-    /// The upper end.
+    /// The upper end, likewise.
     pub normalised_elo_high: Option<f64>,
 }
 
@@ -50,8 +55,8 @@ impl Estimate {
             elo_low: elo(score_low),
             elo_high: elo(score_high),
             normalised_elo: normalised(score),
-            normalised_elo_low: normalised(score_low),
-            normalised_elo_high: normalised(score_high),
+            normalised_elo_low: normalised(score_low).filter(|_| EVEN_ENOUGH.contains(&score)),
+            normalised_elo_high: normalised(score_high).filter(|_| EVEN_ENOUGH.contains(&score)),
         }
     }
 }

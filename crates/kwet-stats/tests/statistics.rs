@@ -90,6 +90,7 @@ fn a_sweep_is_bounded_on_one_side_by_the_rule_of_three() {
 fn a_near_sweep_is_bounded_on_both_sides_and_proves_less_than_a_sweep() {
     let near = estimate([0, 0, 0, 3, 97]);
     assert!(near.score_high < 1.0 && near.elo_high > near.elo);
+    assert_eq!((near.normalised_elo_low, near.normalised_elo_high), (None, None));
     assert!(near.score_low > 0.95 && near.score_low < estimate([0, 0, 0, 0, 100]).score_low);
 }
 

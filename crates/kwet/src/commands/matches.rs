@@ -112,15 +112,14 @@ fn rows(names: [&str; 2], result: &MatchResult) -> Vec<(&'static str, String)> {
     if let Some(estimate) = result.estimate() {
         let (score, low, high) = (estimate.score, estimate.score_low, estimate.score_high);
         rows.push(("Score", format!("{score:.3} [{low:.3}, {high:.3}], a 95% interval")));
-        // The normalised interval takes the spread of the pairs as known, which is far from so near a sweep.
-        let normalised = estimate.normalised_elo.filter(|_| (0.2..=0.8).contains(&score)).map_or(
-            String::new(),
-            |middle| {
-                let (low, high) =
-                    (elo(estimate.normalised_elo_low, "-inf"), elo(estimate.normalised_elo_high, "+inf"));
-                format!(", normalised {} [{low}, {high}]", elo(Some(middle), ""))
-            },
-        );
+        let normalised =
+            match [estimate.normalised_elo, estimate.normalised_elo_low, estimate.normalised_elo_high] {
+                [Some(middle), Some(low), Some(high)] => {
+                    let [middle, low, high] = [middle, low, high].map(|figure| elo(Some(figure), ""));
+                    format!(", normalised {middle} [{low}, {high}]")
+                }
+                _ => String::new(),
+            };
         rows.push(("Elo", elo_interval(&estimate) + &normalised));
         rows.push(("Pairs", format!("{:?} scored 0, 0.5, 1, 1.5 and 2", result.pairs.counts())));
     } else {
