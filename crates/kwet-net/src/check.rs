@@ -53,7 +53,7 @@ impl Processor {
 }
 
 /// No weight is zero, so every kernel matters. Two blocks use all the kernels that more would.
-pub(crate) fn random_weights(shape: &Shape) -> Weights {
+fn random_weights(shape: &Shape) -> Weights {
     let shape =
         Shape::new(shape.layout.clone(), shape.blocks.min(2), shape.width).expect("fewer blocks are valid");
     let part = |&part: &Part| {

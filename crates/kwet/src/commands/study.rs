@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::HumanDuration;
 use kwet_arena::{Entrant, PlayerError, PlayerSpec, Setup};
-use kwet_game::{Game, Phase, hash_words};
+use kwet_game::{Game, Phase, hash_bytes};
 use kwet_model::Model;
 use kwet_report::{Provenance, StudyFolder};
 use kwet_study::{Conduct, Contender, Findings, Session, StudyError};
@@ -90,8 +90,7 @@ pub fn precision(games: u64) -> String {
 
 /// Tells one model from another, so that a study is not resumed with a model that has trained on.
 pub fn checksum(model: &Model) -> String {
-    let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-    format!("{:016x}", hash_words(&Vec::from_iter(model.to_bytes().chunks(8).map(word))))
+    format!("{:016x}", hash_bytes(&model.to_bytes()))
 }
 
 /// `player` with `setup`, or else with its set-up head if it has one.
