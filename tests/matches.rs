@@ -107,6 +107,7 @@ fn a_bad_line_of_a_book_is_named_and_the_rest_are_played() {
 fn bad_input_is_refused_before_any_file_is_touched() {
     let sandbox = Sandbox::new();
     sandbox.write("mine", "keep");
+    sandbox.write("book.pgn", "1. e4 e5 *\n");
     for (line, word) in [
         ("match maya random random --pgn mine", "--force"),
         ("match maya minmax random --pgn mine --force", "did you mean minimax"),
@@ -116,6 +117,7 @@ fn bad_input_is_refused_before_any_file_is_touched() {
         ("match maya random random --sprt 5", "two Elo differences"),
         ("match maya random random --clock soon", "2+0.02"),
         ("match maya random random --book missing --pgn mine --force", "missing"),
+        ("match maya random random --book book.pgn --pgn ./book.pgn --force", "named twice"),
         ("match maya random random --pgn no/such/folder", "cannot create"),
         ("tournament maya random", "two players"),
         ("tournament maya random minimax --anchor minmax", "did you mean \"minimax\""),
@@ -177,4 +179,5 @@ fn a_run_folder_gets_a_learning_curve() {
     let marks = Vec::from_iter(text.lines().filter_map(|line| line.split_once('|')?.1.find('o')));
     assert!(marks.len() == 3 && marks.is_sorted(), "{text}");
     sandbox.kwet(&format!("{line} --svg curve.svg")).refused(&["curve.svg exists"]);
+    sandbox.kwet(&format!("{line} --svg both --pgn both")).refused(&["named twice"]);
 }

@@ -6,6 +6,7 @@ mod games;
 mod interrupt;
 mod output;
 mod progress;
+mod target;
 
 use std::process::ExitCode;
 

@@ -1,7 +1,6 @@
 //! What `match` and `tournament` share: players, starts, clocks, and saving the games.
 
-use std::fs::File;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,6 +19,7 @@ use crate::failure::{Failure, Outcome};
 use crate::interrupt;
 use crate::output::note;
 use crate::progress::Progress;
+use crate::target::{Target, Targets};
 
 /// Forfeits beyond this many are counted and saved, but not described.
 const FORFEITS_SHOWN: usize = 10;
@@ -62,21 +62,6 @@ pub struct Flags {
     pub play: super::Play,
 }
 
-impl Flags {
-    /// Opens a file for results. One that holds anything is replaced only with `--force`.
-    pub fn create(&self, path: &Path) -> Outcome<File> {
-        if !self.force && path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
-            return Err(Failure::bad_input(format!("{} exists; add --force to replace it", path.display())));
-        }
-        File::create(path)
-            .map_err(|error| Failure::bad_input(format!("cannot create {}: {error}", path.display())))
-    }
-}
-
-pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Failure {
-    Failure::Other(format!("cannot write {}: {error}", path.display()))
-}
-
 /// A match or tournament, from its first player to its exit status.
 pub struct Contest<'a, G> {
     game: &'a G,
@@ -88,7 +73,8 @@ pub struct Contest<'a, G> {
     played: u64,
     planned: u64,
     forfeits: usize,
-    records: Option<File>,
+    pub targets: Targets,
+    records: Option<Target>,
     /// Reported once the result has been printed.
     failure: Option<Failure>,
 }
@@ -105,6 +91,7 @@ impl<'a, G: Game> Contest<'a, G> {
             played: 0,
             planned: 0,
             forfeits: 0,
+            targets: Targets::new(flags.force, flags.book.as_deref()),
             records: None,
             failure: None,
         })
@@ -143,7 +130,8 @@ impl<'a, G: Game> Contest<'a, G> {
         if let Some(path) = &flags.book {
             settings.book = self.read_book(path)?;
         }
-        self.records = flags.pgn.as_deref().map(|path| flags.create(path)).transpose()?;
+        self.records = flags.pgn.as_deref().map(|path| self.targets.plan(path)).transpose()?;
+        self.records.iter_mut().try_for_each(Target::create)?;
         self.progress = Some(Progress::new("games"));
         Ok(settings)
     }
@@ -177,14 +165,14 @@ impl<'a, G: Game> Contest<'a, G> {
                 self.warn(format!("game {}, {loser}, {forfeit}", self.played));
             }
         }
-        if let (Some(mut file), Some(path)) = (self.records.as_ref(), &self.flags.pgn) {
-            let text =
-                self.record(played, names, settings).to_text(&[]).map_err(|error| cannot_write(path, error));
-            let written = text
-                .and_then(|text| file.write_all(text.as_bytes()).map_err(|error| cannot_write(path, error)));
-            if let Err(failure) = written {
-                (self.failure, self.records) = (Some(failure), None);
-                self.stop.store(true, Ordering::Relaxed);
+        if let Some(mut records) = self.records.take() {
+            let text = self.record(played, names, settings).to_text(&[]).map_err(io::Error::other);
+            match records.write(|file| file.write_all(text?.as_bytes())) {
+                Ok(()) => self.records = Some(records),
+                Err(failure) => {
+                    self.failure = Some(failure);
+                    self.stop.store(true, Ordering::Relaxed);
+                }
             }
         }
         if let Some(progress) = &mut self.progress {

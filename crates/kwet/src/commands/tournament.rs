@@ -11,10 +11,11 @@ use kwet_stats::{Anchor, Rating};
 use kwet_train::RunFiles;
 use serde_json::json;
 
-use super::contest::{Contest, Flags, cannot_write, figures};
+use super::contest::{Contest, Flags, figures};
 use crate::failure::{Failure, Outcome};
 use crate::games::{parse_rules, with_game};
 use crate::output::{Output, elo, note};
+use crate::target::Target;
 
 #[derive(clap::Args)]
 #[command(after_help = super::matches::PLAYERS_HELP)]
@@ -88,8 +89,9 @@ fn play<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
         return Err(Failure::bad_input("--svg draws a learning curve, so one player must be a run folder"));
     }
     let matches = (names.len() * (names.len() - 1) / 2) as u64;
+    let mut svg = args.svg.as_deref().map(|path| contest.targets.plan(path)).transpose()?;
     let settings = contest.prepare(args.games, matches)?;
-    let svg = args.svg.as_deref().map(|path| args.flags.create(path).map(|file| (path, file))).transpose()?;
+    svg.iter_mut().try_for_each(Target::create)?;
     note(format!("{} players, {} games", names.len(), matches * u64::from(args.games).next_multiple_of(2)));
 
     let (stop, named) = (contest.stop.clone(), |places: [usize; 2]| places.map(|place| names[place]));
@@ -117,9 +119,8 @@ fn play<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
         &data,
         format!("{heading}\n{}{}{}", table(&ranked), curve::text(&standings), contest.footnotes()),
     )?;
-    if let Some((path, mut file)) = svg {
-        file.write_all(curve::svg(&standings, &heading).as_bytes())
-            .map_err(|error| cannot_write(path, error))?;
+    if let Some(mut svg) = svg {
+        svg.write(|file| file.write_all(curve::svg(&standings, &heading).as_bytes()))?;
     }
     contest.finish()
 }

@@ -1,68 +1,28 @@
 //! The annotated record and the graph on disk.
 
-use std::fs::{File, OpenOptions};
-use std::io::{self, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::io::{Seek, Write};
 
 use super::report::Report;
 use super::{Args, graph};
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::output::note;
+use crate::target::{Target, Targets};
 
-/// A file that is made only once there is something to put in it.
-struct Target {
-    path: PathBuf,
-    may_replace: bool,
-    file: Option<File>,
-}
-
-impl Target {
-    fn write(&mut self, write: impl FnOnce(&mut File) -> io::Result<()>) -> Outcome {
-        let mut options = OpenOptions::new();
-        options.write(true).create(true).truncate(true).create_new(!self.may_replace);
-        let file = self.file.take().map_or_else(|| options.open(&self.path), Ok);
-        file.and_then(|file| write(self.file.insert(file)))
-            .map_err(|error| Failure::Other(format!("cannot write {}: {error}", self.path.display())))
-    }
-}
-
+/// Each is made only once there is something to put in it.
 pub struct Files {
     record: Option<Target>,
     graph: Option<Target>,
     games: u64,
 }
 
-/// One spelling for each file, whether or not it exists. `None` if its folder does not.
-fn identity(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
-    path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
-}
-
 impl Files {
     /// Refuses, before any work, a file that should not be written.
     pub fn plan(args: &Args) -> Outcome<Files> {
         let graph = args.graph.clone().or_else(|| Some(args.pgn.as_ref()?.with_extension("svg")));
-        let mut taken = vec![identity(&args.file)];
-        let mut plan = |path: PathBuf| {
-            let identity = identity(&path);
-            let may_replace = args.force || path.metadata().is_ok_and(|old| old.len() == 0);
-            let problem = match &identity {
-                None => "is in a folder that does not exist",
-                Some(_) if path.is_dir() => "is a folder",
-                Some(_) if taken.contains(&identity) => {
-                    "is named twice; the games, their analysis and the graph need a file each"
-                }
-                Some(_) if path.exists() && !may_replace => "exists; add --force to replace it",
-                Some(_) => {
-                    taken.push(identity);
-                    return Ok(Target { path, may_replace, file: None });
-                }
-            };
-            Err(Failure::BadInput(format!("{} {problem}", path.display())))
-        };
+        let mut targets = Targets::new(args.force, Some(&args.file));
         Ok(Files {
-            record: args.pgn.clone().map(&mut plan).transpose()?,
-            graph: graph.map(plan).transpose()?,
+            record: args.pgn.as_ref().map(|path| targets.plan(path)).transpose()?,
+            graph: graph.map(|path| targets.plan(&path)).transpose()?,
             games: 0,
         })
     }
