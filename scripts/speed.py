@@ -9,11 +9,16 @@ import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 
 ROUNDS = 3
 SECONDS = 4
 PERFT_DEPTH = 5
+# Sittuyin comes last, to be followed by its bench on two threads.
+GAMES = ["kyarkwet", "maya", "sittuyin"]
+# A network that knows nothing searches shallow trees, and is faster than one in a real run.
+GENERATIONS = 6
 # The first move of a championship game, and a middlegame from another.
 POSITIONS = [
     "4r1r1/2knns2/2sfpppp/pppp4/4PPPP/PPPPFSN1/2S1NK2/1R1R4[] w - - 0 1",
@@ -67,16 +72,20 @@ def loop_speed(bench: dict[str, float]) -> float:
     return bench["positions_per_second"] * share
 
 
-def measure(kwet: str, engine: str) -> dict[str, float]:
+def measure(kwet: str, engine: str, runs: str) -> dict[str, float]:
     peer = statistics.mean(search_speed(engine, fen) for fen in POSITIONS)
     figures = {"Fairy-Stockfish's Sittuyin nodes a second": peer}
-    for rules in ["kyarkwet", "maya", "sittuyin"]:
-        one = run(kwet, "bench", rules, "--threads", 1, "--seconds", SECONDS)
-        name = f"{rules}, width {one['width']}:"
+
+    def bench(rules: str, model: str, threads: int) -> dict[str, float]:
+        return run(kwet, "bench", rules, "--model", model, "--threads", threads, "--seconds", SECONDS)
+
+    for rules, model in [("sittuyin", "builtin"), *((game, f"{runs}/{game}") for game in GAMES)]:
+        one = bench(rules, model, 1)
+        name = f"{rules}, {'builtin' if model == 'builtin' else 'default'}, width {one['width']}:"
         figures[f"{name} simulations a second"] = one["sims_per_second"]
         figures[f"{name} times Fairy-Stockfish's nodes"] = one["sims_per_second"] / peer
         figures[f"{name} training samples a second"] = one["train_samples_per_second"]
-    two = run(kwet, "bench", "sittuyin", "--threads", 2, "--seconds", SECONDS)
+    two = bench("sittuyin", f"{runs}/sittuyin", 2)
     figures["two threads over one, in self-play"] = two["sims_per_second"] / one["sims_per_second"]
     figures["two threads over one, with training"] = loop_speed(two) / loop_speed(one)
     for number, fen in enumerate(POSITIONS, 1):
@@ -87,7 +96,20 @@ def measure(kwet: str, engine: str) -> dict[str, float]:
 def main() -> None:
     kwet = sys.argv[1] if len(sys.argv) > 1 else "target/release/kwet"
     engine = sys.argv[2] if len(sys.argv) > 2 else shutil.which("fairy-stockfish")
-    rounds = [measure(kwet, engine or "/usr/games/fairy-stockfish") for _ in range(ROUNDS)]
+    with tempfile.TemporaryDirectory() as runs:
+        for rules in GAMES:
+            run(
+                kwet,
+                "train",
+                rules,
+                "--run",
+                f"{runs}/{rules}",
+                "--generations",
+                GENERATIONS,
+                "--device",
+                "cpu",
+            )
+        rounds = [measure(kwet, engine or "/usr/games/fairy-stockfish", runs) for _ in range(ROUNDS)]
     print(f"Medians of {ROUNDS}, with the range. One thread, unless it says two.")
     for name in rounds[0]:
         values = sorted(figures[name] for figures in rounds)

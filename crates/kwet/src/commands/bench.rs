@@ -1,6 +1,6 @@
 //! `kwet bench`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use kwet_game::Game;
@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, default_value_t = 10.0)]
     seconds: f64,
 
-    /// A model or run to measure [default: builtin, or with --set or --device a new network]
+    /// A model, a run or `builtin` to measure [default: the network that a new run starts with]
     #[arg(long)]
     model: Option<PathBuf>,
 
@@ -45,9 +45,7 @@ fn measure<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
     let time = Duration::try_from_secs_f64(args.seconds).map_err(|_| {
         Failure::bad_input(format!("--seconds cannot be {}; it takes a number from 0 up", args.seconds))
     })?;
-    let builtin = (args.set.is_empty() && args.device == Device::Cpu).then_some(Path::new("builtin"));
-    let model =
-        args.model.as_deref().or(builtin).map(|path| super::load_model(path, game.rules())).transpose()?;
+    let model = args.model.as_deref().map(|path| super::load_model(path, game.rules())).transpose()?;
     let (mut edits, stop) = (Edits::default(), interrupt::flag()?);
     args.set.iter().try_for_each(|assignment| edits.set(assignment))?;
     args.play.edit(&mut edits)?;
