@@ -112,6 +112,20 @@ fn init_carries_a_model_to_other_rules_of_its_game() {
 }
 
 #[test]
+fn init_lowers_the_learning_rate_for_good_unless_one_is_given() {
+    let sandbox = Sandbox::new();
+    let rate = |run: &str, flags: &str| -> f64 {
+        sandbox.kwet(&format!("train kyarkwet --generations 0 --run {run} {flags}")).succeeded();
+        let config = String::from_utf8(sandbox.read(&format!("{run}/config.toml"))).unwrap();
+        config.lines().find_map(|line| line.strip_prefix("learning_rate = ")).unwrap().parse().unwrap()
+    };
+    let (fresh, carried_on) = (rate("a", ""), rate("b", "--init a"));
+    assert!(carried_on < fresh / 2.0);
+    assert_eq!([rate("a", "--init b"), rate("b", "")], [fresh, carried_on]);
+    assert_eq!(rate("c", "--init a --set optimiser.learning_rate=0.01"), 0.01);
+}
+
+#[test]
 fn init_widens_a_model_and_never_narrows_one() {
     let sandbox = Sandbox::new();
     sandbox.kwet(&format!("train kyarkwet --run a --generations 1 {SMALL}")).succeeded();

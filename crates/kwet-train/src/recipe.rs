@@ -10,6 +10,11 @@ use crate::{Edits, TrainError};
 /// The blocks of a new run on a GPU.
 const GPU_BLOCKS: u64 = 6;
 
+/// How the recipe differs for a run that starts from a model. A beginner's rate and window would undo much of it.
+const CARRIED_ON: &str = "
+    replay = { window = 1_500_000, window_share = 0.5 }
+    optimiser = { learning_rate = 0.0006, cooling_steps = 20_000 }";
+
 /// How a residual network's recipe differs from its game's. Its matches are short, since the CPU plays them.
 const RESIDUAL: &str = "
     network.width = 64
@@ -46,9 +51,15 @@ pub(crate) fn new_run<G: Game>(
     let blocks = blocks.unwrap_or(if processor.is_gpu() { GPU_BLOCKS } else { 0 });
 
     let mut config = Config::new(game.rules());
-    let on_gpu = processor.is_gpu();
-    let layers = [(RESIDUAL, true), (GPU, on_gpu), (IN_FLIGHT, on_gpu && plays_here)];
-    for (changes, _) in layers.iter().filter(|(_, fits)| blocks > 0 && *fits) {
+    let is_residual = blocks > 0;
+    let on_gpu = is_residual && processor.is_gpu();
+    let layers = [
+        (CARRIED_ON, init.is_some()),
+        (RESIDUAL, is_residual),
+        (GPU, on_gpu),
+        (IN_FLIGHT, on_gpu && plays_here),
+    ];
+    for (changes, _) in layers.iter().filter(|(_, fits)| *fits) {
         config = config.edited(&Edits::from_toml(changes).expect("a built-in recipe is valid"));
     }
     config.network.blocks = blocks as usize;
