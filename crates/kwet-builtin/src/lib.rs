@@ -3,8 +3,11 @@
 use kwet_game::Rules;
 use kwet_model::Model;
 
+/// Of models that are equally near to some rules, the first is chosen.
 const FILES: &[&[u8]] = &[
     include_bytes!("../models/sittuyin.kwet"),
+    include_bytes!("../models/sittuyin-falkener.kwet"),
+    include_bytes!("../models/sittuyin-curtain.kwet"),
     include_bytes!("../models/sittuyin-modern.kwet"),
     include_bytes!("../models/maya.kwet"),
     include_bytes!("../models/kyarkwet.kwet"),

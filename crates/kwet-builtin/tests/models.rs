@@ -1,18 +1,35 @@
 //! The shipped models fit today's rules and features.
 
 use kwet_game::Game;
+use kwet_sittuyin::Sittuyin;
 
-fn each_preset_has_a_model<G: Game>() {
-    for preset in G::RULEBOOK.presets {
-        let game = G::named(preset.name).unwrap();
-        let learned: G = kwet_builtin::model(game.rules()).unwrap().learned().unwrap();
-        assert!(preset.name != G::RULEBOOK.game || learned.rules() == game.rules(), "{}", preset.name);
-    }
+/// The rules that `builtin` learned, when it is asked to play `rules`.
+fn learned<G: Game>(rules: &str) -> String {
+    let model = kwet_builtin::model(G::named(rules).unwrap().rules()).unwrap();
+    model.learned::<G>().unwrap().rules().to_string()
+}
+
+fn presets_with_their_own<G: Game>() -> Vec<&'static str> {
+    G::RULEBOOK.presets.iter().map(|preset| preset.name).filter(|name| learned::<G>(name) == *name).collect()
 }
 
 #[test]
-fn every_preset_has_a_model_and_each_default_preset_its_own() {
-    each_preset_has_a_model::<kwet_sittuyin::Sittuyin>();
-    each_preset_has_a_model::<kwet_maya::Maya>();
-    each_preset_has_a_model::<kwet_kyarkwet::KyarKwet>();
+fn every_preset_has_a_model_and_six_have_their_own() {
+    assert_eq!(
+        presets_with_their_own::<Sittuyin>(),
+        ["sittuyin", "sittuyin-falkener", "sittuyin-curtain", "sittuyin-modern"]
+    );
+    assert_eq!(presets_with_their_own::<kwet_maya::Maya>(), ["maya"]);
+    assert_eq!(presets_with_their_own::<kwet_kyarkwet::KyarKwet>(), ["kyarkwet"]);
+}
+
+#[test]
+fn other_rules_get_the_nearest_model_and_a_tie_goes_to_the_default() {
+    for (rules, nearest) in [
+        ("sittuyin-gollon", "sittuyin"),
+        ("sittuyin:file_restriction=false", "sittuyin"),
+        ("sittuyin-falkener:promotion_squares=far-half", "sittuyin-falkener"),
+    ] {
+        assert_eq!(learned::<Sittuyin>(rules), nearest);
+    }
 }
