@@ -15,8 +15,7 @@ import time
 ROUNDS = 3
 SECONDS = 4
 PERFT_DEPTH = 5
-# Sittuyin comes last, to be followed by its bench on two threads.
-GAMES = ["kyarkwet", "maya", "sittuyin"]
+GAMES = ["sittuyin", "maya", "kyarkwet"]
 # A network that knows nothing searches shallow trees, and is faster than one in a real run.
 GENERATIONS = 6
 # The first move of a championship game, and a middlegame from another.
@@ -79,13 +78,18 @@ def measure(kwet: str, engine: str, runs: str) -> dict[str, float]:
     def bench(rules: str, model: str, threads: int) -> dict[str, float]:
         return run(kwet, "bench", rules, "--model", model, "--threads", threads, "--seconds", SECONDS)
 
-    for rules, model in [("sittuyin", "builtin"), *((game, f"{runs}/{game}") for game in GAMES)]:
-        one = bench(rules, model, 1)
-        name = f"{rules}, {'builtin' if model == 'builtin' else 'default'}, width {one['width']}:"
-        figures[f"{name} simulations a second"] = one["sims_per_second"]
-        figures[f"{name} times Fairy-Stockfish's nodes"] = one["sims_per_second"] / peer
-        figures[f"{name} training samples a second"] = one["train_samples_per_second"]
+    one = bench("sittuyin", f"{runs}/sittuyin", 1)
     two = bench("sittuyin", f"{runs}/sittuyin", 2)
+    benches = {
+        "sittuyin, default": one,
+        "sittuyin, builtin": bench("sittuyin", "builtin", 1),
+        **{f"{rules}, default": bench(rules, f"{runs}/{rules}", 1) for rules in GAMES if rules != "sittuyin"},
+    }
+    for model, speeds in benches.items():
+        name = f"{model}, width {speeds['width']}:"
+        figures[f"{name} simulations a second"] = speeds["sims_per_second"]
+        figures[f"{name} times Fairy-Stockfish's nodes"] = speeds["sims_per_second"] / peer
+        figures[f"{name} training samples a second"] = speeds["train_samples_per_second"]
     figures["two threads over one, in self-play"] = two["sims_per_second"] / one["sims_per_second"]
     figures["two threads over one, with training"] = loop_speed(two) / loop_speed(one)
     for number, fen in enumerate(POSITIONS, 1):
@@ -98,17 +102,8 @@ def main() -> None:
     engine = sys.argv[2] if len(sys.argv) > 2 else shutil.which("fairy-stockfish")
     with tempfile.TemporaryDirectory() as runs:
         for rules in GAMES:
-            run(
-                kwet,
-                "train",
-                rules,
-                "--run",
-                f"{runs}/{rules}",
-                "--generations",
-                GENERATIONS,
-                "--device",
-                "cpu",
-            )
+            flags = ["--run", f"{runs}/{rules}", "--generations", GENERATIONS, "--device", "cpu"]
+            run(kwet, "train", rules, *flags)
         rounds = [measure(kwet, engine or "/usr/games/fairy-stockfish", runs) for _ in range(ROUNDS)]
     print(f"Medians of {ROUNDS}, with the range. One thread, unless it says two.")
     for name in rounds[0]:
