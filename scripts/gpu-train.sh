@@ -7,7 +7,7 @@ if [ -e "$run" ]; then
     echo "$run exists; name a new folder, so that the run starts from nothing" >&2
     exit 2
 fi
-"$kwet" train sittuyin-modern --run "$run" --device "$device" --minutes 8 --set storage.shard_megabytes=2048
+"$kwet" train sittuyin-modern --run "$run" --device "$device" --minutes 8
 
 echo
 echo "Score it afterwards, which needs no GPU:"

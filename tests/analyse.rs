@@ -20,10 +20,6 @@ fn first_game(sandbox: &Sandbox, arguments: &str) -> Value {
     sandbox.kwet(&format!("analyse {arguments} {QUICK} --json")).json()["games"][0].take()
 }
 
-fn text(sandbox: &Sandbox, name: &str) -> String {
-    String::from_utf8(sandbox.read(name)).unwrap()
-}
-
 #[test]
 fn xboards_record_ends_in_blacks_mate() {
     let game = first_game(&with_sample("xboard.pgn"), "xboard.pgn");
@@ -67,7 +63,7 @@ fn annotated_records_read_back_as_the_same_games() {
         }
         let marks =
             game["evaluations"].as_array().unwrap().iter().filter(|ply| ply["mark"].is_string()).count();
-        let first_panel = text(&sandbox, "out.svg").split("</g>").next().unwrap().to_owned();
+        let first_panel = sandbox.text("out.svg").split("</g>").next().unwrap().to_owned();
         assert_eq!(first_panel.matches("<title>Ply").count(), marks, "{name}");
     }
 }
@@ -85,7 +81,7 @@ fn a_blunder_is_marked_with_a_better_move_on_any_number_of_threads() {
     let plies = result["games"][0]["evaluations"].as_array().unwrap();
     assert_eq!((&plies[0]["mark"], &plies[0]["better"]), (&json!("blunder"), &json!(["d1d8"])));
     assert!(plies[2..].iter().all(|ply| ply["mark"].is_null()));
-    let record = text(&sandbox, "out.pgn").replace('\n', " ");
+    let record = sandbox.text("out.pgn").replace('\n', " ");
     assert!(
         record.contains("1. Rd2 $4 {[%eval ") && record.contains("Rd8# was better} (1. Rd8#)"),
         "{record}"
@@ -101,8 +97,8 @@ fn a_bad_game_is_named_and_the_others_are_still_analysed() {
     finished.refused(&["games.pgn, line 7", "Ke3", "1 of 3 games"]);
     let result: Value = serde_json::from_str(&finished.stdout).unwrap();
     assert_eq!((&result["games"][0]["line"], &result["games"][1]["line"]), (&json!(1), &json!(9)));
-    assert_eq!(text(&sandbox, "out.pgn").matches("[Annotator ").count(), 2);
-    assert!(text(&sandbox, "out.svg").contains("height=\"540\""));
+    assert_eq!(sandbox.text("out.pgn").matches("[Annotator ").count(), 2);
+    assert!(sandbox.text("out.svg").contains("height=\"540\""));
 }
 
 #[test]
@@ -110,7 +106,7 @@ fn names_stay_text_in_the_graph_and_on_the_terminal() {
     let sandbox = Sandbox::new();
     sandbox.write("game.pgn", format!("[White \"<b>=1+1 & \u{1b}[2J\"]\n\n{FOOLS_MATE}"));
     let table = sandbox.kwet(&format!("analyse game.pgn {QUICK} --graph graph.svg")).succeeded().stdout;
-    let graph = text(&sandbox, "graph.svg");
+    let graph = sandbox.text("graph.svg");
     assert!(graph.contains("&lt;b&gt;=1+1 &amp;") && !graph.contains("<b>"));
     assert!(table.contains("<b>=1+1") && !(table + &graph).contains('\u{1b}'));
 }
@@ -124,10 +120,10 @@ fn no_file_is_replaced_unasked() {
     analyse("--pgn mine.pgn").refused(&["mine.svg", "--force"]);
     analyse("--pgn ./game.pgn --force").refused(&["game.pgn", "twice"]);
     analyse("--pgn nowhere/out.pgn").refused(&["folder"]);
-    assert_eq!((text(&sandbox, "mine.svg"), text(&sandbox, "game.pgn")), ("mine".into(), FOOLS_MATE.into()));
+    assert_eq!((sandbox.text("mine.svg"), sandbox.text("game.pgn")), ("mine".into(), FOOLS_MATE.into()));
     assert!(!sandbox.path("mine.pgn").exists());
     analyse("--pgn mine.pgn --force").succeeded();
-    assert!(text(&sandbox, "mine.svg").starts_with("<svg"));
+    assert!(sandbox.text("mine.svg").starts_with("<svg"));
 }
 
 #[test]
@@ -151,5 +147,5 @@ fn a_closed_pipe_does_not_cut_the_files_short() {
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());
     Finished::from(child.wait_with_output().unwrap()).succeeded();
-    assert_eq!(text(&sandbox, "out.pgn").matches("[Annotator ").count(), 3);
+    assert_eq!(sandbox.text("out.pgn").matches("[Annotator ").count(), 3);
 }

@@ -12,11 +12,13 @@ fn read(sandbox: &Sandbox, name: &str) -> Value {
 fn builtin_is_exported_for_every_game() {
     let sandbox = Sandbox::new();
     for (flags, game) in [("", "sittuyin"), ("--rules maya", "maya"), ("--rules Kyar-Kwet", "kyarkwet")] {
-        let result = sandbox.kwet(&format!("export builtin {flags} --out model --json")).json();
+        let result = sandbox.kwet(&format!("export builtin {flags} --out model --force --json")).json();
         let files = ["model.onnx", "model.safetensors", "examples.json", "README.md", "manifest.json"];
         assert_eq!((&result["files"], &result["warnings"]), (&json!(files), &json!([])));
         let manifest = read(&sandbox, "model/manifest.json");
         assert_eq!((&manifest["game"], &manifest["rules"]), (&json!(game), &result["rules"]));
+
+        assert_eq!(manifest["opset"], 13);
 
         let examples = read(&sandbox, "model/examples.json");
         assert_eq!(examples.as_array().unwrap().len(), 16);
@@ -45,6 +47,19 @@ fn a_run_is_exported_under_its_own_rules_or_with_a_warning() {
 }
 
 #[test]
+fn notes_in_an_export_outlive_a_second_one() {
+    let sandbox = Sandbox::new();
+    sandbox.kwet("export builtin --rules kyarkwet --out model").succeeded();
+    let notes = [sandbox.read("model/README.md"), b"My notes".to_vec()].concat();
+    sandbox.write("model/README.md", &notes);
+    sandbox.kwet("export builtin --out model").refused(&["another model", "--force"]);
+    sandbox
+        .kwet("export builtin --rules kyarkwet --out model")
+        .refused(&["README.md has been edited", "--force"]);
+    assert_eq!(sandbox.read("model/README.md"), notes);
+}
+
+#[test]
 fn bad_input_is_refused_before_anything_is_written() {
     let sandbox = Sandbox::new();
     sandbox.write("junk.kwet", "not a model, though long enough to be read");
@@ -52,7 +67,7 @@ fn bad_input_is_refused_before_anything_is_written() {
     sandbox.kwet("export minimax --out model").refused(&["minimax", "no network"]);
     sandbox.kwet("export builtin --rules mayo --out model").refused(&["did you mean maya"]);
     sandbox.kwet("export builtin --examples 9 --out model").refused(&["10"]);
-    sandbox.kwet("export builtin --out junk.kwet").refused(&["junk.kwet", "name another folder"]);
+    sandbox.kwet("export builtin --out junk.kwet").refused(&["junk.kwet", "it is a file"]);
     assert!(!sandbox.path("model").exists());
 }
 

@@ -1,36 +1,29 @@
 //! Crashes, signals, damage and bad input around training.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use kwet_game::seeded_rng;
 use rand::RngExt;
 
+#[cfg(unix)]
+use crate::support::signalled;
 use crate::support::{Finished, Sandbox};
 use crate::training::{SMALL, metrics, names_in};
 
-fn line(run: &str, generations: u32) -> String {
+pub fn line(run: &str, generations: u32) -> String {
     format!("train sittuyin --run {run} --generations {generations} {SMALL}")
 }
 
-fn trained(run: &str, generations: u32) -> Sandbox {
+pub fn trained(run: &str, generations: u32) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.kwet(&line(run, generations)).succeeded();
     sandbox
 }
 
-/// Starts kwet, and returns once it has printed a line that starts with `words`.
-fn start_until(sandbox: &Sandbox, line: &str, words: &str) -> Child {
-    let mut child = sandbox.kwet_command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(child.stderr.as_mut().unwrap()).lines();
-    assert!(lines.any(|line| line.unwrap().starts_with(words)), "kwet ended before {words:?}");
-    child
-}
-
 /// Asserts that resuming `a` gives what an unbroken run does, and returns what it said.
 #[track_caller]
-fn resumes_as_if_unbroken(sandbox: &Sandbox, generations: u32) -> String {
+pub fn resumes_as_if_unbroken(sandbox: &Sandbox, generations: u32) -> String {
     let finished = sandbox.kwet(&line("a", generations)).succeeded();
     sandbox.kwet(&line("unbroken", generations)).succeeded();
     assert!(sandbox.read("a/latest.kwet") == sandbox.read("unbroken/latest.kwet"), "{}", finished.stderr);
@@ -74,19 +67,11 @@ fn a_run_stopped_before_its_first_round_resumes_as_if_unbroken() {
 }
 
 #[cfg(unix)]
-fn signalled(child: Child, signal: &str) -> Finished {
-    let mut kill = std::process::Command::new("sh");
-    Finished::run(kill.args(["-c", &format!("kill -{signal} {}", child.id())])).succeeded();
-    child.wait_with_output().unwrap().into()
-}
-
-#[cfg(unix)]
 #[test]
-fn ctrl_c_and_sigterm_save_and_the_same_command_resumes() {
+fn ctrl_c_sigterm_and_sighup_save_and_the_same_command_resumes() {
     let (sandbox, mut generations) = (Sandbox::new(), 0);
-    for (signal, words) in [("INT", "gen 2"), ("TERM", "gen")] {
-        let finished =
-            signalled(start_until(&sandbox, &format!("{} --json", line("a", 9999)), words), signal);
+    for (signal, words) in [("INT", "gen 2"), ("TERM", "gen"), ("HUP", "gen")] {
+        let finished = signalled(sandbox.start_until(&format!("{} --json", line("a", 9999)), words), signal);
         assert_eq!(finished.status, Some(130));
         let reached = serde_json::from_str::<serde_json::Value>(&finished.stdout).unwrap()["generations"]
             .as_u64()
@@ -103,9 +88,10 @@ fn ctrl_c_does_not_wait_for_a_round_that_would_take_hours() {
     for endless in [
         "--set selfplay.games_per_round=20000 --set selfplay.simulations=100000",
         "--set replay.reuse=100 --set replay.batch=1 --set network.width=1024",
+        "--set network.blocks=10 --set network.width=128 --set selfplay.games_in_flight=2048 --set replay.batch=8",
     ] {
         let sandbox = Sandbox::new();
-        let child = start_until(&sandbox, &format!("{} {endless}", line("a", 1)), "Training");
+        let child = sandbox.start_until(&format!("{} {endless}", line("a", 1)), "Training");
         std::thread::sleep(Duration::from_millis(500));
         assert_eq!(signalled(child, "INT").status, Some(130));
         assert_eq!(sandbox.kwet("inspect a --json").json()["generations"], 0);
@@ -219,7 +205,7 @@ fn other_rules_or_another_shape_are_refused_with_the_difference() {
 fn someone_elses_folder_is_left_alone() {
     let sandbox = Sandbox::new();
     sandbox.write("theirs/config.toml", "seed = 3");
-    sandbox.kwet(&line("theirs", 1)).refused(&["theirs", "not a kwet run"]);
+    sandbox.kwet(&line("theirs", 1)).refused(&["theirs", "not a kwet run", "holds \"config.toml\""]);
     sandbox.kwet(&line("theirs/config.toml", 1)).refused(&["not a kwet run"]);
     assert_eq!(
         (names_in(&sandbox, "theirs").len(), sandbox.read("theirs/config.toml")),
@@ -228,9 +214,67 @@ fn someone_elses_folder_is_left_alone() {
 }
 
 #[test]
+fn what_a_system_puts_in_an_empty_folder_is_no_obstacle() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir_all(sandbox.path("a/lost+found")).unwrap();
+    assert_eq!(sandbox.kwet(&format!("{} --json", line("a", 1))).json()["generations"], 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn under_nohup_a_hangup_changes_nothing() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("nohup");
+    command.arg(crate::support::KWET).args(line("a", 8).split_whitespace());
+    signalled(crate::support::start_until(&mut command, "Training"), "HUP").succeeded();
+    assert_eq!(metrics(&sandbox, "a").len(), 8);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_recipe_that_would_not_fit_in_memory_is_refused_before_any_work() {
+    let sandbox = Sandbox::new();
+    for (keys, remedy) in [
+        ("--set network.blocks=40 --set network.width=384", "lower network.width or network.blocks"),
+        ("--set network.blocks=10 --set network.width=128 --set replay.batch=16384", "lower replay.batch"),
+    ] {
+        for command in ["train", "bench"] {
+            let line =
+                format!("ulimit -v 4000000; \"$KWET\" {command} sittuyin --threads 2 --device cpu {keys}");
+            sandbox.shell(&line).refused(&["GB of memory", remedy]);
+        }
+    }
+    assert!(!sandbox.path("runs").exists());
+    sandbox.shell(&format!("ulimit -v 4000000; \"$KWET\" {} --threads 2", line("a", 1))).succeeded();
+}
+
+#[test]
+#[ignore = "needs Linux and g++"]
+fn a_run_is_locked_on_a_file_system_without_flock_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "noflock.cpp",
+        "#include <cerrno>\nextern \"C\" int flock(int, int) { errno = ENOSYS; return -1; }",
+    );
+    Finished::run(sandbox.command("g++").args(["-shared", "-fPIC", "-o", "noflock.so", "noflock.cpp"]))
+        .succeeded();
+    let without_flock = |generations| {
+        let mut command = sandbox.kwet_command(&line("a", generations));
+        command.env("LD_PRELOAD", sandbox.path("noflock.so"));
+        command
+    };
+    let mut first = crate::support::start_until(&mut without_flock(9999), "Training");
+    let second = Finished::run(&mut without_flock(9999));
+    first.kill().unwrap();
+    first.wait().unwrap();
+    second.refused(&["locked", &format!("process {}", first.id())]);
+    Finished::run(&mut without_flock(1)).succeeded();
+}
+
+#[test]
 fn a_run_is_locked_while_a_process_trains_in_it() {
     let sandbox = Sandbox::new();
-    let mut first = start_until(&sandbox, &line("a", 9999), "Training");
+    let mut first = sandbox.start_until(&line("a", 9999), "Training");
     let second = sandbox.kwet(&line("a", 9999));
     first.kill().unwrap();
     first.wait().unwrap();

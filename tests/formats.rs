@@ -5,6 +5,7 @@ use std::path::Path;
 use kwet_game::{Batch, Evaluator, Game, Predictions};
 use kwet_kyarkwet::KyarKwet;
 use kwet_model::{Model, Network};
+use serde_json::Value;
 
 use crate::support::{Sandbox, repository};
 
@@ -52,6 +53,78 @@ fn a_version_1_run_plays_and_resumes_with_nothing_set_aside() {
     );
     let run = sandbox.kwet("inspect run --json").json();
     assert_eq!([&run["generations"], &run["games"], &run["shards"]], [2, 6, 3]);
+}
+
+#[test]
+fn a_version_1_run_is_held_to_the_model_that_it_began_from() {
+    let (sandbox, parent) = (with_fixtures("v1"), "--init models/kyarkwet.kwet");
+    sandbox.kwet("train run --init builtin").refused(&["began from nothing"]);
+    sandbox.kwet("train tuned --init builtin").refused(&["cannot start from builtin"]);
+    sandbox.write("copy.toml", sandbox.read("tuned/config.toml"));
+    sandbox.kwet("train copy.toml --run again").refused(&["began from a model", "--init"]);
+    let first = |run: &str| sandbox.read(&format!("{run}/models/generation-000000.kwet"));
+    for (generations, run) in [(2, "again"), (3, "and-again")] {
+        sandbox.kwet(&format!("train tuned/config.toml --run {run} --generations 0")).succeeded();
+        assert!(first(run) == first("tuned"));
+        let resumed = sandbox.kwet(&format!("train tuned {parent} --generations {generations}")).succeeded();
+        assert!(resumed.stderr.starts_with("Resuming") && !resumed.stderr.contains("warning"), "{resumed:?}");
+    }
+}
+
+#[test]
+fn a_version_1_run_whose_config_is_cut_is_refused_since_it_has_no_copy() {
+    let sandbox = with_fixtures("v1");
+    let config = sandbox.read("tuned/config.toml");
+    for length in (0..config.len() - 20).step_by(97) {
+        sandbox.write("tuned/config.toml", &config[..length]);
+        sandbox
+            .kwet("train kyarkwet-huffing --run tuned --generations 1")
+            .refused(&["config.toml", "cut short"]);
+    }
+}
+
+#[test]
+fn version_1_records_are_read_whole() {
+    let sandbox = with_fixtures("v1");
+    for (file, plies) in [("sittuyin.pgn", 28), ("maya.pgn", 20), ("kyarkwet.pdn", 20), ("annotated.pgn", 20)]
+    {
+        let read = sandbox.kwet(&format!("analyse records/{file} --player builtin,nodes=1 --json")).json();
+        let lengths =
+            read["games"].as_array().unwrap().iter().map(|game| game["moves"].as_array().unwrap().len());
+        assert_eq!(Vec::from_iter(lengths), [plies; 2], "{file}");
+    }
+}
+
+/// `studies.jsonl` has each study's command and folder, and the figures that the kwet which began it ends with.
+#[test]
+fn half_finished_version_1_studies_resume_in_their_folders_under_another_version_number() {
+    let sandbox = with_fixtures("v1");
+    assert_ne!(env!("CARGO_PKG_VERSION"), "0.1.0");
+    for study in
+        sandbox.text("studies.jsonl").lines().map(|line| serde_json::from_str::<Value>(line).unwrap())
+    {
+        let [command, folder, list] = ["command", "folder", "list"].map(|key| study[key].as_str().unwrap());
+        let journal =
+            Vec::from_iter(std::fs::read_dir(sandbox.path(folder).join("journal")).unwrap().flatten());
+        let times = || {
+            Vec::from_iter(journal.iter().map(|entry| entry.path().metadata().unwrap().modified().unwrap()))
+        };
+        let before = times();
+        for _ in 0..2 {
+            let found = sandbox.kwet(&format!("{command} --json")).json();
+            assert!(Path::new(found["report"].as_str().unwrap()).starts_with(folder), "{command}");
+            let keys = study["keys"].as_array().unwrap();
+            let figures =
+                |row: &Value| Value::from_iter(keys.iter().map(|key| row[key.as_str().unwrap()].clone()));
+            assert_eq!(
+                Value::from_iter(found[list].as_array().unwrap().iter().map(figures)),
+                study["ends_with"]
+            );
+        }
+        assert_eq!(times(), before, "{command} did finished work again");
+        assert!(!sandbox.text(&format!("{folder}/settings.json")).contains(env!("CARGO_PKG_VERSION")));
+    }
+    assert!(!sandbox.text("studies/setups-0641072b/games.pgn").contains("models/"));
 }
 
 #[test]

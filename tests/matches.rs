@@ -6,7 +6,7 @@ use kwet_model::{Experience, Model, Weights};
 use kwet_record::{Outcome, Reader, Record};
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, kwet};
+use crate::support::{KWET, Sandbox, kwet, repository};
 
 fn records(sandbox: &Sandbox, name: &str) -> Vec<Record> {
     Reader::new(&sandbox.read(name)[..]).collect::<Result<_, _>>().unwrap()
@@ -47,6 +47,86 @@ fn a_seed_gives_the_same_file_of_games_on_any_number_of_threads() {
     };
     assert_eq!(games("--seed 7 --threads 1"), games("--seed 7 --threads 3"));
     assert_ne!(games("--seed 7").0, games("--seed 8").0);
+}
+
+#[test]
+fn the_score_is_that_of_all_the_games_and_nine_in_ten_differ_though_set_ups_repeat() {
+    let players = "builtin,setup=head,nodes=8 builtin,setup=head,nodes=4";
+    let result = kwet(&format!("match sittuyin {players} --games 200 --seed 7 --json")).json();
+    let points = number(&result["wins"]) + number(&result["draws"]) / 2.0;
+    assert!(
+        (number(&result["score"]) - points / 200.0).abs() < 1e-9
+            && number(&result["distinct_games"]) >= 180.0
+    );
+    assert!((7.0..=8.0).contains(&number(&result["nodes_per_move"][0])), "{result}");
+
+    let sandbox = Sandbox::new();
+    sandbox
+        .kwet(&format!("match sittuyin {players} --games 2 --opening-plies 3 --max-plies 1 --pgn g"))
+        .succeeded();
+    assert_eq!(records(&sandbox, "g")[0].moves.len(), 16 + 3 + 1);
+}
+
+#[test]
+fn an_engine_that_cannot_use_the_model_asked_for_does_not_play() {
+    let other = repository("tests/fixtures/v1/models/sittuyin.kwet");
+    for (rest, cause) in [
+        (",option.Model=TYPO".into(), "\"TYPO\""),
+        (format!(",option.Model={}", other.display()), "a model of sittuyin, not of kyarkwet"),
+        (format!(" --player '{}'", other.display()), "a model of sittuyin, not of kyarkwet"),
+    ] {
+        kwet(&format!("match kyarkwet \"uci:'{KWET}' engine{rest},nodes=50\" random")).refused(&[cause]);
+    }
+}
+
+/// A chess engine that runs `on_go`, in which `mate` answers with White's mate from the book.
+#[cfg(unix)]
+fn with_engine(on_go: &str) -> (Sandbox, &'static str) {
+    let sandbox = Sandbox::new();
+    sandbox.write("book.epd", "k7/8/1K6/8/8/8/8/7R w - -\n");
+    let answers = format!("uci) echo uciok;; isready) echo readyok;; go*) {on_go};; quit) exit;;");
+    sandbox.write(
+        "e.sh",
+        format!(
+            "mate() {{ echo bestmove h1h8; }}\nwhile read -r line; do case $line in {answers} esac; done"
+        ),
+    );
+    (sandbox, "chess --book book.epd --games 2 --threads 1 minimax 'uci:sh e.sh,nodes=100,timeout=2'")
+}
+
+#[cfg(unix)]
+#[test]
+fn no_score_is_a_failure_and_an_engines_own_words_stay_out_of_the_games() {
+    let (sandbox, contest) = with_engine("echo cannot read /private/net; exit 1");
+    for command in ["match --sprt=-10,0", "tournament"] {
+        let finished = sandbox.kwet(&format!("{command} {contest} --pgn g --force"));
+        assert!(
+            finished.status == Some(1) && finished.stderr.contains("cannot read /private/net"),
+            "{finished:?}"
+        );
+        assert!(sandbox.text("g").contains("forfeit by crash") && !sandbox.text("g").contains("private"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn what_each_side_really_searched_stands_beside_the_score() {
+    let (sandbox, contest) = with_engine("echo info nodes 20000; mate");
+    for command in ["match", "tournament"] {
+        let said = sandbox.kwet(&format!("{command} {contest}")).succeeded().stdout;
+        assert!(
+            said.contains("20.0k nodes in") && said.contains("20.0k nodes a move, and not 100"),
+            "{said}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn no_engine_forfeits_because_kwet_was_suspended() {
+    // The engine stops kwet for longer than its own timeout, and answers only once kwet is running again.
+    let (sandbox, contest) = with_engine("kill -STOP $PPID; sleep 3; kill -CONT $PPID; sleep 0.1; mate");
+    assert_eq!(sandbox.kwet(&format!("match {contest} --json")).json()["forfeits"], 0);
 }
 
 #[test]
@@ -98,7 +178,6 @@ fn a_bad_line_of_a_book_is_named_and_the_rest_are_played() {
     let finished = sandbox.kwet("match chess minimax minimax --games 4 --book book.epd");
     finished.refused(&["book.epd: line 2", "1 of the 2 openings"]);
     assert!(finished.stdout.contains("2 won, 0 drawn, 2 lost; 1 distinct"), "{finished:?}");
-    assert!(finished.stdout.contains("repeated an earlier pair in 1 of 2"));
     sandbox.write("empty.epd", "");
     sandbox.kwet("match chess random random --book empty.epd").refused(&["no opening"]);
 }

@@ -83,7 +83,7 @@ fn onnxruntime_matches_residual_networks_too() {
 fn onnxruntime_web_matches_the_examples_of_each_game() {
     let sandbox = Sandbox::new();
     for rules in ["sittuyin", "maya", "kyarkwet"] {
-        sandbox.kwet(&format!("export builtin --rules {rules} --out model")).succeeded();
+        sandbox.kwet(&format!("export builtin --rules {rules} --out model --force")).succeeded();
         let report = node(&sandbox, "tests/browser/export.js", &["model"]).json();
         println!("{rules}: {report}");
         assert_eq!(report["positions"], 16);

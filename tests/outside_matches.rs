@@ -3,11 +3,10 @@
 
 use std::path::PathBuf;
 use std::process::Stdio;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::{Finished, Sandbox, kwet, repository};
+use crate::support::{Sandbox, kwet, repository, signalled, wait_until};
 
 fn with_mock() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -15,25 +14,17 @@ fn with_mock() -> Sandbox {
     sandbox
 }
 
-fn text(sandbox: &Sandbox, name: &str) -> String {
+/// Empty for a file that is not there.
+fn so_far(sandbox: &Sandbox, name: &str) -> String {
     std::fs::read_to_string(sandbox.path(name)).unwrap_or_default()
-}
-
-fn eventually(is_done: impl Fn() -> bool) -> bool {
-    (0..3000).take_while(|_| !is_done()).for_each(|_| std::thread::sleep(Duration::from_millis(10)));
-    is_done()
-}
-
-fn signal(sandbox: &Sandbox, signal: &str, pid: &str) -> bool {
-    Finished::run(sandbox.command("sh").args(["-c", &format!("kill -{signal} {pid}")])).status == Some(0)
 }
 
 /// An orphan that was killed stays a zombie until whoever adopted it takes notice.
 fn assert_mocks_ended(sandbox: &Sandbox) {
-    assert!(!text(sandbox, "pids").is_empty());
-    for pid in text(sandbox, "pids").split_whitespace() {
-        let is_zombie = || text(sandbox, &format!("/proc/{pid}/stat")).contains(") Z ");
-        assert!(eventually(|| is_zombie() || !signal(sandbox, "0", pid)), "process {pid} still runs");
+    assert!(!sandbox.text("pids").is_empty());
+    for pid in sandbox.text("pids").split_whitespace() {
+        let is_zombie = || so_far(sandbox, &format!("/proc/{pid}/stat")).contains(") Z ");
+        wait_until(|| is_zombie() || sandbox.shell(&format!("kill -0 {pid}")).status != Some(0));
     }
 }
 
@@ -53,14 +44,15 @@ fn a_misbehaving_engine_gives_forfeits_and_no_score() {
             finished.stderr.contains(&format!("game 1, uci:sh mock.sh . {behaviour}, {ending}")),
             "{finished:?}"
         );
-        let result = finished.json();
+        assert_eq!(finished.status, Some(1));
+        let result: Value = serde_json::from_str(&finished.stdout).unwrap();
         let counts =
             json!([result["forfeits"], result["forfeits_by"], result["endings"][ending], result["wins"]]);
         assert_eq!(counts, json!([2, [0, 2], 2, 0]));
         for figure in [&result["score"], &result["elo"], &result["elo_low"], &result["sprt"]["llr"]] {
             assert_eq!(*figure, Value::Null);
         }
-        assert_eq!(text(&sandbox, "g").matches(ending).count(), 2);
+        assert_eq!(sandbox.text("g").matches(ending).count(), 2);
         assert_mocks_ended(&sandbox);
     }
 }
@@ -69,26 +61,24 @@ fn a_misbehaving_engine_gives_forfeits_and_no_score() {
 fn an_engine_without_the_rules_is_refused_before_the_first_game() {
     let sandbox = with_mock();
     sandbox.kwet("match maya random 'uci:sh mock.sh . crash'").refused(&["does not offer maya"]);
-    assert_eq!(text(&sandbox, "heard"), "uci\nquit\n");
+    assert_eq!(sandbox.text("heard"), "uci\nquit\n");
     assert_mocks_ended(&sandbox);
 }
 
 #[test]
 fn an_interrupt_ends_the_engines_whether_they_are_starting_or_thinking() {
-    for (name, behaviour, file, sign) in
-        [("INT", "hang", "heard", "go nodes"), ("TERM", "mute", "pids", "\n")]
-    {
+    for (name, behaviour, file, sign) in [
+        ("INT", "hang", "heard", "go nodes"),
+        ("HUP", "hang", "heard", "go nodes"),
+        ("TERM", "mute", "pids", "\n"),
+    ] {
         let sandbox = with_mock();
         let line = format!("match chess random 'uci:sh mock.sh . {behaviour},timeout=1000'");
         let child =
             sandbox.kwet_command(&line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let is_under_way = eventually(|| text(&sandbox, file).contains(sign));
-        assert!(signal(&sandbox, name, &child.id().to_string()));
-        let finished = Finished::from(child.wait_with_output().unwrap());
-        assert!(
-            is_under_way && finished.status == Some(130) && !finished.stdout.contains("forfeit"),
-            "{finished:?}"
-        );
+        wait_until(|| so_far(&sandbox, file).contains(sign));
+        let finished = signalled(child, name);
+        assert!(finished.status == Some(130) && !finished.stdout.contains("forfeit"), "{finished:?}");
         assert_mocks_ended(&sandbox);
     }
 }

@@ -56,20 +56,21 @@ fn so_do_the_steps_of_an_allocation() {
 
 #[test]
 #[ignore = "needs Slurm, munge and root"]
-fn ctrl_c_cancels_job_arrays_and_steps() {
+fn ctrl_c_or_a_hangup_cancels_job_arrays_and_steps() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "interrupt.sh",
         r#"workers() { pgrep --count --full '^[^ ]*kwet worker' || true; }
         "$KWET" train sittuyin --run "$1" --launcher slurm --set selfplay.simulations=100000 >&2 &
         await '[ $(workers) = 2 ]'
-        kill -INT $!
+        kill -$2 $!
         wait $! || echo "status $?"
         await '[ $(workers) = 0 ]'"#,
     );
-    let line = r#"bash -e interrupt.sh array; await '[ -z "$(squeue --noheader)" ]'
-        salloc --nodes=2 bash -e interrupt.sh steps"#;
-    assert_eq!(on_cluster(&sandbox, line).succeeded().stdout, "status 130\n".repeat(2));
+    let line = r#"bash -e interrupt.sh array INT; await '[ -z "$(squeue --noheader)" ]'
+        SCANCEL_PARTITION=secret bash -e interrupt.sh array HUP; await '[ -z "$(squeue --noheader)" ]'
+        salloc --nodes=2 bash -e interrupt.sh steps INT"#;
+    assert_eq!(on_cluster(&sandbox, line).succeeded().stdout, "status 130\n".repeat(3));
 }
 
 #[test]
@@ -78,6 +79,8 @@ fn a_wrong_partition_is_refused_before_any_work_and_a_hopeless_task_is_given_up(
     let (sandbox, train) = (Sandbox::new(), "\"$KWET\" train maya --run run --launcher slurm");
     on_cluster(&sandbox, &format!("{train} --set slurm.partition=nowhere"))
         .refused(&["invalid partition", "nowhere"]);
+    on_cluster(&Sandbox::new(), &format!("{train} --set cluster.tasks=21"))
+        .refused(&["cluster.tasks", "MaxArraySize"]);
     assert!(!sandbox.path("run").exists());
 
     let line =
@@ -93,4 +96,22 @@ fn the_example_batch_script_trains() {
     let line = format!("sbatch --wait --nodes=2 {script} --generations 1 {SMALL} || cat kwet-*.log");
     let finished = on_cluster(&sandbox, &line).succeeded();
     assert_eq!(sandbox.kwet("inspect runs/cluster --json").json()["games"], 8, "{finished:?}");
+}
+
+#[test]
+#[ignore = "needs Slurm, munge and root"]
+fn a_hidden_partition_gives_the_local_model_whatever_squeue_is_set_to_show() {
+    let (sandbox, recipe) = (Sandbox::new(), format!("train kyarkwet --generations 2 {SMALL}"));
+    sandbox.kwet(&format!("{recipe} --run local")).succeeded();
+    // The tasks last until squeue has been asked about them, and any that is taken for dead ends the run.
+    sandbox
+        .write("slow.sh", format!("#!/bin/sh\nsleep 3\nexec '{}' \"$@\"\n", sandbox.path("kwet").display()));
+    let keys = "--set slurm.partition=secret --set slurm.program=./slow.sh --set cluster.retries=0";
+    let line = format!(
+        "cp \"$KWET\" kwet; chmod 777 . slow.sh; export SQUEUE_PARTITION=debug
+        [ \"$(as_user sinfo --noheader --format=%R)\" = debug ]
+        as_user ./kwet {recipe} --run run --launcher slurm {keys}"
+    );
+    on_cluster(&sandbox, &line).succeeded();
+    assert!(sandbox.read("run/latest.kwet") == sandbox.read("local/latest.kwet"));
 }

@@ -22,10 +22,6 @@ fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
 
-fn text(sandbox: &Sandbox, name: &str) -> String {
-    String::from_utf8(sandbox.read(name)).unwrap()
-}
-
 #[track_caller]
 fn assert_scored(rows: &[Value]) {
     for row in rows {
@@ -61,8 +57,8 @@ fn the_best_set_ups_come_with_replies_and_the_saved_games_give_their_scores() {
         let games = records.iter().filter(is_its).count() as f64;
         assert!(games > 0.0 && games % number(&row["games"]) == 0.0, "{games}: {row}");
     }
-    assert_eq!(text(&sandbox, "a/setups.csv").lines().count(), 9);
-    assert!(text(&sandbox, "a/report.html").contains("Where Red's pieces belong"));
+    assert_eq!(sandbox.text("a/setups.csv").lines().count(), 9);
+    assert!(sandbox.text("a/report.html").contains("Where Red's pieces belong"));
 }
 
 #[test]
@@ -158,9 +154,9 @@ fn a_name_stays_text_in_the_page_and_the_table() {
     sandbox.write("=<b>=1+1.kwet", model.to_bytes());
     let flags = "--player '=<b>=1+1.kwet,nodes=2' --no-champions --games 12 --out a";
     sandbox.kwet(&format!("setups sittuyin --score '{SALIN}' {flags}")).succeeded();
-    let page = text(&sandbox, "a/report.html");
+    let page = sandbox.text("a/report.html");
     assert!(page.contains("=&lt;b&gt;=1+1.kwet") && !page.contains("<b>"));
-    assert!(text(&sandbox, "a/setups.csv").contains("\"'=<b>=1+1.kwet"));
+    assert!(sandbox.text("a/setups.csv").contains("\"'=<b>=1+1.kwet"));
 }
 
 #[test]

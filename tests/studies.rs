@@ -8,10 +8,6 @@ use serde_json::Value;
 use crate::support::{Finished, Sandbox, kwet};
 use crate::training::SMALL;
 
-fn text(sandbox: &Sandbox, name: &str) -> String {
-    String::from_utf8(sandbox.read(name)).unwrap()
-}
-
 fn entries(data: &Value, key: &str) -> Vec<Value> {
     data[key].as_array().unwrap().clone()
 }
@@ -36,7 +32,7 @@ fn each_game_has_its_openings_with_no_model_given() {
             assert!(figure("low") < figure("score") && figure("score") < figure("high"));
             assert!((1.0..=2.0).contains(&figure("distinct_games")));
         }
-        let page = text(&sandbox, data["report"].as_str().unwrap());
+        let page = sandbox.text(data["report"].as_str().unwrap());
         assert!(page.contains("No difference found between the") && page.contains("kwet-diagram"));
     }
 }
@@ -51,9 +47,9 @@ fn a_books_names_stay_text_and_a_bad_line_is_named() {
     let finished = sandbox.kwet("openings chess --book book.pgn --player random --games 4 --out s");
     finished.refused(&["book.pgn: line 8", "1 of the 3 openings"]);
     assert!(finished.stdout.contains("<b>=1+1"));
-    let page = text(&sandbox, "s/report.html");
+    let page = sandbox.text("s/report.html");
     assert!(page.contains("&lt;b&gt;=1+1") && !page.contains("<b>") && page.contains("could not be read"));
-    assert!(text(&sandbox, "s/openings.csv").contains("\n\"'=1+1\","));
+    assert!(sandbox.text("s/openings.csv").contains("\n\"'=1+1\","));
 }
 
 #[test]
@@ -80,7 +76,7 @@ fn each_game_can_be_compared_with_no_model_given() {
             }
         }
         assert!(sandbox.read("s/runs/B1/latest.kwet") != sandbox.read("s/runs/B2/latest.kwet"));
-        assert!(text(&sandbox, "s/differences.csv").contains("first_player_score"));
+        assert!(sandbox.text("s/differences.csv").contains("first_player_score"));
     }
 }
 
@@ -178,4 +174,50 @@ fn a_study_that_makes_no_sense_is_refused_with_the_reason() {
     ] {
         kwet(line).refused(&[reason]);
     }
+}
+
+#[test]
+fn a_study_never_shrinks() {
+    let sandbox = Sandbox::new();
+    for (line, more, fewer) in [
+        ("openings kyarkwet --player random --max-plies 4 --out o", "--games 217", ["", "--games 3"]),
+        (
+            "compare kyarkwet kyarkwet --player random --player minimax --player random --player minimax --nodes 2 --max-plies 4 --out c",
+            "--games 37",
+            ["--games 36", "--games 2"],
+        ),
+    ] {
+        let games = format!("{}/games.pdn", line.rsplit(' ').next().unwrap());
+        let (first, played) = (sandbox.kwet(&format!("{line} {more} --json")).json(), sandbox.read(&games));
+        for flags in fewer {
+            assert_eq!(sandbox.kwet(&format!("{line} {flags} --json")).json(), first);
+            assert!(sandbox.read(&games) == played);
+        }
+    }
+}
+
+#[test]
+fn a_book_of_one_line_gets_one_interval() {
+    let sandbox = Sandbox::new();
+    sandbox.write("book.pgn", "1. e4 *");
+    let finished = sandbox.kwet("openings chess --book book.pgn --player minimax,nodes=20 --games 12 --json");
+    assert!(finished.stderr.starts_with("Cost: 1 start of 12 games ("), "{finished:?}");
+    let data = finished.json();
+    let [low, high] = ["low", "high"].map(|end| data["openings"][0][end].as_f64().unwrap());
+    let summary = data["summary"].to_string();
+    assert!(
+        summary.contains(&format!("[{low:.3}, {high:.3}]")) && summary.matches(" [").count() == 1,
+        "{summary}"
+    );
+}
+
+#[test]
+fn a_comparison_rebuilds_a_model_that_was_damaged() {
+    let sandbox = Sandbox::new();
+    let line = format!(
+        "compare kyarkwet kyarkwet --seeds 1 --generations 1 --games 2 --nodes 2 {SMALL} --out s --json"
+    );
+    let first = sandbox.kwet(&line).json();
+    sandbox.write("s/runs/A1/latest.kwet", "");
+    assert_eq!(sandbox.kwet(&line).json(), first);
 }

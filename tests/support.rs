@@ -1,8 +1,9 @@
 //! Running the `kwet` binary.
 
 use std::ffi::OsStr;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -35,6 +36,10 @@ impl Sandbox {
         std::fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
     /// `program`, not yet started, with this as its folder.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
@@ -53,6 +58,17 @@ impl Sandbox {
         Finished::run(&mut self.kwet_command(line))
     }
 
+    /// Starts kwet, and returns once it has printed a line that starts with `words`.
+    pub fn start_until(&self, line: &str, words: &str) -> Child {
+        start_until(&mut self.kwet_command(line), words)
+    }
+
+    /// A line of `sh`, with the binary's path in `$KWET`.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Finished {
+        Finished::run(self.command("sh").args(["-ec", line]).env("KWET", KWET))
+    }
+
     /// A script of `tests/python`, run by `$KWET_PYTHON` or `python3`, with the binary's path in `$KWET`.
     /// It can import the examples.
     pub fn python(&self, script: &str, args: &[&str]) -> Finished {
@@ -60,6 +76,31 @@ impl Sandbox {
         command.env("PYTHONPATH", repository("scripts/examples"));
         Finished::run(command.arg(repository("tests/python").join(script)).args(args).env("KWET", KWET))
     }
+}
+
+pub fn start_until(command: &mut Command, words: &str) -> Child {
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.as_mut().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().starts_with(words)), "kwet ended before {words:?}");
+    child
+}
+
+#[cfg(unix)]
+pub fn signal(child: &Child, name: &str) {
+    Finished::run(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())])).succeeded();
+}
+
+#[cfg(unix)]
+pub fn signalled(child: Child, name: &str) -> Finished {
+    signal(&child, name);
+    child.wait_with_output().unwrap().into()
+}
+
+/// Only a hang takes the minute that this waits at most.
+#[track_caller]
+pub fn wait_until(is_so: impl Fn() -> bool) {
+    let mut looks = (0..6000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
+    assert!(looks.any(|_| is_so()), "it never happened");
 }
 
 /// Runs a command that needs no files.

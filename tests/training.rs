@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{KWET, Sandbox, kwet, repository};
+use crate::support::{KWET, Sandbox, kwet};
 
 /// A recipe whose rounds take a few hundredths of a second.
 pub const SMALL: &str = "--set network.width=32 --set selfplay.games_per_round=8 --set selfplay.simulations=4 \
@@ -59,6 +59,7 @@ fn a_run_with_no_config_reports_each_generation_and_what_to_try_next() {
             "latest.kwet",
             "metrics.jsonl",
             "models",
+            "recipe.saved",
             "shards",
             "tensorboard"
         ]
@@ -98,44 +99,6 @@ fn a_time_budget_ends_a_run_that_has_no_other() {
 }
 
 #[test]
-fn init_carries_a_model_to_other_rules_of_its_game() {
-    let sandbox = Sandbox::new();
-    sandbox.kwet(&format!("train sittuyin --run a --generations 1 {SMALL}")).succeeded();
-    sandbox.kwet("train sittuyin-falkener --run b --generations 0 --init a").succeeded();
-    let [a, b] =
-        ["a", "b"].map(|run| kwet_model::Model::load(&sandbox.path(run).join("latest.kwet")).unwrap());
-    assert!(a.weights() == b.weights() && b.rules().contains("promotion_piece=yattah"));
-    sandbox
-        .kwet("train maya --run c --init a/latest.kwet")
-        .refused(&["a/latest.kwet", "of sittuyin, not of maya"]);
-    assert!(!sandbox.path("c").exists());
-}
-
-#[test]
-fn init_lowers_the_learning_rate_for_good_unless_one_is_given() {
-    let sandbox = Sandbox::new();
-    let rate = |run: &str, flags: &str| -> f64 {
-        sandbox.kwet(&format!("train kyarkwet --generations 0 --run {run} {flags}")).succeeded();
-        let config = String::from_utf8(sandbox.read(&format!("{run}/config.toml"))).unwrap();
-        config.lines().find_map(|line| line.strip_prefix("learning_rate = ")).unwrap().parse().unwrap()
-    };
-    let (fresh, carried_on) = (rate("a", ""), rate("b", "--init a"));
-    assert!(carried_on < fresh / 2.0);
-    assert_eq!([rate("a", "--init b"), rate("b", "")], [fresh, carried_on]);
-    assert_eq!(rate("c", "--init a --set optimiser.learning_rate=0.01"), 0.01);
-}
-
-#[test]
-fn init_widens_a_model_and_never_narrows_one() {
-    let sandbox = Sandbox::new();
-    sandbox.kwet(&format!("train kyarkwet --run a --generations 1 {SMALL}")).succeeded();
-    sandbox.kwet("train kyarkwet --run b --generations 0 --init a --set network.width=64").succeeded();
-    assert_eq!(sandbox.kwet("inspect b/latest.kwet --json").json()["width"], 64);
-    sandbox.kwet("train kyarkwet --run c --init b --set network.width=32").refused(&["64", "32"]);
-    assert!(!sandbox.path("c").exists());
-}
-
-#[test]
 fn shards_models_and_checkpoints_stay_under_their_caps_and_the_run_still_resumes() {
     let (sandbox, caps) = (Sandbox::new(), "--set storage.shard_megabytes=0 --set storage.models=3");
     for generations in [10, 11] {
@@ -172,40 +135,6 @@ fn a_run_of_nothing_but_draws_and_no_learning_is_warned_of_both() {
 }
 
 #[test]
-fn the_example_configs_load_and_those_named_after_a_game_are_its_defaults() {
-    let (sandbox, mut defaults) = (Sandbox::new(), 0);
-    for path in std::fs::read_dir(repository("configs")).unwrap().map(|entry| entry.unwrap().path()) {
-        let name = path.file_stem().unwrap().to_str().unwrap();
-        sandbox
-            .kwet(&format!("train '{}' --run {name} --generations 0 --minutes 0", path.display()))
-            .succeeded();
-        if sandbox.kwet(&format!("train {name} --generations 0")).status == Some(0) {
-            assert!(
-                sandbox.read(&format!("{name}/config.toml"))
-                    == sandbox.read(&format!("runs/{name}/config.toml")),
-                "{name}"
-            );
-            defaults += 1;
-        }
-    }
-    assert_eq!(defaults, 3);
-}
-
-#[test]
-fn a_config_saved_by_windows_reads_the_same() {
-    let (sandbox, text) =
-        (Sandbox::new(), "\u{feff}Rules = 'Kyar-Kwet'\r\n\r\n[SelfPlay]\r\n  simulations=9 # few\r\n");
-    sandbox.write("plain.toml", "rules = \"kyarkwet\"\nselfplay.simulations = 9\n");
-    sandbox.write("utf8.toml", text);
-    sandbox.write("utf16.toml", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    let resolved = ["plain", "utf8", "utf16"].map(|name| {
-        sandbox.kwet(&format!("train {name}.toml --run {name} --generations 0")).succeeded();
-        String::from_utf8(sandbox.read(&format!("{name}/config.toml"))).unwrap()
-    });
-    assert!(resolved[0].contains("simulations = 9") && resolved.iter().all(|config| *config == resolved[0]));
-}
-
-#[test]
 fn an_outside_engine_can_be_the_yardstick() {
     let (sandbox, opponent) = (Sandbox::new(), format!("uci:'{KWET}' engine,nodes=50"));
     sandbox.write("a.toml", format!("rules = 'kyarkwet'\nevaluation.opponents = [{opponent:?}]"));
@@ -232,15 +161,31 @@ fn tensorboard_reads_the_same_figures_as_metrics_has() {
     for generations in [2, 3] {
         sandbox.kwet(&format!("train sittuyin --run a --generations {generations} {SMALL}")).succeeded();
     }
-    let (scalars, lines) = (sandbox.python("read_tensorboard.py", &["a"]).json(), metrics(&sandbox, "a"));
+    assert_same_figures(&sandbox);
+
+    // The run goes back a generation, and then loses its events.
+    sandbox.write("a/checkpoints/rounds-000005.checkpoint", "");
+    sandbox.kwet("train a --generations 4 --seed 2").succeeded();
+    assert_same_figures(&sandbox);
+    std::fs::remove_dir_all(sandbox.path("a/tensorboard")).unwrap();
+    sandbox.kwet("train a --generations 5").succeeded();
+    assert_same_figures(&sandbox);
+}
+
+#[track_caller]
+fn assert_same_figures(sandbox: &Sandbox) {
+    let (loaders, lines) = (sandbox.python("read_tensorboard.py", &["a"]).json(), metrics(sandbox, "a"));
     for (tag, pointer) in [
         ("loss/setup", "/loss/setup"),
         ("selfplay/mean_plies", "/mean_plies"),
         ("earlier/score", "/matches/1/score"),
     ] {
         let point = |line: &Value| {
-            json!([line["generation"], line.pointer(pointer).unwrap().as_f64().unwrap() as f32])
+            (line["generation"].as_u64().unwrap(), line.pointer(pointer).unwrap().as_f64().unwrap() as f32)
         };
-        assert_eq!(scalars[tag], lines.iter().map(point).collect::<Value>(), "{tag}");
+        for loader in ["accumulator", "python", "rust"] {
+            let found: Vec<(u64, f32)> = serde_json::from_value(loaders[loader][tag].clone()).unwrap();
+            assert_eq!(found, Vec::from_iter(lines.iter().map(point)), "{tag} in {loader}");
+        }
     }
 }

@@ -70,7 +70,7 @@ def main() -> None:
     command = [os.environ["KWET"], "engine", "chess", "--seed", "1"]
     with SimpleEngine.popen_uci(command, timeout=120) as engine:
         assert engine.id["name"].startswith("kwet")
-        engine.configure({"Hash": 16, "Move Overhead": 30})
+        engine.configure({"Hash": 16, "Move Overhead": 30, "UCI_ShowWDL": True})
         plays_a_whole_game(engine)
         spells_special_moves(engine)
         analyses(engine)

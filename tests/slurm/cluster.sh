@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs a command beside a real Slurm cluster of two nodes, n1 and n2, in the partition "debug". Needs root.
+# Runs a command beside a real Slurm cluster of two nodes, n1 and n2, in the partitions "debug" and
+# "secret", which is hidden. Needs root. `as_user COMMAND` runs as someone from whom that is hidden.
 # Everything lives in namespaces of its own, where there is only loopback, and ends with the command.
 set -euo pipefail
 if [ $$ != 1 ]; then
@@ -33,6 +34,8 @@ SlurmdParameters=config_overrides
 NodeName=n1 NodeAddr=127.0.0.1 Port=7001 CPUs=2
 NodeName=n2 NodeAddr=127.0.0.1 Port=7002 CPUs=2
 PartitionName=debug Nodes=n1,n2 Default=YES
+PartitionName=secret Nodes=n1,n2 Hidden=YES
+MaxArraySize=20
 CONF
 
 # await COMMAND: fails after a minute.
@@ -45,7 +48,8 @@ await() {
     tail "$home"/*.log >&2
     return 1
 }
-export -f await
+as_user() { setpriv --reuid=nobody --regid=nogroup --clear-groups "$@"; }
+export -f await as_user
 export home
 
 (umask 077 && head -c 128 /dev/urandom >"$home/munge.key")

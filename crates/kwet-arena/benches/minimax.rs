@@ -10,7 +10,7 @@ fn measure<G: Game>(rules: &str) -> Result<(), Box<dyn std::error::Error>> {
     let minimax = Entrant::new(&"minimax,nodes=10000".parse()?, &game)?;
     let result =
         play_match(&game, [&minimax; 2], &MatchSettings::new(4, 1), &AtomicBool::new(false), |_| {})?;
-    let rate = result.nodes[0] as f64 / result.thinking[0].as_secs_f64();
+    let rate = result.effort[0].nodes as f64 / result.effort[0].time.as_secs_f64();
     println!("{rules}: {:.1} million nodes a second", rate / 1e6);
     Ok(())
 }

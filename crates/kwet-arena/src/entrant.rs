@@ -1,12 +1,12 @@
 //! A player, loaded and checked for one game.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use kwet_game::{Game, Phase, Position, SeededRng, Turn, nearest};
+use kwet_game::{Game, Phase, Position, SeededRng, Turn};
 use kwet_model::{Model, Network};
 use kwet_search::Settings;
 
+use crate::loading::{builtin, load};
 use crate::model::search_settings;
 use crate::spec::Source;
 use crate::transcript::build_turn;
@@ -26,6 +26,7 @@ pub(crate) enum Kind {
 #[derive(Clone)]
 pub struct Entrant<G: Game> {
     name: String,
+    public_name: String,
     pub(crate) game: G,
     pub(crate) kind: Kind,
     limits: Limits,
@@ -48,24 +49,21 @@ impl<G: Game> Entrant<G> {
     /// Also [`PlayerError::Interrupted`].
     pub fn unless_stopped(spec: &PlayerSpec, game: &G, stop: &AtomicBool) -> Result<Self, PlayerError> {
         let unsuitable = |reason: String| PlayerError::Unsuitable { player: spec.name.clone(), reason };
-        let mut warnings = Vec::new();
+        let (mut warnings, mut public_name) = (Vec::new(), spec.identity());
+        let mut of_model = |model: Model| {
+            let public = spec.naming(&model);
+            warnings.extend(check(&spec.name, &public.name, &model, game)?);
+            public_name = public.to_string();
+            Ok::<_, PlayerError>(Kind::Model(Network::new(&model), search_settings(spec)?))
+        };
         let kind = match &spec.source {
             Source::Random | Source::Minimax if !spec.options.is_empty() => {
                 return Err(unsuitable("it takes no options".into()));
             }
             Source::Random => Kind::Random,
             Source::Minimax => Kind::Minimax,
-            Source::Builtin => {
-                let model = kwet_builtin::model(game.rules())
-                    .ok_or_else(|| unsuitable(format!("this kwet has no model of {}", G::RULEBOOK.game)))?;
-                warnings.extend(check(&spec.name, &model, game)?);
-                Kind::Model(Network::new(&model), search_settings(spec)?)
-            }
-            Source::Path(path) => {
-                let model = load(path)?;
-                warnings.extend(check(&spec.name, &model, game)?);
-                Kind::Model(Network::new(&model), search_settings(spec)?)
-            }
+            Source::Builtin => of_model(builtin(game.rules())?)?,
+            Source::Path(path) => of_model(load(path)?)?,
             Source::Uci(words) => {
                 Kind::Uci(Launcher::probe(words, spec, game, &|| stop.load(Ordering::Relaxed))?)
             }
@@ -74,7 +72,8 @@ impl<G: Game> Entrant<G> {
             return Err(unsuitable("only an outside engine has a timeout".into()));
         }
         let (name, limits) = (spec.name.clone(), spec.limits());
-        let mut entrant = Entrant { name, game: game.clone(), kind, limits, setup: Setup::RANDOM, warnings };
+        let mut entrant =
+            Entrant { name, public_name, game: game.clone(), kind, limits, setup: Setup::RANDOM, warnings };
         if let Some(setup) = spec.setup {
             entrant = entrant.with_setup(setup)?;
         }
@@ -87,8 +86,9 @@ impl<G: Game> Entrant<G> {
     /// If the model is of another game or feature layout.
     pub fn of_model(name: &str, model: &Model, nodes: u32, game: &G) -> Result<Self, PlayerError> {
         Ok(Entrant {
-            warnings: check(name, model, game)?.into_iter().collect(),
+            warnings: check(name, name, model, game)?.into_iter().collect(),
             name: name.into(),
+            public_name: name.into(),
             game: game.clone(),
             kind: Kind::Model(Network::new(model), Settings::default()),
             limits: Limits { nodes: Some(nodes), ..Limits::default() },
@@ -120,9 +120,25 @@ impl<G: Game> Entrant<G> {
         Ok(Entrant { setup, ..self })
     }
 
-    /// What reports call the player.
+    /// What the user calls the player.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What files for sharing call the player. It shows no folders, and tells a model by its checksum.
+    pub fn public_name(&self) -> &str {
+        &self.public_name
+    }
+
+    /// The same player, known everywhere by its [`Self::public_name`].
+    #[must_use]
+    pub fn for_sharing(self) -> Self {
+        Entrant { name: self.public_name.clone(), ..self }
+    }
+
+    /// Whether it is an outside engine.
+    pub fn is_outside(&self) -> bool {
+        matches!(self.kind, Kind::Uci(_))
     }
 
     /// What a report on the player should mention, such as a model that learned other rules.
@@ -154,22 +170,15 @@ impl<G: Game> Entrant<G> {
     }
 }
 
-fn load(path: &Path) -> Result<Model, PlayerError> {
-    if path.is_dir() {
-        return Ok(Model::load(&path.join("latest.kwet"))?);
-    }
-    if !path.exists() && path.components().count() == 1 && path.extension().is_none() {
-        let name = path.display().to_string();
-        let nearest = nearest(&name, ["random", "minimax", "builtin", "uci:COMMAND"]).unwrap_or_default();
-        return Err(PlayerError::UnknownName { name, nearest });
-    }
-    Ok(Model::load(path)?)
-}
-
 /// A warning, if the model learned other rules of this game.
-fn check<G: Game>(name: &str, model: &Model, game: &G) -> Result<Option<String>, PlayerError> {
+fn check<G: Game>(
+    name: &str,
+    public_name: &str,
+    model: &Model,
+    game: &G,
+) -> Result<Option<String>, PlayerError> {
     let learned: G =
         model.learned().map_err(|reason| PlayerError::Unsuitable { player: name.into(), reason })?;
     let (learned, played) = (learned.rules(), game.rules());
-    Ok((learned != played).then(|| format!("{name} learned {learned}, but plays {played}")))
+    Ok((learned != played).then(|| format!("{public_name} learned {learned}, but plays {played}")))
 }

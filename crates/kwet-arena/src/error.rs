@@ -9,18 +9,18 @@ use kwet_store::FileError;
 pub enum PlayerError {
     #[error("a player needs a name: random, minimax, builtin, a model, a run folder or uci:COMMAND")]
     NoName,
-    #[error("there is no player, model or run folder called {name:?}; did you mean {nearest}?")]
-    UnknownName { name: String, nearest: &'static str },
-    #[error("a player has no key {key:?}; did you mean {nearest}?")]
-    UnknownKey { key: String, nearest: &'static str },
+    #[error("there is no player, model or run folder called {name:?}; {suggestion}")]
+    UnknownName { name: String, suggestion: String },
+    #[error("a player has no key {key:?}; {suggestion}")]
+    UnknownKey { key: String, suggestion: String },
     #[error("{0:?} is not of the form key=value")]
     NotAnAssignment(String),
     #[error("{0} is given twice")]
     RepeatedKey(String),
     #[error("{key} cannot be {value:?}; it takes {allowed}")]
     BadValue { key: String, value: String, allowed: String },
-    #[error("{player} has no option {key:?}; did you mean {nearest}?")]
-    UnknownOption { player: String, key: String, nearest: String },
+    #[error("{player} has no option {key:?}; {suggestion}")]
+    UnknownOption { player: String, key: String, suggestion: String },
     #[error("{player} cannot play: {reason}")]
     Unsuitable { player: String, reason: String },
     #[error(transparent)]

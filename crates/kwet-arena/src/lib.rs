@@ -19,9 +19,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod effort;
 mod entrant;
 mod error;
 mod limits;
+mod lines;
+mod loading;
 mod matches;
 mod minimax;
 mod model;
@@ -31,14 +34,18 @@ mod seat;
 mod setup;
 mod spec;
 mod starts;
+mod stopwatch;
 mod tournament;
 mod transcript;
 mod uci;
 mod variety;
 
+pub use effort::Effort;
 pub use entrant::Entrant;
 pub use error::{MatchError, PlayerError};
 pub use limits::{Clock, Limits};
+pub use lines::{ProtocolLine, protocol_lines};
+pub use loading::{load_model, model_file};
 pub use matches::{MatchSettings, play_match};
 pub use referee::PlayedGame;
 pub use result::MatchResult;

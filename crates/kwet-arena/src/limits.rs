@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use kwet_game::Player;
 
 use crate::PlayerError;
+use crate::stopwatch::Stopwatch;
 
 /// What kwet's own players keep on the clock against a busy machine.
 const RESERVE: Duration = Duration::from_millis(50);
@@ -71,7 +72,8 @@ pub struct Limits {
 /// The limits of a turn that has begun.
 pub(crate) struct Budget<'a> {
     pub nodes: u64,
-    deadline: Option<Instant>,
+    /// The time for the turn, and its start by the wall clock and by the slower stopwatch.
+    time: Option<(Duration, Instant, Stopwatch)>,
     stop: &'a dyn Fn() -> bool,
 }
 
@@ -81,14 +83,18 @@ impl<'a> Budget<'a> {
         let time = allowance.into_iter().chain(limits.time).min();
         Budget {
             nodes: limits.nodes.map_or(u64::MAX, u64::from),
-            deadline: time.and_then(|time| Instant::now().checked_add(time)),
+            time: time.map(|time| (time, Instant::now(), Stopwatch::start())),
             stop,
         }
     }
 
     /// Whether the time is up or the caller wants an answer now.
     pub fn is_interrupted(&self) -> bool {
-        (self.stop)() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        // The wall clock is asked first, because threads share the stopwatch's lock.
+        (self.stop)()
+            || self
+                .time
+                .is_some_and(|(time, wall, running)| wall.elapsed() >= time && running.elapsed() >= time)
     }
 }
 

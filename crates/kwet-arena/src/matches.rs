@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use kwet_game::Game;
@@ -11,7 +11,7 @@ use kwet_stats::Sprt;
 
 use crate::referee::Referee;
 use crate::result::Tally;
-use crate::starts::MAX_OPENING_PLIES;
+use crate::starts::{MAX_OPENING_PLIES, Starts};
 use crate::{Entrant, MatchError, MatchResult, Opening, PlayedGame};
 
 /// How a match is played.
@@ -22,8 +22,9 @@ pub struct MatchSettings {
     pub games: u32,
     /// With node limits, this decides every game.
     pub seed: u64,
-    /// Random turns that begin each pair, in a game with no set-up and no book. At most 100.
-    pub opening_plies: u32,
+    /// Random turns that begin each pair if there is no book, after any set-up. At most 100. `None` stands for
+    /// 8, or for none in a game with a set-up.
+    pub opening_plies: Option<u32>,
     /// Starts for the pairs, taken in order, and again from the first when they run out.
     pub book: Vec<Opening>,
     /// The place in the book of the first pair's start.
@@ -32,17 +33,17 @@ pub struct MatchSettings {
     pub sprt: Option<Sprt>,
     /// A game still going after this many turns is a draw by `ply cap`.
     pub max_plies: u32,
-    /// How far a player may overstep their clock without a forfeit.
+    /// How far a player may overstep their time without a forfeit.
     pub margin: Duration,
 }
 
 impl MatchSettings {
-    /// A match of fixed length, with 8 opening plies, a cap of 10,000 plies and a margin of 100 ms.
+    /// A match of fixed length, with a cap of 10,000 plies and a margin of 100 ms.
     pub fn new(games: u32, seed: u64) -> MatchSettings {
         MatchSettings {
             games,
             seed,
-            opening_plies: 8,
+            opening_plies: None,
             book: Vec::new(),
             first_opening: 0,
             sprt: None,
@@ -61,8 +62,8 @@ impl MatchSettings {
         if self.games == 0 {
             return Err(MatchError::NoGames);
         }
-        if self.opening_plies > MAX_OPENING_PLIES {
-            return Err(MatchError::LongOpening(self.opening_plies));
+        if let Some(plies) = self.opening_plies.filter(|&plies| plies > MAX_OPENING_PLIES) {
+            return Err(MatchError::LongOpening(plies));
         }
         if let Some(entrant) = entrants.iter().find(|entrant| entrant.game.rules() != game.rules()) {
             return Err(MatchError::OtherRules {
@@ -83,13 +84,12 @@ struct Ledger<F> {
     waiting: HashMap<u64, PlayedGame>,
     tally: Tally,
     on_game: F,
-    failure: Option<MatchError>,
 }
 
 impl<F: FnMut(&PlayedGame)> Ledger<F> {
-    fn enter(&mut self, game: PlayedGame, sprt: Option<Sprt>) {
+    fn enter(&mut self, game: PlayedGame) {
         self.waiting.insert(game.index, game);
-        while !self.is_closed() {
+        while !self.tally.is_closed() {
             let next = [0, 1].map(|game| self.tally.result.games() + game);
             if !next.iter().all(|index| self.waiting.contains_key(index)) {
                 return;
@@ -97,14 +97,7 @@ impl<F: FnMut(&PlayedGame)> Ledger<F> {
             let pair = next.map(|index| self.waiting.remove(&index).expect("both are waiting"));
             self.tally.add(&pair);
             pair.iter().for_each(&mut self.on_game);
-            let result = &mut self.tally.result;
-            result.verdict =
-                sprt.filter(|_| !result.is_spoiled()).and_then(|sprt| sprt.verdict(&result.pairs));
         }
-    }
-
-    fn is_closed(&self) -> bool {
-        self.failure.is_some() || self.tally.result.verdict.is_some() || self.tally.result.is_abandoned
     }
 }
 
@@ -123,30 +116,22 @@ pub fn play_match<G: Game>(
     on_game: impl FnMut(&PlayedGame) + Send,
 ) -> Result<MatchResult, MatchError> {
     settings.check(game, entrants)?;
-    let games = u64::from(settings.games).next_multiple_of(2);
-    let ledger =
-        Mutex::new(Ledger { waiting: HashMap::new(), tally: Tally::default(), on_game, failure: None });
-    let (next, closed) = (AtomicU64::new(0), AtomicBool::new(false));
+    let starts = Mutex::new(Starts::new(game, entrants, settings));
+    let ledger = Mutex::new(Ledger { waiting: HashMap::new(), tally: Tally::new(settings.sprt), on_game });
+    let closed = AtomicBool::new(false);
     let is_over = || stop.load(Relaxed) || closed.load(Relaxed);
+    // A lock is poisoned only after a panic, and the scope passes that on.
     let work = || {
         let mut referee = Referee::new(game, entrants, settings);
         while !is_over() {
-            let index = next.fetch_add(1, Relaxed);
-            if index >= games {
-                return;
-            }
-            let played = referee.play(index, &is_over);
-            // The lock is poisoned only if `on_game` panicked, and the scope passes that on.
-            let Ok(mut ledger) = ledger.lock() else { return };
-            match played {
-                Ok(Some(played)) => ledger.enter(played, settings.sprt),
-                Ok(None) => return,
-                Err(error) => ledger.failure = Some(error),
-            }
-            closed.store(ledger.is_closed(), Relaxed);
+            let (index, start) = starts.lock().ok()?.deal()?;
+            let played = referee.play(index, start, &is_over)?;
+            let mut ledger = ledger.lock().ok()?;
+            ledger.enter(played);
+            closed.store(ledger.tally.is_closed(), Relaxed);
         }
+        Some(())
     };
-    rayon::scope(|scope| (0..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| work())));
-    let ledger = ledger.into_inner().expect("no thread panicked");
-    ledger.failure.map_or(Ok(ledger.tally.result), Err)
+    rayon::scope(|scope| (0..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| _ = work())));
+    Ok(ledger.into_inner().expect("no thread panicked").tally.result)
 }

@@ -1,7 +1,7 @@
 //! How a model chooses.
 
 use kwet_game::{
-    Action, Batch, Evaluator, Game, Position, Predictions, SeededRng, nearest, same_name, softmax,
+    Action, Batch, Evaluator, Game, Position, Predictions, SeededRng, same_name, softmax, suggestion,
 };
 use kwet_model::Network;
 use kwet_search::{Search, Settings};
@@ -76,8 +76,12 @@ pub(crate) fn search_settings(spec: &PlayerSpec) -> Result<Settings, PlayerError
     for (key, text) in &spec.options {
         let mut changed = fields(settings);
         let Some((name, old)) = changed.iter_mut().find(|(name, _)| same_name(name, key)) else {
-            let nearest = nearest(key, changed.keys().map(String::as_str)).unwrap_or_default().into();
-            return Err(PlayerError::UnknownOption { player: spec.name.clone(), key: key.clone(), nearest });
+            let suggestion = suggestion(key, changed.keys().map(String::as_str));
+            return Err(PlayerError::UnknownOption {
+                player: spec.name.clone(),
+                key: key.clone(),
+                suggestion,
+            });
         };
         let name = name.clone();
         let is_divisor_or_size = name.ends_with("temperature") || name.ends_with("megabytes");

@@ -1,16 +1,15 @@
 //! One game, from its start to its ending.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use kwet_game::{Ending, Game, Player, SeededRng, Turn, hash_words, seeded_rng};
 
-use crate::starts::{arrange, random_opening};
-use crate::{Clock, Entrant, Forfeit, MatchError, MatchSettings, Offence, Seat, Transcript};
+use crate::starts::PLAY;
+use crate::stopwatch::Stopwatch;
+use crate::{Clock, Effort, Entrant, Forfeit, MatchSettings, Offence, Seat, Transcript};
 
-/// The purposes of a pair's streams of chance.
-const OPENING: u64 = 0;
-const SETUP: u64 = 1;
-const PLAY: u64 = 2;
+/// An outside engine forfeits a turn that takes this many times its `ms`, and the margin besides.
+const MOST_TIME_USED: u32 = 2;
 
 /// A finished game of a match.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,10 +31,8 @@ pub struct PlayedGame {
     pub ending: Ending,
     /// What the loser did, if it was a forfeit.
     pub forfeit: Option<Forfeit>,
-    /// The nodes that the first-named player spent, and the other.
-    pub nodes: [u64; 2],
-    /// The same for time.
-    pub thinking: [Duration; 2],
+    /// What the first-named player searched, and the other.
+    pub effort: [Effort; 2],
     /// A hash of the positions from the end of the opening on.
     pub(crate) fingerprint: u64,
 }
@@ -61,8 +58,7 @@ struct Board<G: Game> {
     sides: [Player; 2],
     clocks: [Option<Clock>; 2],
     rngs: [SeededRng; 2],
-    nodes: [u64; 2],
-    thinking: [Duration; 2],
+    effort: [Effort; 2],
 }
 
 impl<G: Game> Board<G> {
@@ -76,16 +72,15 @@ impl<'a, G: Game> Referee<'a, G> {
         Referee { game, entrants, seats: entrants.map(Seat::new), settings }
     }
 
-    /// Plays game `index`, unless `stop` cuts it short.
-    pub fn play(&mut self, index: u64, stop: &dyn Fn() -> bool) -> Result<Option<PlayedGame>, MatchError> {
+    /// Plays game `index` from `start`, unless `stop` cuts it short.
+    pub fn play(&mut self, index: u64, start: Transcript<G>, stop: &dyn Fn() -> bool) -> Option<PlayedGame> {
         let (game, pair, side) = (self.game, index / 2, Player::BOTH[index as usize % 2]);
         let mut board = Board {
-            transcript: self.start(pair, side)?,
+            transcript: start,
             sides: [side, side.other()],
             clocks: self.entrants.map(|entrant| entrant.limits().clocks.map(|[clock, _]| clock)),
             rngs: [0, 1].map(|seat| seeded_rng(self.settings.seed, &[pair, PLAY, index % 2, seat])),
-            nodes: [0; 2],
-            thinking: [Duration::ZERO; 2],
+            effort: Default::default(),
         };
         let opening_plies = board.transcript.turns().len();
         let (ending, forfeit) = match self.play_out(&mut board, stop) {
@@ -94,10 +89,10 @@ impl<'a, G: Game> Referee<'a, G> {
         };
         // A turn that was hurried, or an engine that was cut off, must not decide a game.
         if stop() {
-            return Ok(None);
+            return None;
         }
-        let Board { transcript, nodes, thinking, .. } = board;
-        Ok(Some(PlayedGame {
+        let Board { transcript, effort, .. } = board;
+        Some(PlayedGame {
             index,
             side,
             opening: self.settings.opening(pair),
@@ -108,21 +103,8 @@ impl<'a, G: Game> Referee<'a, G> {
             opening_plies,
             ending,
             forfeit,
-            nodes,
-            thinking,
-        }))
-    }
-
-    /// The set-up and opening, when the first-named player has `side`.
-    fn start(&self, pair: u64, side: Player) -> Result<Transcript<G>, MatchError> {
-        let MatchSettings { seed, opening_plies, ref book, .. } = *self.settings;
-        let mut transcript = match self.settings.opening(pair) {
-            Some(place) => book[place].transcript(self.game)?,
-            None => random_opening(self.game, opening_plies, &mut seeded_rng(seed, &[pair, OPENING])),
-        };
-        let by_side = Player::BOTH.map(|player| self.entrants[usize::from(player != side)]);
-        arrange(&mut transcript, by_side, [0, 1].map(|side| seeded_rng(seed, &[pair, SETUP, side])));
-        Ok(transcript)
+            effort,
+        })
     }
 
     /// The ending, or the side that forfeited.
@@ -154,12 +136,17 @@ impl<'a, G: Game> Referee<'a, G> {
         // An opponent without a clock is shown as having the same time.
         limits.clocks = board.clocks[seat]
             .map(|own| Player::BOTH.map(|side| board.clocks[board.seat_of(side)].unwrap_or(own)));
-        let began = Instant::now();
+        let began = Stopwatch::start();
         let choice = self.seats[seat].choose(&board.transcript, &limits, &mut board.rngs[seat], stop)?;
         let spent = began.elapsed();
         let choice = choice.expect("a game that has not ended has a legal turn");
-        board.thinking[seat] += spent;
-        board.nodes[seat] = board.nodes[seat].saturating_add(choice.nodes);
+        board.effort[seat] += Effort { turns: 1, nodes: choice.nodes, time: spent };
+        let is_overrun =
+            |time: &Duration| spent.saturating_sub(*time * MOST_TIME_USED) > self.settings.margin;
+        if let Some(time) = limits.time.filter(is_overrun).filter(|_| self.entrants[seat].is_outside()) {
+            let detail = format!("it took {} ms for a turn of {}", spent.as_millis(), time.as_millis());
+            return Err(Forfeit::new(Offence::Time, detail));
+        }
         if let Some(clock) = &mut board.clocks[seat] {
             if spent.saturating_sub(clock.left) > self.settings.margin {
                 let detail = format!("it took {} ms with {} left", spent.as_millis(), clock.left.as_millis());

@@ -1,11 +1,10 @@
 //! Counting a match.
 
-use std::collections::{BTreeMap, HashSet};
-use std::time::Duration;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use kwet_stats::{Estimate, Pairs, Verdict};
+use kwet_stats::{Estimate, Level, Pairs, Sprt, Verdict};
 
-use crate::PlayedGame;
+use crate::{Effort, PlayedGame};
 
 /// A match in which more than one pair in this many has a forfeit gets no estimate.
 const PAIRS_PER_FORFEIT: u64 = 10;
@@ -28,22 +27,22 @@ pub struct MatchResult {
     pub forfeits_by: [u64; 2],
     /// Games that differ in their start or their moves.
     pub distinct_games: u64,
-    /// The pairs that count as evidence: those without a forfeit, each only the first time that it is played.
+    /// The pairs that give the score: all those without a forfeit.
     pub pairs: Pairs,
-    /// Pairs left out because they repeat an earlier one.
-    pub repeated_pairs: u64,
     /// Pairs left out because of a forfeit, scored with each forfeit as a loss.
     pub forfeited_pairs: Pairs,
     /// The number of games that ended for each reason.
     pub endings: BTreeMap<&'static str, u64>,
     /// Turns in all games, not counting set-ups and openings.
     pub plies: u64,
-    /// The nodes that the first-named player spent, and the other.
-    pub nodes: [u64; 2],
-    /// The same for time.
-    pub thinking: [Duration; 2],
-    /// The hypothesis that the sequential test accepted, if there was one and it finished.
+    /// What the first-named player searched, and the other.
+    pub effort: [Effort; 2],
+    /// The test that could end it early.
+    pub sprt: Option<Sprt>,
+    /// The hypothesis that the sequential test accepted, both without the forfeits and with them as losses.
     pub verdict: Option<Verdict>,
+    /// Whether the sequential test ended without a verdict, because forfeits had a say in it.
+    pub is_contested: bool,
     /// Whether it was given up, because ten pairs running had a forfeit.
     pub is_abandoned: bool,
 }
@@ -64,22 +63,14 @@ impl MatchResult {
     /// An engine may fail just when it is losing, so each interval is widened to hold the one that
     /// counting forfeits as losses would give.
     pub fn estimate(&self) -> Option<Estimate> {
-        let mut estimate = self.pairs.estimate().filter(|_| !self.is_spoiled())?;
-        let strict = self.pairs_with_forfeits().estimate()?;
-        let outer = |a: Option<f64>, b: Option<f64>, pick: fn(f64, f64) -> f64| Some(pick(a?, b?));
-        estimate.score_low = estimate.score_low.min(strict.score_low);
-        estimate.score_high = estimate.score_high.max(strict.score_high);
-        estimate.elo_low = outer(estimate.elo_low, strict.elo_low, f64::min);
-        estimate.elo_high = outer(estimate.elo_high, strict.elo_high, f64::max);
-        estimate.normalised_elo_low = outer(estimate.normalised_elo_low, strict.normalised_elo_low, f64::min);
-        estimate.normalised_elo_high =
-            outer(estimate.normalised_elo_high, strict.normalised_elo_high, f64::max);
-        Some(estimate)
+        let level = if self.sprt.is_some() { Level::SEQUENTIAL } else { Level::NINETY_FIVE };
+        let clean = self.pairs.estimate_at(level).filter(|_| !self.is_spoiled())?;
+        Some(clean.holding(&self.pairs_with_forfeits().estimate_at(level)?))
     }
 
-    pub(crate) fn pairs_with_forfeits(&self) -> Pairs {
-        let (clean, forfeited) = (self.pairs.counts(), self.forfeited_pairs.counts());
-        Pairs::from_counts(std::array::from_fn(|cell| clean[cell] + forfeited[cell]))
+    /// All the pairs, with each forfeit as a loss.
+    pub fn pairs_with_forfeits(&self) -> Pairs {
+        self.pairs + self.forfeited_pairs
     }
 }
 
@@ -88,41 +79,60 @@ impl MatchResult {
 pub(crate) struct Tally {
     pub result: MatchResult,
     games: HashSet<u64>,
-    pairs: HashSet<[u64; 2]>,
+    /// How often each pair has been played. The key says whether it had a forfeit, and how it went.
+    pairs: HashMap<(bool, [u64; 2]), u64>,
     forfeited_in_a_row: u32,
 }
 
 impl Tally {
+    pub fn new(sprt: Option<Sprt>) -> Tally {
+        Tally { result: MatchResult { sprt, ..MatchResult::default() }, ..Tally::default() }
+    }
+
+    /// Whether no more pairs are wanted.
+    pub fn is_closed(&self) -> bool {
+        self.result.verdict.is_some() || self.result.is_contested || self.result.is_abandoned
+    }
+
     pub fn add(&mut self, pair: &[PlayedGame; 2]) {
+        pair.iter().for_each(|game| self.add_game(game));
         let result = &mut self.result;
-        for game in pair {
-            match (game.half_points(), &game.forfeit) {
-                (half_points, Some(_)) => {
-                    result.forfeits += 1;
-                    result.forfeits_by[usize::from(half_points > 0)] += 1;
-                }
-                (0, None) => result.losses += 1,
-                (1, None) => result.draws += 1,
-                (_, None) => result.wins += 1,
-            }
-            result.distinct_games += u64::from(self.games.insert(game.fingerprint));
-            *result.endings.entry(game.ending.reason).or_default() += 1;
-            result.plies += (game.turns.len() - game.opening_plies) as u64;
-            for seat in 0..2 {
-                result.nodes[seat] = result.nodes[seat].saturating_add(game.nodes[seat]);
-                result.thinking[seat] += game.thinking[seat];
-            }
-        }
-        let half_points = pair.iter().map(PlayedGame::half_points).sum();
         let is_forfeited = pair.iter().any(|game| game.forfeit.is_some());
         self.forfeited_in_a_row = if is_forfeited { self.forfeited_in_a_row + 1 } else { 0 };
         result.is_abandoned = self.forfeited_in_a_row >= HOPELESS_PAIRS;
-        if is_forfeited {
-            result.forfeited_pairs.add(half_points);
-        } else if self.pairs.insert(pair.each_ref().map(|game| game.fingerprint)) {
-            result.pairs.add(half_points);
-        } else {
-            result.repeated_pairs += 1;
+
+        let times =
+            self.pairs.entry((is_forfeited, pair.each_ref().map(|game| game.fingerprint))).or_default();
+        let counts = if is_forfeited { &mut result.forfeited_pairs } else { &mut result.pairs };
+        counts.count(pair.iter().map(PlayedGame::half_points).sum(), *times);
+        *times += 1;
+
+        let verdict = |pairs: Pairs| result.sprt?.verdict(&pairs);
+        if let Some(clean) = verdict(result.pairs)
+            && let Some(strict) = verdict(result.pairs_with_forfeits())
+        {
+            result.is_contested = clean != strict || result.is_spoiled();
+            result.verdict = (!result.is_contested).then_some(clean);
         }
     }
+
+    fn add_game(&mut self, game: &PlayedGame) {
+        let result = &mut self.result;
+        match (game.half_points(), &game.forfeit) {
+            (half_points, Some(_)) => {
+                result.forfeits += 1;
+                result.forfeits_by[usize::from(half_points > 0)] += 1;
+            }
+            (0, None) => result.losses += 1,
+            (1, None) => result.draws += 1,
+            (_, None) => result.wins += 1,
+        }
+        result.distinct_games += u64::from(self.games.insert(game.fingerprint));
+        *result.endings.entry(game.ending.reason).or_default() += 1;
+        result.plies += (game.turns.len() - game.opening_plies) as u64;
+        result.effort.iter_mut().zip(game.effort).for_each(|(total, effort)| *total += effort);
+    }
 }
+
+#[cfg(test)]
+mod simulations;

@@ -50,7 +50,7 @@ pub enum Offence {
     LongLine,
     /// Its move was not legal.
     IllegalMove,
-    /// The player's clock ran out.
+    /// The player's clock ran out, or an outside engine took far longer than its `ms`.
     Time,
 }
 
@@ -76,19 +76,32 @@ pub struct Forfeit {
     pub offence: Offence,
     /// What happened, on one line.
     pub detail: String,
+    /// The last few lines that an engine wrote for people. They may name the user's files.
+    pub last_lines: Vec<String>,
+}
+
+/// Text from an engine, cut short and cleared of what would upset a terminal.
+pub(crate) fn excerpt(text: &str) -> String {
+    text.chars().take(400).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 
 impl Forfeit {
-    /// `detail` may quote an engine, so it is cut short and cleared of what would upset a terminal.
     pub(crate) fn new(offence: Offence, detail: impl AsRef<str>) -> Forfeit {
-        let shown = detail.as_ref().chars().take(400).map(|c| if c.is_control() { ' ' } else { c });
-        Forfeit { offence, detail: shown.collect() }
+        Forfeit { offence, detail: excerpt(detail.as_ref()), last_lines: Vec::new() }
+    }
+
+    /// What happened, with the engine's last lines.
+    pub(crate) fn account(&self) -> String {
+        match self.last_lines.is_empty() {
+            true => self.detail.clone(),
+            false => format!("{}, after writing \"{}\"", self.detail, self.last_lines.join("\", \"")),
+        }
     }
 }
 
 impl fmt::Display for Forfeit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.offence.reason(), self.detail)
+        write!(f, "{}: {}", self.offence.reason(), self.account())
     }
 }
 

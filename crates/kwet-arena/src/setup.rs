@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::str::FromStr;
 
-use kwet_game::{Action, Game, Position, SeededRng, nearest, same_name};
+use kwet_game::{Action, Game, Position, SeededRng, same_name, suggestion};
 use kwet_model::Network;
 use kwet_sittuyin::{NamedOpening, Sittuyin};
 use rand::seq::IndexedRandom;
@@ -87,10 +87,7 @@ impl FromStr for Setup {
         let hint = if ["Myin Chate", "Atwin Sit-ke Pauk"].iter().any(|name| same_name(name, opening)) {
             "that name is known, but nothing defines it".into()
         } else {
-            format!(
-                "did you mean {}?",
-                nearest(text, all.iter().map(|(name, _)| name.as_str())).unwrap_or_default()
-            )
+            suggestion(text, all.iter().map(|(name, _)| name.as_str()))
         };
         let allowed = format!("head, random, OPENING or head:OPENING; {hint}");
         Err(PlayerError::BadValue { key: "setup".into(), value: text.into(), allowed })

@@ -1,11 +1,13 @@
 //! The text that names a player.
 
+mod sharing;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
-use kwet_game::{nearest, same_name};
+use kwet_game::{same_name, suggestion};
 
 use crate::limits::seconds;
 use crate::{Clock, Limits, PlayerError, Setup};
@@ -27,7 +29,7 @@ pub(crate) enum Source {
 /// A player, as `NAME[,nodes=N][,ms=N][,clock=S+S][,timeout=S][,setup=SETUP][,option.KEY=VALUE]...`.
 ///
 /// `NAME` is `random`, `minimax`, `builtin`, a model file, a run folder or `uci:COMMAND`. A comma inside
-/// quotes belongs to the name or value.
+/// quotes belongs to the name or value, and so does one in a path that exists.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlayerSpec {
     /// As it was written, quotes and all.
@@ -60,6 +62,17 @@ impl PlayerSpec {
     /// The model file or run folder that it names, if it names one.
     pub fn path(&self) -> Option<&Path> {
         if let Source::Path(path) = &self.source { Some(path) } else { None }
+    }
+
+    /// All that may be a file or a folder which the player reads: its model, or an outside engine's program,
+    /// arguments and options.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let Source::Uci(words) = &self.source else { return Vec::from_iter(self.path().map(PathBuf::from)) };
+        let texts = words.iter().chain(self.options.iter().map(|(_, value)| value));
+        let texts =
+            texts.flat_map(|text| [text.as_str(), text.split_once('=').map_or("", |(_, value)| value)]);
+        // An engine may be another kwet, which is given a player in its turn.
+        texts.map(|text| existing_path(text).unwrap_or(text).into()).collect()
     }
 
     /// The same limits and options for the model at `path`.
@@ -116,9 +129,8 @@ impl PlayerSpec {
         } else if same_name(key, "setup") {
             self.setup.replace(value.parse()?).is_some()
         } else {
-            let nearest =
-                nearest(key, ["nodes", "ms", "clock", "timeout", "setup", "option.KEY"]).unwrap_or_default();
-            return Err(PlayerError::UnknownKey { key: key.into(), nearest });
+            let suggestion = suggestion(key, ["nodes", "ms", "clock", "timeout", "setup", "option.KEY"]);
+            return Err(PlayerError::UnknownKey { key: key.into(), suggestion });
         };
         if repeated { Err(PlayerError::RepeatedKey(key.into())) } else { Ok(()) }
     }
@@ -133,11 +145,17 @@ impl FromStr for PlayerSpec {
             let allowed = "one line of text".into();
             return Err(PlayerError::BadValue { key: "a player".into(), value: text.into(), allowed });
         }
-        let parts = split(text);
-        let name = parts[0];
+        let mut parts = split(text);
+        let (name, source) = match existing_path(text).filter(|path| *path != parts[0]) {
+            Some(path) => {
+                parts = split(&text[path.len()..]);
+                (quoted(path), Source::Path(path.into()))
+            }
+            None => (parts[0].into(), source(parts[0])?),
+        };
         let mut spec = PlayerSpec {
-            name: name.into(),
-            source: source(name)?,
+            name,
+            source,
             nodes: None,
             ms: None,
             clock: None,
@@ -161,6 +179,12 @@ impl fmt::Display for PlayerSpec {
         parts.extend(self.options.iter().map(|(key, value)| format!("option.{key}={}", quoted(value))));
         f.pad(&parts.join(","))
     }
+}
+
+/// The longest start of `text` that ends at a comma or with the text, and is a file or a folder.
+fn existing_path(text: &str) -> Option<&str> {
+    let ends = std::iter::once(text.len()).chain(text.rmatch_indices(',').map(|(at, _)| at));
+    ends.map(|end| &text[..end]).find(|start| Path::new(start).exists())
 }
 
 fn source(name: &str) -> Result<Source, PlayerError> {

@@ -70,10 +70,7 @@ impl TournamentResult {
         let both = rate(|result| result.pairs).zip(rate(MatchResult::pairs_with_forfeits));
         let rating = |player| {
             let ((clean, strict), place) = (both.as_ref()?, place(player)?);
-            let mut rating = clean[place];
-            rating.elo_low = rating.elo_low.zip(strict[place].elo_low).map(|(a, b)| a.min(b));
-            rating.elo_high = rating.elo_high.zip(strict[place].elo_high).map(|(a, b)| a.max(b));
-            Some(rating)
+            Some(clean[place].holding(&strict[place]))
         };
         (0..self.players).map(rating).collect()
     }

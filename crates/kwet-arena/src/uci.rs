@@ -1,15 +1,19 @@
 //! Outside engines, spoken to in UCI. Nothing that they say is trusted: kwet is the referee.
 
+mod message;
 mod offer;
 mod process;
 
 use std::io::ErrorKind;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use kwet_game::Game;
 
+use self::message::{complaint, message};
 use self::offer::{Offer, configuration};
 use self::process::Process;
+use crate::seat::excerpt;
+use crate::stopwatch::Stopwatch;
 use crate::{Choice, Forfeit, Limits, Offence, PlayerError, PlayerSpec, Score, Transcript};
 
 /// An engine with a node limit is given time for this slow a search.
@@ -31,7 +35,7 @@ pub(crate) struct Launcher {
 }
 
 impl Launcher {
-    /// Starts the engine once, to see that it can play.
+    /// Starts the engine once, to see that it can play as it is asked to.
     pub fn probe<G: Game>(
         words: &[String],
         spec: &PlayerSpec,
@@ -44,15 +48,23 @@ impl Launcher {
             _ => PlayerError::Unsuitable { player, reason: format!("cannot start {}: {error}", words[0]) },
         })?;
         let mut engine = Engine { process, timeout: spec.timeout() };
-        let offers = engine.greet(stop).map_err(|forfeit| match stop() {
+        let unsuitable = |reason| PlayerError::Unsuitable { player: spec.name.clone(), reason };
+        let failed = |what: &str, forfeit: Forfeit| match stop() {
             true => PlayerError::Interrupted,
-            false => PlayerError::Unsuitable {
-                player: spec.name.clone(),
-                reason: format!("it does not speak UCI: {}", forfeit.detail),
-            },
-        })?;
+            false => unsuitable(format!("{what}: {}", forfeit.account())),
+        };
+        let offers = engine.greet(stop).map_err(|forfeit| failed("it does not speak UCI", forfeit))?;
         let configuration = configuration(&offers, spec, game)?;
-        Ok(Launcher { words: words.into(), configuration, timeout: engine.timeout })
+        match engine
+            .configure(&configuration, stop)
+            .map_err(|forfeit| failed("it did not get ready", forfeit))?
+        {
+            // It would go on with something other than what was asked for, and the match would measure that.
+            Some(complaint) if !configuration.is_empty() => {
+                Err(unsuitable(format!("it says \"{complaint}\"")))
+            }
+            _ => Ok(Launcher { words: words.into(), configuration, timeout: engine.timeout }),
+        }
     }
 
     /// A running engine, ready for a game.
@@ -61,8 +73,7 @@ impl Launcher {
             .map_err(|error| Forfeit::new(Offence::Crash, format!("it could not be started: {error}")))?;
         let mut engine = Engine { process, timeout: self.timeout };
         engine.greet(stop)?;
-        self.configuration.iter().for_each(|command| engine.process.send(command));
-        engine.new_game(stop)?;
+        engine.configure(&self.configuration, stop)?;
         Ok(engine)
     }
 }
@@ -80,9 +91,19 @@ impl Engine {
         Ok(offers)
     }
 
-    pub fn new_game(&mut self, stop: &dyn Fn() -> bool) -> Result<(), Forfeit> {
+    /// Sends `commands` and begins a game. Returns the first error that the engine reports meanwhile.
+    fn configure(&mut self, commands: &[String], stop: &dyn Fn() -> bool) -> Result<Option<String>, Forfeit> {
+        commands.iter().for_each(|command| self.process.send(command));
         self.process.send("ucinewgame");
-        self.ask("isready", "readyok", Some(Duration::ZERO), stop, |_| {}).map(drop)
+        let mut first = None;
+        self.ask("isready", "readyok", Some(Duration::ZERO), stop, |line| {
+            first = first.take().or(complaint(line).map(excerpt));
+        })?;
+        Ok(first)
+    }
+
+    pub fn new_game(&mut self, stop: &dyn Fn() -> bool) -> Result<(), Forfeit> {
+        self.configure(&[], stop).map(drop)
     }
 
     /// The position must have a legal turn.
@@ -103,15 +124,15 @@ impl Engine {
         let answer = self.ask(&go_command(limits), "bestmove", allowed, stop, |line| {
             read_info(line, &mut score, &mut nodes)
         })?;
-        let text = answer.split_whitespace().nth(1).unwrap_or_default();
-        let turn = position
-            .game()
-            .parse_turn(position.state(), text)
-            .map_err(|error| Forfeit::new(Offence::IllegalMove, format!("in {}, {error}", position.fen())))?;
+        let text = answer.split_whitespace().next().unwrap_or_default();
+        let turn = position.game().parse_turn(position.state(), text).map_err(|error| {
+            self.process
+                .quoted_in(Forfeit::new(Offence::IllegalMove, format!("in {}, {error}", position.fen())))
+        })?;
         Ok(Choice { turn, score, nodes })
     }
 
-    /// Sends `command`, and returns the first line that begins with the word `answer`. The engine has `allowed`
+    /// Sends `command`, and returns what follows the keyword `answer` in a reply. The engine has `allowed`
     /// and then its timeout; with `None` it has until `stop`.
     fn ask(
         &mut self,
@@ -122,12 +143,14 @@ impl Engine {
         mut on_line: impl FnMut(&str),
     ) -> Result<String, Forfeit> {
         self.process.send(command);
-        let (began, mut bytes, mut is_stopping) = (Instant::now(), 0, false);
+        let (began, mut bytes, mut is_stopping) = (Stopwatch::start(), 0, false);
         let mut patience = allowed.map_or(Duration::MAX, |allowed| allowed.saturating_add(self.timeout));
         let forfeit = loop {
             match self.process.receive() {
-                Ok(Some(line)) if line.split_whitespace().next() == Some(answer) => return Ok(line),
                 Ok(Some(line)) => {
+                    if let Some((_, rest)) = message(&line).filter(|(keyword, _)| *keyword == answer) {
+                        return Ok(rest.into());
+                    }
                     bytes += line.len() + LINE_COST;
                     on_line(&line);
                 }
@@ -150,7 +173,7 @@ impl Engine {
             }
         };
         self.process.reap();
-        Err(forfeit)
+        Err(self.process.quoted_in(forfeit))
     }
 }
 
@@ -187,7 +210,7 @@ fn go_command(limits: &Limits) -> String {
 
 /// Keeps the latest node count, and the latest score of the main line.
 fn read_info(line: &str, score: &mut Option<Score>, nodes: &mut u64) {
-    let Some(fields) = line.strip_prefix("info") else { return };
+    let Some(("info", fields)) = message(line) else { return };
     let number = |key: &str| -> Option<i64> {
         let words = fields.split_whitespace().take_while(|&word| word != "string");
         words.skip_while(|&word| word != key).nth(1)?.parse().ok()

@@ -87,13 +87,13 @@ fn assert_forfeits(arguments: &str, offence: Offence, detail: &str) {
     assert_eq!((result.forfeits, result.forfeits_by, result.endings[offence.reason()]), (2, [2, 0], 2));
     assert_eq!((result.wins, result.draws, result.losses, result.estimate()), (0, 0, 0, None));
     let forfeit = games[0].forfeit.as_ref().unwrap();
-    assert!(forfeit.detail.contains(detail), "{forfeit}");
+    assert!(forfeit.to_string().contains(detail), "{forfeit}");
     mock.assert_all_ended();
 }
 
 #[test]
 fn a_crash_is_a_forfeit() {
-    assert_forfeits("crash", Offence::Crash, "it ");
+    assert_forfeits("crash", Offence::Crash, "after writing \"out of cheese\"");
     assert_forfeits("orphan", Offence::Crash, "exit status: 0");
 }
 
@@ -110,8 +110,38 @@ fn a_hang_is_a_forfeit() {
 }
 
 #[test]
-fn never_being_ready_is_a_forfeit() {
-    assert_forfeits("unready,timeout=2", Offence::Hang, "no readyok");
+fn an_engine_that_does_not_get_ready_is_refused_with_its_last_lines() {
+    for (arguments, cause) in [("unready,timeout=2", "no readyok"), ("homeless", "exit status: 1")] {
+        let refusal = Mock::new().enter(arguments, &chess()).err().unwrap().to_string();
+        assert!(
+            refusal.contains(cause) && refusal.ends_with("after writing \"cannot find big.nnue\""),
+            "{refusal}"
+        );
+    }
+}
+
+#[test]
+fn an_engine_gets_time_to_save_after_quit() {
+    let mock = Mock::new();
+    mock.enter("saving", &chess()).unwrap();
+    assert_eq!(mock.read("saved"), "saved\n");
+    mock.assert_all_ended();
+}
+
+#[test]
+fn unknown_words_before_a_keyword_are_skipped_and_a_bare_cr_ends_a_line() {
+    let mock = Mock::new();
+    let (result, _) = play(&mock.enter("chatty,nodes=100", &chess()).unwrap(), &mates_in_one(2));
+    assert_eq!((result.wins, result.forfeits, result.effort[0].nodes_per_turn()), (1, 0, Some(20_000.0)));
+}
+
+#[test]
+fn taking_far_longer_than_the_time_for_a_turn_is_a_forfeit() {
+    let mock = Mock::new();
+    let forfeits = |limit| {
+        play(&mock.enter(limit, &chess()).unwrap(), &mates_in_one(2)).0.endings.remove("forfeit on time")
+    };
+    assert_eq!([forfeits("slow,ms=10"), forfeits("slow,ms=100000")], [Some(1), None]);
 }
 
 #[test]
@@ -179,7 +209,9 @@ fn what_is_not_a_uci_engine_is_refused() {
 fn negotiate<G: Game>(rules: &str, arguments: &str) -> Result<String, String> {
     let mock = Mock::new();
     let entrant = mock.enter(&format!("x {arguments}"), &G::named(rules).unwrap());
-    Seat::new(&entrant.map_err(|error| error.to_string())?).new_game(&|| false).unwrap();
+    let entrant = entrant.map_err(|error| error.to_string())?;
+    std::fs::remove_file(mock.0.path().join("heard")).unwrap();
+    Seat::new(&entrant).new_game(&|| false).unwrap();
     let heard = mock.read("heard");
     Ok(heard.lines().filter_map(|line| line.strip_prefix("setoption name ")).collect::<Vec<_>>().join("; "))
 }
@@ -205,6 +237,11 @@ fn options_are_checked_against_what_the_engine_offers() {
     assert_eq!(
         set("option.skill_level=-3,option.Ponder=TRUE").unwrap(),
         "Skill Level value -3; Ponder value true"
+    );
+    let book = "'Book type type combo default own var own var any type'";
+    assert_eq!(
+        negotiate::<Maya>("chess", &format!("{book},option.Book type=any type")).unwrap(),
+        "Book type value any type"
     );
     assert!(set("option.Skill Level=21").unwrap_err().ends_with("it takes -20 to 20"));
     assert!(set("option.Skill=1").unwrap_err().ends_with("did you mean Skill Level?"));

@@ -76,15 +76,30 @@ fn searching_players_beat_random_from_either_seat() {
 }
 
 #[test]
-fn repeating_one_pair_does_not_narrow_the_interval() {
+fn starts_that_would_repeat_are_varied_alike_for_both_games_on_any_threads() {
     let game = KyarKwet::named("kyarkwet").unwrap();
-    let entrants = [&untrained(20, &game), &untrained(5, &game)];
+    let (entrants, mut settings) =
+        ([&untrained(20, &game), &untrained(5, &game)], MatchSettings::new(100, 1));
+    settings.opening_plies = Some(0);
+    let [(result, games), (_, again)] = [1, 3].map(|threads| play(&game, entrants, &settings, threads));
+    assert!(result.distinct_games >= 95 && games[0].opening_plies == 0, "{result:?}");
+    for (index, played) in games.iter().enumerate() {
+        assert_eq!(played.turns, again[index].turns);
+        assert_eq!(played.turns[..played.opening_plies], games[index ^ 1].turns[..played.opening_plies]);
+    }
+}
+
+#[test]
+fn a_pair_that_cannot_be_varied_counts_each_time_and_narrows_no_interval() {
+    let game = Maya::named("chess").unwrap();
+    let minimax = entrant("minimax", &game);
     let [once, often] = [2, 20].map(|games| {
         let mut settings = MatchSettings::new(games, 1);
-        settings.opening_plies = 0;
-        play(&game, entrants, &settings, 2).0
+        settings.book =
+            vec![Opening { fen: Some("k7/8/1K6/8/8/8/8/7R w - - 0 1".into()), ..Opening::default() }];
+        play(&game, [&minimax; 2], &settings, 2).0
     });
-    assert_eq!((often.games(), often.distinct_games, often.repeated_pairs), (20, 2, 9));
+    assert_eq!((often.games(), often.pairs.len(), often.pairs.repeats()), (20, 10, 9));
     assert_eq!(often.estimate(), once.estimate());
 }
 
@@ -126,7 +141,7 @@ fn pairs_take_the_book_in_turn_and_finish_its_set_ups() {
     assert_eq!(games.iter().filter_map(|game| game.opening).collect::<Vec<_>>(), [0, 0, 1, 1, 0, 0]);
     assert_eq!((games[0].turns.len(), games[0].half_points(), games[1].half_points()), (1, 2, 0));
     assert_eq!((games[2].turns[0].text.as_str(), games[2].opening_plies), ("K@f2", 16));
-    assert_eq!(result.repeated_pairs, 1);
+    assert_eq!(result.pairs.repeats(), 1);
 }
 
 #[test]

@@ -61,6 +61,23 @@ fn a_spec_reads_back_from_its_own_text() {
 }
 
 #[test]
+fn a_public_name_shows_no_folder_and_tells_players_apart() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), KyarKwet::named("kyarkwet").unwrap());
+    let run = folder.path().join("it's, mine");
+    std::fs::create_dir(&run).unwrap();
+    let entrant = enter(&format!("{},nodes=9", save_run(&run, &game)), &game).unwrap();
+    let checksum = Model::load(&run.join("latest.kwet")).unwrap().checksum();
+    assert_eq!(entrant.public_name(), format!("\"it's, mine#{}\",nodes=9", &checksum[..8]));
+    assert_eq!(enter("builtin,ms=5", &game).unwrap().public_name(), "builtin,ms=5");
+
+    let identity = |text: &str| text.parse::<PlayerSpec>().unwrap().identity();
+    let [old, new] =
+        ["old", "new"].map(|folder| identity(&format!("uci:/{folder}/fish -q,option.Net=/nets/a.nnue")));
+    assert!(old != new && old.starts_with("uci:fish -q#") && old.ends_with(",option.Net=a.nnue"), "{old}");
+    assert_eq!(identity("uci:fish,nodes=9"), "uci:fish,nodes=9");
+}
+
+#[test]
 fn the_default_limit_is_400_nodes_and_gives_way_to_any_other() {
     let spec = |text: &str| text.parse::<PlayerSpec>().unwrap();
     assert_eq!(spec("minimax").limits().nodes, Some(400));

@@ -1,10 +1,9 @@
 //! The settings that a front end can change, under either protocol.
 
-use std::path::Path;
 use std::time::Duration;
 
 use kwet_arena::PlayerSpec;
-use kwet_game::{Rules, nearest, same_name};
+use kwet_game::{Rules, same_name, suggestion};
 
 use crate::Skill;
 use crate::session::Session;
@@ -24,6 +23,9 @@ pub(crate) const OVERHEAD: Spin = Spin { name: "Move Overhead", min: 0, max: 500
 
 const SPINS: [&Spin; 5] = [&HASH, &THREADS, &MULTI_PV, &SKILL, &OVERHEAD];
 const OTHERS: [&str; 6] = ["UCI_Variant", "Rules", "Model", "UCI_ShowWDL", "Ponder", "Clear Hash"];
+
+/// The options that say what is played, and by whom.
+const DECISIVE: [&str; 3] = ["UCI_Variant", "Rules", "Model"];
 
 /// Front ends referee `sittuyin` by Fairy-Stockfish's rules, so kwet's default preset goes by its alias.
 const RENAMED: [(&str, &str); 2] = [("sittuyin", "sittuyin-modern"), ("sittuyin-federation", "sittuyin")];
@@ -50,7 +52,7 @@ impl Options {
             variations: 1,
             skill: Skill::FULL,
             overhead_ms: 20,
-            shows_wdl: true,
+            shows_wdl: false,
         }
     }
 
@@ -81,23 +83,22 @@ fn flag(name: &str, value: &str) -> Result<bool, String> {
         .map_err(|_| format!("{name} cannot be {value:?}; it takes true or false"))
 }
 
-/// A file dialogue gives a bare path, whose commas are not those of a player.
-fn player(value: &str) -> Result<PlayerSpec, String> {
-    let parse = |text: &str| text.parse::<PlayerSpec>().map_err(|error| error.to_string());
-    let is_path = value.contains(',') && Path::new(value).exists();
-    if is_path { Ok(parse("builtin")?.with_path(Path::new(value))) } else { parse(value) }
-}
-
 impl Session<'_> {
-    /// Changes one setting. After an error all is as it was.
+    /// Changes one setting. A refused model or set of rules stays in the way of any move, until it is put right.
     pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
         let names = || SPINS.iter().map(|spin| spin.name).chain(OTHERS);
         let Some(name) = names().find(|known| same_name(known, name)) else {
-            return Err(format!(
-                "there is no option {name:?}; did you mean {}?",
-                nearest(name, names()).unwrap_or("")
-            ));
+            return Err(format!("there is no option {name:?}; {}", suggestion(name, names())));
         };
+        let result = self.change(name, value);
+        match &result {
+            Err(problem) if DECISIVE.contains(&name) => drop(self.refused.insert(name, problem.clone())),
+            _ => drop(self.refused.remove(name)),
+        }
+        result
+    }
+
+    fn change(&mut self, name: &str, value: &str) -> Result<(), String> {
         let is_empty = matches!(value, "" | "<empty>");
         let sizes = (self.options.megabytes, self.options.threads);
         match name {
@@ -111,7 +112,7 @@ impl Session<'_> {
             "Ponder" => drop(flag(name, value)?),
             "Clear Hash" => self.board.clear(),
             "Model" if is_empty => self.set_player(self.startup.player.clone())?,
-            "Model" => self.set_player(player(value)?)?,
+            "Model" => self.set_player(value.parse::<PlayerSpec>().map_err(|error| error.to_string())?)?,
             // Front ends send every option back, with its default if the user left it alone.
             "Rules" if is_empty => {}
             "Rules" => self.set_rules(&self.parse_rules(value)?)?,
@@ -127,7 +128,7 @@ impl Session<'_> {
         Rules::parse(text, self.startup.rulebooks).map_err(|error| error.to_string())
     }
 
-    pub(crate) fn set_variant(&mut self, name: &str) -> Result<(), String> {
+    fn set_variant(&mut self, name: &str) -> Result<(), String> {
         let renamed =
             RENAMED.iter().chain([&("normal", "chess")]).find(|(theirs, _)| same_name(theirs, name));
         self.set_rules(&self.parse_rules(renamed.map_or(name, |(_, ours)| ours))?)

@@ -80,6 +80,7 @@ pub struct Reviewer<G: Game> {
     settings: Settings,
     simulations: Option<u64>,
     time: Option<Duration>,
+    public_name: String,
     warnings: Vec<String>,
     game: G,
 }
@@ -101,8 +102,21 @@ impl<G: Game> Reviewer<G> {
         let limits = Some(player.limits()).filter(|_| player.is_limited()).unwrap_or_default();
         let simulations =
             limits.nodes.map(u64::from).or(limits.time.is_none().then_some(DEFAULT_SIMULATIONS));
-        let warnings = entrant.warnings().to_vec();
-        Ok(Reviewer { network, settings, simulations, time: limits.time, warnings, game: game.clone() })
+        let (public_name, warnings) = (entrant.public_name().to_owned(), entrant.warnings().to_vec());
+        Ok(Reviewer {
+            network,
+            settings,
+            simulations,
+            time: limits.time,
+            public_name,
+            warnings,
+            game: game.clone(),
+        })
+    }
+
+    /// What files for sharing call the model.
+    pub fn public_name(&self) -> &str {
+        &self.public_name
     }
 
     /// What a report should mention, such as that the model learned other rules.

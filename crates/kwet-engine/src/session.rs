@@ -1,15 +1,16 @@
 //! What the two protocols share: the player, the game so far, and a search that listens while it runs.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::ops::ControlFlow::{Break, Continue};
 use std::time::{Duration, Instant};
 
-use kwet_arena::PlayerSpec;
+use kwet_arena::{PlayerSpec, ProtocolLine};
 use kwet_game::{Rulebook, Rules, hash_words};
 
 use crate::clock::{Allowance, Clock};
 use crate::engine::Board;
-use crate::inbox::{Inbox, Line};
+use crate::inbox::{Inbox, split_word};
 use crate::options::Options;
 use crate::{Engine, Request, Thought, uci, xboard};
 
@@ -38,7 +39,7 @@ impl<'a> Startup<'a> {
     }
 }
 
-/// Speaks the XBoard protocol if the first line of `input` is `xboard`, and otherwise UCI, until `quit` or the
+/// Speaks the XBoard protocol after the command `xboard`, and UCI at first or after `uci`, until `quit` or the
 /// end of the input. `engine` is the start-up player, under the rules that hold until the front end sets others.
 ///
 /// Bad input is answered on `output`. A thread reads `input`, and ends when that does.
@@ -53,8 +54,8 @@ pub fn serve(
 ) -> io::Result<()> {
     let mut inbox = Inbox::new(input)?;
     let Some(first) = inbox.next() else { return Ok(()) };
-    let is_xboard = matches!(first.split().0, "xboard" | "protover");
-    inbox.defer(first);
+    let mut is_xboard = matches!(split_word(&first.text).0, "xboard" | "protover");
+    inbox.put_back(first);
     let mut session = Session {
         board: engine.0,
         player: startup.player.clone(),
@@ -65,14 +66,18 @@ pub fn serve(
         games: 0,
         tree_bytes: 0,
         inbox,
-        out: Outbox { output, remark_prefix: if is_xboard { "#" } else { "info string" }, error: None },
+        out: Outbox { output, remark_prefix: "", error: None },
+        refused: BTreeMap::new(),
+        misfit: None,
         has_quit: false,
     };
     session.configure();
-    if is_xboard {
-        xboard::run(&mut session)
-    } else {
-        uci::run(&mut session)
+    loop {
+        session.out.remark_prefix = if is_xboard { "#" } else { "info string" };
+        let run = if is_xboard { xboard::run } else { uci::run };
+        let Some(greeting) = run(&mut session) else { break };
+        session.inbox.put_back(greeting);
+        is_xboard = !is_xboard;
     }
     session.out.error.map_or(Ok(()), Err)
 }
@@ -152,7 +157,7 @@ pub(crate) enum Reaction {
 
 /// The part of a protocol that is active during a search.
 pub(crate) trait Listener {
-    fn hear(&self, line: &Line, out: &mut Outbox<'_>) -> Reaction;
+    fn hear(&self, line: &ProtocolLine, out: &mut Outbox<'_>) -> Reaction;
     fn report(&self, thought: &Thought, elapsed: Duration, options: &Options, out: &mut Outbox<'_>);
 }
 
@@ -195,8 +200,11 @@ impl Vigil<'_, '_> {
 pub(crate) struct Session<'a> {
     pub startup: Startup<'a>,
     pub board: Box<dyn Board>,
-    /// The player that was asked for, which `board` lacks if it is a model of another game.
     player: PlayerSpec,
+    /// Why `player` cannot play the present game. `board` then only follows the moves.
+    misfit: Option<String>,
+    /// The options for the model and the rules whose last value was refused, each with the cause.
+    pub refused: BTreeMap<&'static str, String>,
     pub options: Options,
     /// The game so far, which `board` follows.
     pub fen: Option<String>,
@@ -210,8 +218,15 @@ pub(crate) struct Session<'a> {
 
 impl Session<'_> {
     /// The next line, unless the conversation is over.
-    pub fn next_line(&mut self) -> Option<Line> {
+    pub fn next_line(&mut self) -> Option<ProtocolLine> {
         if self.has_quit || self.out.error.is_some() { None } else { self.inbox.next() }
+    }
+
+    /// Why the engine will not move: it would be another player, or another game, than the front end asked for.
+    pub fn obstacle(&self) -> Option<String> {
+        let refused =
+            self.refused.iter().map(|(option, problem)| format!("{option} was refused: {problem}")).next();
+        refused.or(self.misfit.clone())
     }
 
     pub fn configure(&mut self) {
@@ -247,14 +262,18 @@ impl Session<'_> {
     /// Goes to the start of a game under `rules`.
     pub fn set_rules(&mut self, rules: &Rules) -> Result<(), String> {
         if rules != self.board.rules() {
-            let engine = (self.startup.factory)(rules, &self.player).or_else(|problem| {
-                let builtin = "builtin".parse().expect("builtin is a player");
-                let engine = (self.startup.factory)(rules, &builtin).map_err(|_| problem.clone())?;
-                self.out.remark(&format!("{problem}; builtin plays {rules} in its place"));
-                Ok::<_, String>(engine)
-            })?;
+            let factory = self.startup.factory;
+            let (engine, misfit) = match factory(rules, &self.player) {
+                Ok(engine) => (engine, None),
+                // Some front ends name the variant before the model.
+                Err(problem) => {
+                    (factory(rules, &"random".parse().expect("random is a player"))?, Some(problem))
+                }
+            };
             self.install(engine);
+            self.misfit = misfit;
         }
+        self.refused.retain(|option, _| *option == "Model");
         self.rewind();
         Ok(())
     }
@@ -264,14 +283,16 @@ impl Session<'_> {
         match factory(self.board.rules(), &player) {
             Ok(engine) => {
                 self.install(engine);
+                self.misfit = None;
                 self.board.set_position(self.fen.as_deref(), &self.moves)?;
             }
             Err(problem) => {
-                // Some front ends name the model before the variant.
+                // Others name the model first.
                 let mut games =
                     self.startup.rulebooks.iter().flat_map(|book| Rules::parse(book.game, &[book]));
-                let rules = games.find(|rules| factory(rules, &player).is_ok()).ok_or(problem)?;
+                let rules = games.find(|rules| factory(rules, &player).is_ok()).ok_or(problem.clone())?;
                 self.out.remark(&format!("{player} will play once the game is {}", rules.book().game));
+                self.misfit = Some(problem);
             }
         }
         self.player = player;

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use kwet_arena::ProtocolLine;
 use kwet_game::Player;
 
 use crate::Thought;
 use crate::clock::{Clock, duration};
-use crate::inbox::{Line, split_word};
+use crate::inbox::split_word;
 use crate::options::{Options, variant_name};
 use crate::session::{Go, Listener, Outbox, Reaction, Session, depth, one_line};
 
@@ -41,8 +42,8 @@ const GO_WORDS: [&str; 12] = [
 ];
 
 /// The command and its arguments. The protocol asks that unknown words before a command be skipped.
-fn command(line: &Line) -> Option<(&str, &str)> {
-    let (mut word, mut rest) = line.split();
+fn command(line: &ProtocolLine) -> Option<(&str, &str)> {
+    let (mut word, mut rest) = split_word(&line.text);
     while !COMMANDS.contains(&word) && !rest.is_empty() {
         (word, rest) = split_word(rest);
     }
@@ -62,16 +63,19 @@ fn cut<'a>(text: &'a str, keyword: &str) -> (&'a str, &'a str) {
     (text.trim(), "")
 }
 
-pub(crate) fn run(session: &mut Session<'_>) {
+/// Returns the line that asks for the other protocol, if one comes.
+pub(crate) fn run(session: &mut Session<'_>) -> Option<ProtocolLine> {
     // A move for the last good position would be a move in some other game than the front end's.
     let mut has_position = true;
-    while let Some(line) = session.next_line() {
+    loop {
+        let line = session.next_line()?;
         let result = match command(&line) {
+            _ if line.text == "xboard" => return Some(line),
             found if line.is_too_long => {
                 has_position &= !matches!(found, Some(("position", _)));
                 Err("that line is over the limit of 64 KB".to_owned())
             }
-            None => Err(format!("unknown command {:?}", line.split().0)),
+            None => Err(format!("unknown command {:?}", split_word(&line.text).0)),
             Some(("position", rest)) => {
                 let result = set_position(session, rest);
                 has_position = result.is_ok();
@@ -81,15 +85,20 @@ pub(crate) fn run(session: &mut Session<'_>) {
                 let (name, value) = cut(cut(rest, "name").1, "value");
                 session.set_option(name, value)
             }
-            Some(("go", _)) if !has_position => {
-                session.out.remark("there is nothing to search, because the last position was refused");
+            Some(("go", _)) if !has_position || session.obstacle().is_some() => {
+                if !complain(session) {
+                    session.out.remark("there is nothing to search, because the last position was refused");
+                }
                 session.out.send("bestmove (none)");
                 Ok(())
             }
             Some((word, rest)) => {
                 match word {
                     "uci" => introduce(session),
-                    "isready" => session.out.send("readyok"),
+                    "isready" => {
+                        complain(session);
+                        session.out.send("readyok");
+                    }
                     "ucinewgame" => {
                         session.new_game();
                         has_position = true;
@@ -109,6 +118,11 @@ pub(crate) fn run(session: &mut Session<'_>) {
             session.out.remark(&problem);
         }
     }
+}
+
+/// Says why the engine will not move, if there is a reason. A match looks for this word before its first game.
+fn complain(session: &mut Session<'_>) -> bool {
+    session.obstacle().inspect(|obstacle| session.out.remark(&format!("error: {obstacle}"))).is_some()
 }
 
 fn introduce(session: &mut Session<'_>) {
@@ -216,11 +230,11 @@ fn go(session: &mut Session<'_>, arguments: &str) {
 struct Uci;
 
 impl Listener for Uci {
-    fn hear(&self, line: &Line, out: &mut Outbox<'_>) -> Reaction {
+    fn hear(&self, line: &ProtocolLine, out: &mut Outbox<'_>) -> Reaction {
         match command(line).map(|(word, _)| word) {
             Some("position") => return Reaction::Defer,
             _ if line.is_too_long => out.remark("that line is over the limit of 64 KB"),
-            None => out.remark(&format!("unknown command {:?}", line.split().0)),
+            None => out.remark(&format!("unknown command {:?}", split_word(&line.text).0)),
             Some("isready") => out.send("readyok"),
             Some("debug" | "register") => {}
             Some("stop") => return Reaction::Stop,

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use kwet_arena::ProtocolLine;
 use kwet_game::{Player, Rules};
 
 use crate::Thought;
 use crate::clock::{Clock, duration};
-use crate::inbox::Line;
+use crate::inbox::split_word;
 use crate::options::{MULTI_PV, OVERHEAD, Options, SKILL};
 use crate::session::{Go, Listener, Outbox, Reaction, Session, depth, one_line};
 
@@ -24,6 +25,9 @@ const IGNORED: [&str; 19] = [
     "xboard", "accepted", "rejected", "random", "hard", "easy", "computer", "name", "rating", "ics", "otim",
     "draw", "hint", "bk", "lift", "put", "hover", "?", ".",
 ];
+
+/// Before a position with Black to move, a front end may send one of these chess moves, whatever the game.
+const DUMMY_MOVES: [&str; 2] = ["a2a3", "b2b3"];
 
 /// The moves in each period, or 0 for the whole game; then the time for them, and the increment.
 #[derive(Clone, Copy)]
@@ -45,7 +49,8 @@ struct Xboard<'s, 'a> {
     depth: Option<u64>,
 }
 
-pub(crate) fn run(session: &mut Session<'_>) {
+/// Returns the line that asks for the other protocol, if one comes.
+pub(crate) fn run(session: &mut Session<'_>) -> Option<ProtocolLine> {
     let level = Level(40, 300 * SECOND, Duration::ZERO);
     let mut xboard = Xboard {
         home_rules: session.board.rules().clone(),
@@ -60,14 +65,18 @@ pub(crate) fn run(session: &mut Session<'_>) {
         time_a_move: None,
         depth: None,
     };
-    while let Some(line) = xboard.session.next_line() {
-        let (command, arguments) = line.split();
+    loop {
+        let line = xboard.session.next_line()?;
+        if line.text == "uci" {
+            return Some(line);
+        }
+        let (command, arguments) = split_word(&line.text);
         let too_long = || Err("over the limit of 64 KB".to_owned());
         if let Err(problem) = if line.is_too_long { too_long() } else { xboard.obey(command, arguments) } {
             let problem = one_line(&problem).replace('(', "[").replace(')', "]");
             xboard.session.out.send(&format!("Error ({problem}): {}", one_line(command)));
         }
-        if xboard.is_analysing && xboard.has_position && !xboard.session.has_quit {
+        if xboard.is_analysing && xboard.has_position && !xboard.session.has_quit && xboard.can_move() {
             let go = Go { is_infinite: true, ..Go::default() };
             xboard.session.search(go, &Thinking { posts: true, is_analysing: true });
         }
@@ -115,7 +124,7 @@ impl Xboard<'_, '_> {
                 (self.remaining, self.depth) = (self.level.1, None);
             }
             "variant" => {
-                self.session.set_variant(arguments)?;
+                self.session.set_option("UCI_Variant", arguments)?;
                 if self.session.board.rules().book().game == "sittuyin" {
                     self.session.out.send(&format!("setup {SITTUYIN_BOARD} {}", self.session.board.fen()));
                     SITTUYIN_PIECES.iter().for_each(|piece| self.session.out.send(&format!("piece {piece}")));
@@ -198,13 +207,22 @@ impl Xboard<'_, '_> {
     fn hear_move(&mut self, text: &str) {
         // XBoard writes `b7b8.` for a Ne that reaches the last rank and stays a Ne.
         let turn = text.trim_end_matches(['.', '=']);
+        let is_at_start = self.side.is_none() && self.session.fen.is_none() && self.session.moves.is_empty();
         match if self.has_position { self.make(turn) } else { Err("the last position was refused".into()) } {
             Ok(()) => self.play(),
+            Err(_) if is_at_start && DUMMY_MOVES.contains(&turn) => self.has_position = false,
             Err(problem) => {
                 self.session.out.remark(&problem);
                 self.session.out.send(&format!("Illegal move: {}", one_line(text)));
             }
         }
+    }
+
+    /// If it cannot, the user is told why.
+    fn can_move(&mut self) -> bool {
+        let Some(obstacle) = self.session.obstacle() else { return true };
+        self.session.out.send(&format!("tellusererror {}", one_line(&obstacle)));
+        false
     }
 
     fn works_around(&self) -> bool {
@@ -231,7 +249,10 @@ impl Xboard<'_, '_> {
 
     /// Plays while it is the engine's turn, and announces the end of the game.
     fn play(&mut self) {
-        while self.side == Some(self.session.board.to_act()) && self.session.board.ending().is_none() {
+        while self.side == Some(self.session.board.to_act())
+            && self.session.board.ending().is_none()
+            && self.can_move()
+        {
             let (go, thinking) = (self.limits(), Thinking { posts: self.posts, is_analysing: false });
             let ends_period = go.clock.is_some_and(|clock| clock.turns_to_go == Some(1));
             let choice = self.session.search(go, &thinking).and_then(|thought| thought.choice);
@@ -262,8 +283,8 @@ struct Thinking {
 }
 
 impl Listener for Thinking {
-    fn hear(&self, line: &Line, _out: &mut Outbox<'_>) -> Reaction {
-        match line.split().0 {
+    fn hear(&self, line: &ProtocolLine, _out: &mut Outbox<'_>) -> Reaction {
+        match split_word(&line.text).0 {
             "quit" => Reaction::Quit,
             "?" if !self.is_analysing => Reaction::Stop,
             command if IGNORED.contains(&command) => Reaction::None,

@@ -12,8 +12,8 @@ use crate::onnx::{Attribute, Dimension, Element, Graph, Model, Node, OperatorSet
 use crate::tensors::{Named, little_endian};
 
 /// Old enough for any runtime in use, and with the IR version that came with it.
-pub(crate) const OPSET: i64 = 17;
-const IR_VERSION: i64 = 8;
+pub(crate) const OPSET: i64 = 13;
+const IR_VERSION: i64 = 7;
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(untagged)]

@@ -36,8 +36,10 @@ use kwet_store::{Fault, FileError};
 pub enum ExportError {
     #[error("cannot export this model: {0}")]
     Unfit(String),
-    #[error("{} is not an earlier export and not empty; name another folder", .0.display())]
-    Foreign(PathBuf),
+    #[error("{} is not an earlier export, and {}; name a new or empty folder", .0.display(), .1)]
+    Foreign(PathBuf, String),
+    #[error("{} {}; name another folder, or add --force to replace it", .0.display(), .1)]
+    WouldLose(PathBuf, String),
     #[error(transparent)]
     File(#[from] FileError),
 }
@@ -49,44 +51,44 @@ impl ExportError {
     }
 }
 
-/// Which positions go into `examples.json`.
+/// The files of an export.
+pub const FILES: [&str; 5] =
+    ["model.onnx", "model.safetensors", "examples.json", "README.md", folder::MANIFEST];
+
+/// How to export.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// How many.
+    /// How many positions go into `examples.json`.
     pub examples: usize,
     /// Decides the games that they come from.
     pub seed: u64,
+    /// Whether to replace the export of another model, or files that were edited.
+    pub force: bool,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { examples: 16, seed: 1 }
+        Options { examples: 16, seed: 1, force: false }
     }
 }
 
-/// Writes `model` into `folder`, for play under the rules of `game`, and returns the names of the files.
-/// An earlier export there is replaced. The same arguments give the same bytes.
+/// Writes `model` into `folder` as [`FILES`], for play under the rules of `game`. An earlier export of the same
+/// model is replaced. The same arguments give the same bytes.
 ///
 /// # Errors
-/// If the model cannot play this game, the folder holds someone else's files, or it cannot be written.
-pub fn export<G: Game>(
-    game: &G,
-    model: &Model,
-    options: &Options,
-    folder: &Path,
-) -> Result<Vec<&'static str>, ExportError> {
+/// If the model cannot play this game, the folder holds files that would be lost, or it cannot be written.
+pub fn export<G: Game>(game: &G, model: &Model, options: &Options, folder: &Path) -> Result<(), ExportError> {
     let learned = model.learned::<G>().map_err(ExportError::Unfit)?;
-    folder::check(folder)?;
+    folder::check_owner(folder)?;
     let mut weights = model.weights();
     let named = tensors::named(&weights);
-    let files = [
-        ("model.onnx", graph::onnx(game.rules(), model.shape(), &named)),
-        ("model.safetensors", tensors::safetensors(model.shape(), &named)),
-        ("examples.json", examples::json(game, &mut weights, options).into_bytes()),
-        ("README.md", card::markdown(game.rules(), learned.rules(), model, &named).into_bytes()),
-        (folder::MANIFEST, manifest::json::<G>(game.rules(), model, &named).into_bytes()),
+    let contents = [
+        graph::onnx(game.rules(), model.shape(), &named),
+        tensors::safetensors(model.shape(), &named),
+        examples::json(game, &mut weights, options).into_bytes(),
+        card::markdown(game.rules(), learned.rules(), model, &named).into_bytes(),
+        manifest::json::<G>(game.rules(), model, &named).into_bytes(),
     ];
-    folder::write(folder, &files)?;
-    Ok(files.iter().map(|file| file.0).collect())
+    folder::write(folder, contents, options.force)
 }

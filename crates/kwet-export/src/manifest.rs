@@ -20,7 +20,6 @@ const INDICES: &str = "Features, rows and kinds are each numbered from 0, in blo
 
 #[derive(Serialize)]
 struct Manifest<'a> {
-    /// First, because `folder` knows an export by it.
     format: &'a str,
     format_version: u32,
     kwet_version: &'a str,

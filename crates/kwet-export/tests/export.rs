@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use kwet_export::{ExportError, Options, export};
+use kwet_export::{ExportError, FILES, Options, export};
 use kwet_game::{Game, seeded_rng, softmax};
 use kwet_kyarkwet::KyarKwet;
 use kwet_maya::Maya;
@@ -24,7 +24,7 @@ fn model<G: Game>(game: &G) -> Model {
     Model::new(game.rules(), &weights, Experience::default())
 }
 
-fn write<G: Game>(rules: &str, folder: &Path) -> Result<Vec<&'static str>, ExportError> {
+fn write<G: Game>(rules: &str, folder: &Path) -> Result<(), ExportError> {
     let game = G::named(rules).unwrap();
     export(&game, &model(&game), &Options::default(), folder)
 }
@@ -119,14 +119,22 @@ fn examples_cover_both_heads_and_show_nothing_behind_the_curtain() {
     assert!(!blacks.is_empty() && blacks.iter().all(|fen| fen.contains("[KSSFRRNN")), "{blacks:?}");
 }
 
+fn force<G: Game>(rules: &str, folder: &Path) -> Result<(), ExportError> {
+    let (game, mut options) = (G::named(rules).unwrap(), Options::default());
+    options.force = true;
+    export(&game, &model(&game), &options, folder)
+}
+
 #[test]
-fn an_earlier_export_is_replaced_and_the_bytes_repeat() {
+fn another_models_export_is_replaced_only_by_force_and_the_bytes_repeat() {
     let (used, fresh) = (tempdir().unwrap(), tempdir().unwrap());
     write::<Maya>("maya", used.path()).unwrap();
+    assert!(write::<Sittuyin>("sittuyin", used.path()).unwrap_err().to_string().contains("another model"));
+    force::<Sittuyin>("sittuyin-modern", used.path()).unwrap();
     write::<Sittuyin>("sittuyin", used.path()).unwrap();
-    let names = write::<Sittuyin>("sittuyin", &fresh.path().join("a/b")).unwrap();
-    assert_eq!(fs::read_dir(used.path()).unwrap().count(), names.len());
-    for name in names {
+    write::<Sittuyin>("sittuyin", &fresh.path().join("a/b")).unwrap();
+    assert_eq!(fs::read_dir(used.path()).unwrap().count(), FILES.len());
+    for name in FILES {
         let [again, first] =
             [used.path(), &fresh.path().join("a/b")].map(|at| fs::read(at.join(name)).unwrap());
         assert!(again == first, "{name}");
@@ -134,16 +142,42 @@ fn an_earlier_export_is_replaced_and_the_bytes_repeat() {
 }
 
 #[test]
+fn an_edited_file_is_replaced_only_by_force() {
+    let folder = tempdir().unwrap();
+    write::<KyarKwet>("kyarkwet", folder.path()).unwrap();
+    for name in ["README.md", "examples.json", "manifest.json"] {
+        let path = folder.path().join(name);
+        let edited = fs::read_to_string(&path).unwrap().replacen('1', "12", 1);
+        fs::write(&path, &edited).unwrap();
+        let refusal = write::<KyarKwet>("kyarkwet", folder.path()).unwrap_err().to_string();
+        assert!(
+            refusal.contains(&format!("{name} has been edited"))
+                && fs::read_to_string(&path).unwrap() == edited
+        );
+        force::<KyarKwet>("kyarkwet", folder.path()).unwrap();
+    }
+}
+
+#[test]
+fn an_export_is_refused_while_another_writes_the_folder() {
+    let folder = tempdir().unwrap();
+    let other = kwet_store::Lock::take_briefly(folder.path(), "kwet-export.lock").unwrap();
+    assert!(force::<Maya>("maya", folder.path()).unwrap_err().to_string().contains("in use by another kwet"));
+    drop(other);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
 fn an_export_that_fails_half_way_says_so_and_can_be_repeated() {
     let folder = tempdir().unwrap();
-    write::<Maya>("maya", folder.path()).unwrap();
+    write::<KyarKwet>("kyarkwet-huffing", folder.path()).unwrap();
     let obstacle = folder.path().join("examples.json.unfinished");
     fs::create_dir(&obstacle).unwrap();
     assert!(!write::<KyarKwet>("kyarkwet", folder.path()).unwrap_err().is_bad_input());
     assert_eq!(json(folder.path(), "manifest.json")["unfinished"], true);
     fs::remove_dir(obstacle).unwrap();
     write::<KyarKwet>("kyarkwet", folder.path()).unwrap();
-    assert_eq!(json(folder.path(), "manifest.json")["game"], "kyarkwet");
+    assert_eq!(json(folder.path(), "manifest.json")["options"]["huffing"], "off");
 }
 
 #[test]
@@ -152,7 +186,7 @@ fn someone_elses_files_are_left_alone() {
     let theirs = folder.path().join("manifest.json");
     fs::write(&theirs, r#"{ "name": "a web application", "display": "standalone" }"#).unwrap();
     for path in [folder.path(), &theirs] {
-        assert!(matches!(write::<Maya>("maya", path), Err(ExportError::Foreign(_))));
+        assert!(matches!(write::<Maya>("maya", path), Err(ExportError::Foreign(..))));
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     assert_eq!(json(folder.path(), "manifest.json")["display"], "standalone");

@@ -199,6 +199,11 @@ pub trait Evaluator {
     /// Replaces the contents of `out` with the answers to `batch`.
     fn evaluate(&mut self, batch: &Batch, out: &mut Predictions);
 
+    /// As [`Self::evaluate`], but a slow evaluator may give up once `stop` says so, with the last positions unanswered.
+    fn evaluate_until(&mut self, batch: &Batch, out: &mut Predictions, _stop: &dyn Fn() -> bool) {
+        self.evaluate(batch, out);
+    }
+
     /// Whether a position costs far more than listing its actions. Search then asks for the policy along with
     /// the value, so that no position is evaluated twice.
     fn is_costly(&self) -> bool {

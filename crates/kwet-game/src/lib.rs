@@ -27,5 +27,5 @@ pub use position::{MAX_LINE_BYTES, MoveError, Position, repeats_in_search};
 pub use rules::{OptionSpec, OptionValues, Preset, Rulebook, Rules, RulesError};
 pub use seed::{SeededRng, hash_bytes, hash_words, seeded_rng};
 pub use softmax::softmax;
-pub use spelling::{nearest, same_name};
+pub use spelling::{nearest, same_name, suggestion};
 pub use value::Value;

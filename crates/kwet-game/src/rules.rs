@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{nearest, same_name};
+use crate::{same_name, suggestion};
 
 /// The values that an option takes.
 #[derive(Debug)]
@@ -71,10 +71,10 @@ pub struct Rulebook {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message describes its variant")]
 pub enum RulesError {
-    #[error("there are no rules called {name:?}; did you mean {nearest}?")]
-    UnknownPreset { name: String, nearest: &'static str },
-    #[error("{game} has no option {name:?}; did you mean {nearest}?")]
-    UnknownOption { game: &'static str, name: String, nearest: &'static str },
+    #[error("there are no rules called {name:?}; {suggestion}")]
+    UnknownPreset { name: String, suggestion: String },
+    #[error("{game} has no option {name:?}; {suggestion}")]
+    UnknownOption { game: &'static str, name: String, suggestion: String },
     #[error("{0:?} is not of the form option=value")]
     NotAnAssignment(String),
     #[error("{option} cannot be {value:?}; it takes {allowed}")]
@@ -106,7 +106,7 @@ impl Rules {
             })
             .ok_or_else(|| RulesError::UnknownPreset {
                 name: name.to_owned(),
-                nearest: nearest(name, presets().map(|(_, preset)| preset.name)).unwrap_or_default(),
+                suggestion: suggestion(name, presets().map(|(_, preset)| preset.name)),
             })?;
         let mut rules = Rules::of_preset(book, preset);
         rules.assign(overrides)?;
@@ -133,7 +133,7 @@ impl Rules {
                 RulesError::UnknownOption {
                     game: self.book.game,
                     name: name.to_owned(),
-                    nearest: nearest(name, options.iter().map(|option| option.name)).unwrap_or_default(),
+                    suggestion: suggestion(name, options.iter().map(|option| option.name)),
                 }
             })?;
             self.values[index] = read_value(&options[index], value.trim())?;

@@ -105,6 +105,11 @@ impl Model {
         kwet_store::encode(Kind::Model, &Contents { game, rules, experience, body })
     }
 
+    /// Sixteen hexadecimal digits that tell it from any other model.
+    pub fn checksum(&self) -> String {
+        format!("{:016x}", kwet_game::hash_bytes(&self.to_bytes()))
+    }
+
     /// The game's name.
     pub fn game(&self) -> &str {
         &self.game

@@ -111,6 +111,30 @@ impl Weights {
         Weights::new(shape.clone(), parts.collect()).expect("a valid width")
     }
 
+    /// Whether it has learned anything of moves. A new network's policy is flat.
+    pub fn is_trained(&self) -> bool {
+        [Part::PlayRows, Part::PlayKinds].iter().flat_map(|&part| &self[part]).any(|&weight| weight != 0.0)
+    }
+
+    /// Undoes [`Self::widened`], so long as the new units have learned nothing: leaves out the last hidden units
+    /// that no head reads.
+    #[must_use]
+    pub fn narrowed(&self) -> Weights {
+        let mut shape = self.shape.clone();
+        if !shape.is_residual() {
+            let rows =
+                [Part::Value, Part::PlayRows, Part::SetupRows].map(|part| self[part].chunks(shape.width));
+            let last_read =
+                rows.into_iter().flatten().filter_map(|row| row.iter().rposition(|&weight| weight != 0.0));
+            shape.width = (last_read.max().unwrap_or(0) + 1).next_multiple_of(Shape::WIDTH_STEP);
+        }
+        let parts = Part::ALL.iter().map(|&part| {
+            let ([_, columns], [_, kept]) = (self.shape.of(part), shape.of(part));
+            self[part].chunks(columns).flat_map(|row| &row[..kept]).copied().collect()
+        });
+        Weights::new(shape.clone(), parts.collect()).expect("a valid width")
+    }
+
     /// `None` unless [`Shape::fits`] the parts.
     pub fn new(shape: Shape, parts: Vec<Vec<f32>>) -> Option<Weights> {
         shape.fits(&parts).then_some(Weights { shape, parts })

@@ -87,3 +87,18 @@ fn a_residual_model_survives_its_file_and_starts_with_the_values_of_material_alo
     assert!(sparse.values.iter().any(|value| value.lead.abs() > 0.3));
     assert!(residual.values.iter().zip(&sparse.values).all(|(a, b)| (a.lead - b.lead).abs() < 0.1));
 }
+
+#[test]
+fn a_new_network_is_told_from_a_trained_one_and_widening_can_be_undone() {
+    let rng = &mut kwet_game::seeded_rng(1, &[]);
+    for blocks in [0, 2] {
+        let shape = kwet_model::Shape::new(Sittuyin::layout(), blocks, 64).unwrap();
+        let mut weights = Weights::shaped::<Sittuyin>(shape, 0.2, rng);
+        assert!(
+            !weights.is_trained()
+                && weights.widened(if blocks == 0 { 160 } else { 64 }, rng).narrowed() == weights
+        );
+        weights[Part::PlayKinds][0] = 0.01;
+        assert!(weights.is_trained());
+    }
+}

@@ -1,7 +1,5 @@
 //! Holding a GPU to the CPU. Drivers and kernels can be wrong without a word, and hours of training would be lost.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use kwet_game::{Evaluator, Examples, Predictions, hash_words};
 use kwet_model::{Part, Shape, Weights};
 
@@ -46,9 +44,7 @@ impl Processor {
             }
             Ok(errors)
         };
-        catch_unwind(AssertUnwindSafe(compare))
-            .unwrap_or_else(|_| Err("it stopped with the error above".into()))
-            .map_err(|problem| DeviceError::Faulty { name: self.to_string(), problem })
+        self.guard(compare)?.map_err(|problem| DeviceError::Faulty { name: self.to_string(), problem })
     }
 }
 

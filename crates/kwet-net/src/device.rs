@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use burn::backend::Flex;
 use burn::tensor::DType;
-use kwet_game::{nearest, same_name};
+use kwet_game::{same_name, suggestion};
 use kwet_model::{Shape, Weights};
 
 use crate::Batched;
@@ -40,14 +40,16 @@ const NAMES: [(&str, Device); 4] =
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message describes its variant")]
 pub enum DeviceError {
-    #[error("there is no device {name:?}; did you mean {nearest}?")]
-    Unknown { name: String, nearest: String },
+    #[error("there is no device {name:?}; {suggestion}")]
+    Unknown { name: String, suggestion: String },
     #[error("this kwet was built without {0}; install it again with `--features {0}`, or use --device cpu")]
     NotBuiltIn(Device),
     #[error("cannot use {device}: {problem}, or use --device cpu")]
     Missing { device: Device, problem: String },
     #[error("{name} failed its check against the CPU: {problem}; update its driver, or use another --device")]
     Faulty { name: String, problem: String },
+    #[error("{name} failed: {problem}")]
+    Failed { name: String, problem: String },
 }
 
 impl FromStr for Device {
@@ -55,8 +57,10 @@ impl FromStr for Device {
 
     fn from_str(text: &str) -> Result<Device, DeviceError> {
         NAMES.into_iter().find(|(name, _)| same_name(name, text)).map(|(_, device)| device).ok_or_else(|| {
-            let nearest = nearest(text, NAMES.map(|(name, _)| name)).unwrap_or_default().into();
-            DeviceError::Unknown { name: text.into(), nearest }
+            DeviceError::Unknown {
+                name: text.into(),
+                suggestion: suggestion(text, NAMES.map(|(name, _)| name)),
+            }
         })
     }
 }
@@ -75,7 +79,7 @@ impl Device {
     pub fn open(self) -> Result<Processor, DeviceError> {
         match self {
             Device::Auto => {
-                Ok(Device::Cuda.open_gpu(false).or_else(|_| Device::Wgpu.open_gpu(false)).unwrap_or_default())
+                Ok(first_that_opens([Device::Cuda, Device::Wgpu], |device| device.open_gpu(false)))
             }
             Device::Cpu => Ok(Processor::default()),
             Device::Cuda | Device::Wgpu => self.open_gpu(true),
@@ -84,8 +88,6 @@ impl Device {
 
     #[cfg_attr(not(feature = "wgpu"), allow(unused_variables))]
     fn open_gpu(self, takes_software: bool) -> Result<Processor, DeviceError> {
-        #[cfg(any(feature = "cuda", feature = "wgpu"))]
-        keep_compiled_kernels();
         match self {
             #[cfg(feature = "cuda")]
             Device::Cuda => self.processor(crate::dense::cuda::open()),
@@ -101,20 +103,17 @@ impl Device {
         opened: Result<(impl AnySite + 'static, String), String>,
     ) -> Result<Processor, DeviceError> {
         let (site, name) = opened.map_err(|problem| DeviceError::Missing { device: self, problem })?;
-        Ok(Processor { site: Arc::new(site), gpu: Some(format!("{name} ({self})")) })
+        Ok(Processor { site: Arc::new(site), gpu: Some(format!("{name} ({self})")), passed_over: Vec::new() })
     }
 }
 
-/// burn compiles its kernels when they are first used, which takes many seconds.
-#[cfg(any(feature = "cuda", feature = "wgpu"))]
-fn keep_compiled_kernels() {
-    use burn_cubecl::cubecl::config::{CubeClRuntimeConfig, RuntimeConfig};
-
-    CubeClRuntimeConfig::storage().lock().get_or_insert_with(|| {
-        let mut config = CubeClRuntimeConfig::from_current_dir().override_from_env();
-        config.compilation.cache.get_or_insert_default();
-        Arc::new(config)
-    });
+/// Or else the CPU.
+fn first_that_opens(gpus: [Device; 2], open: impl Fn(Device) -> Result<Processor, DeviceError>) -> Processor {
+    let mut passed_over = Vec::new();
+    let opened =
+        gpus.into_iter().find_map(|device| open(device).map_err(|error| passed_over.push(error)).ok());
+    passed_over.retain(|error| !matches!(error, DeviceError::NotBuiltIn(_)));
+    Processor { passed_over, ..opened.unwrap_or_default() }
 }
 
 /// An open [`Device`]. The default is the CPU.
@@ -122,6 +121,7 @@ fn keep_compiled_kernels() {
 pub struct Processor {
     site: Arc<dyn AnySite>,
     gpu: Option<String>,
+    passed_over: Vec<DeviceError>,
 }
 
 impl Default for Processor {
@@ -129,6 +129,7 @@ impl Default for Processor {
         Processor {
             site: Arc::new(Site::<Flex> { device: Default::default(), precision: DType::F32 }),
             gpu: None,
+            passed_over: Vec::new(),
         }
     }
 }
@@ -143,6 +144,12 @@ impl Processor {
     /// Whether it is other than the CPU.
     pub fn is_gpu(&self) -> bool {
         self.gpu.is_some()
+    }
+
+    /// If [`Device::Auto`] passed over a device that is built in, a sentence that says why.
+    pub fn fallback_note(&self) -> Option<String> {
+        let causes = Vec::from_iter(self.passed_over.iter().map(ToString::to_string));
+        (!causes.is_empty()).then(|| format!("Using {self}, because kwet {}.", causes.join("; and it ")))
     }
 
     /// An evaluator for batches of about `usual` positions or fewer. Batches are padded to one of three sizes, since
@@ -160,5 +167,26 @@ impl Processor {
         } else {
             Box::new(SparseEngine::new(shape, state))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn auto_says_why_it_passed_over_a_device_that_is_built_in() {
+        let open = |device| match device {
+            Device::Cuda => Err(DeviceError::Missing { device, problem: "the driver is too old".into() }),
+            _ => Err(DeviceError::NotBuiltIn(device)),
+        };
+        let note = first_that_opens([Device::Cuda, Device::Wgpu], open).fallback_note().unwrap();
+        assert!(
+            note.starts_with("Using the CPU, because kwet cannot use cuda: the driver is too old"),
+            "{note}"
+        );
+        assert!(
+            !note.contains("wgpu") && first_that_opens([Device::Wgpu; 2], open).fallback_note().is_none()
+        );
     }
 }

@@ -7,12 +7,16 @@
 mod check;
 mod dense;
 mod device;
+mod guard;
+#[cfg(any(test, feature = "cuda", feature = "wgpu"))]
+mod kernel_cache;
 mod settings;
 mod sparse;
 mod trainer;
 
 pub use dense::Batched;
 pub use device::{Device, DeviceError, Processor};
+pub use guard::catch_failure;
 pub use settings::Settings;
 pub use trainer::{Losses, NotFinite, Snapshot, Trainer};
 

@@ -8,7 +8,7 @@ use crate::settings::Step;
 use crate::{Processor, Settings};
 
 /// Mean cross-entropies, in nats. A head that no position used has none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Losses {
     /// Of win, draw and loss.

@@ -257,7 +257,8 @@ impl<G: Playable> Table for Sitting<G> {
         let (rules, start) = (self.game().rules(), self.game().fen(self.transcript.start()));
         let moves = self.played.iter().map(|played| played.r#move.clone()).collect();
         let mut record = Record::new(rules.clone(), start, moves, self.position().ending().into());
-        let opponent = format!("kwet {}, level {}", self.opponent.player().name(), self.terms.skill.level());
+        let opponent =
+            format!("kwet {}, level {}", self.opponent.player().public_name(), self.terms.skill.level());
         record.set_tag("Event", "kwet play");
         for (side, tag) in Player::BOTH.into_iter().zip(["White", "Black"]) {
             record.set_tag(tag, if side == self.terms.side { "Human" } else { &opponent });

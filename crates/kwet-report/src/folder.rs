@@ -1,14 +1,14 @@
 //! A study's output folder: who owns it, what it was begun with, and the work that it has finished.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use kwet_store::{Fault, FileError, Kind, try_lock, write_atomically};
+use kwet_store::{Fault, FileError, Kind, Lock, stray_entry, write_atomically};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// Made before anything else and never removed, so it also marks the folder as a study's.
 const LOCK: &str = "kwet-study.lock";
@@ -20,10 +20,8 @@ const JOURNAL: &str = "journal";
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message describes its variant")]
 pub enum FolderError {
-    #[error("{} is not a kwet study and not empty; name another folder", .0.display())]
-    Foreign(PathBuf),
-    #[error("{} is in use by another kwet", .0.display())]
-    Locked(PathBuf),
+    #[error("{} is not a kwet study, and {}; name a new or empty folder", .0.display(), .1)]
+    Foreign(PathBuf, String),
     #[error("{} was begun with other settings ({}); repeat them, or name another folder", .0.display(), .1.join("; "))]
     OtherSettings(PathBuf, Vec<String>),
     #[error(transparent)]
@@ -37,6 +35,9 @@ impl FolderError {
     }
 }
 
+/// Turns the settings that any release saved into those that this one would give for the same study.
+pub type Upgrade = fn(Value) -> Value;
+
 /// A folder of results, locked until this is dropped or the process ends.
 ///
 /// Its journal keeps each piece of finished work under a key. If every piece depends only on the settings
@@ -46,47 +47,47 @@ pub struct StudyFolder {
     path: PathBuf,
     is_resumed: bool,
     warnings: Mutex<Vec<String>>,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl StudyFolder {
     /// Where a study goes unless the user says: `studies/NAME-CHECKSUM`. The checksum is of the settings, so
-    /// the same command resumes and another starts afresh.
-    pub fn default_path(name: &str, settings: &Value) -> PathBuf {
-        let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        Path::new("studies").join(format!("{name}-{:08x}", crc32fast::hash(settings.to_string().as_bytes())))
+    /// the same command resumes and another starts afresh. A folder whose settings [`Upgrade`] to the same is
+    /// taken whatever its checksum.
+    pub fn default_path(name: &str, settings: &Value, upgrade: Upgrade) -> PathBuf {
+        let (studies, prefix) =
+            (Path::new("studies"), name.replace(|c: char| !c.is_ascii_alphanumeric(), "-") + "-");
+        let usual = studies.join(format!("{prefix}{:08x}", crc32fast::hash(settings.to_string().as_bytes())));
+        let entries = fs::read_dir(studies).into_iter().flatten().flatten();
+        let others = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
+        let others = BTreeSet::from_iter(others.map(|entry| entry.path()));
+        let is_same =
+            |path: &&PathBuf| changes(path, settings, upgrade).is_ok_and(|changes| changes.is_empty());
+        [&usual].into_iter().chain(&others).find(is_same).unwrap_or(&usual).clone()
     }
 
     /// Makes or resumes the folder at `path`. `settings` is an object of all that the results depend on.
     ///
     /// # Errors
     /// If the folder holds someone else's files, is in use, or was begun with other settings.
-    pub fn open(path: &Path, settings: &Value) -> Result<StudyFolder, FolderError> {
-        let is_empty = || fs::read_dir(path).map_or(true, |mut entries| entries.next().is_none());
-        if path.is_file() || !path.join(LOCK).is_file() && !is_empty() {
-            return Err(FolderError::Foreign(path.to_owned()));
+    pub fn open(path: &Path, settings: &Value, upgrade: Upgrade) -> Result<StudyFolder, FolderError> {
+        let foreign = |problem| Err(FolderError::Foreign(path.to_owned(), problem));
+        match stray_entry(path, |_| false) {
+            _ if path.is_file() => return foreign("it is a file".into()),
+            Some(entry) if !path.join(LOCK).is_file() => return foreign(format!("it holds {entry:?}")),
+            _ => {}
         }
         let unwritable = |error| Fault::Unwritable(error).at(path);
         fs::create_dir_all(path).map_err(unwritable)?;
-        let lock = try_lock(&path.join(LOCK))?.ok_or_else(|| FolderError::Locked(path.to_owned()))?;
+        let lock = Lock::take(path, LOCK)?;
 
-        let (file, text) = (path.join(SETTINGS), format!("{settings:#}\n"));
         // The journal is made after the settings, so work without them cannot be vouched for.
-        let is_resumed = file.exists() || path.join(JOURNAL).exists();
-        if is_resumed {
-            let before = fs::read(&file).map_err(|error| Fault::Unreadable(error).at(&file))?;
-            // Both sides are read from text, since a float need not read back to the same last bit.
-            let [before, now] = [&before, text.as_bytes()].map(|bytes| {
-                serde_json::from_slice::<Value>(bytes)
-                    .map_err(|error| Fault::Damaged(error.to_string()).at(&file))
-            });
-            let differences = differences("", &before?, &now?);
-            if !differences.is_empty() {
-                return Err(FolderError::OtherSettings(path.to_owned(), differences));
-            }
-        } else {
-            write_atomically(&file, text.as_bytes())?;
+        let is_resumed = path.join(SETTINGS).exists() || path.join(JOURNAL).exists();
+        let changes = if is_resumed { changes(path, settings, upgrade)? } else { Vec::new() };
+        if !changes.is_empty() {
+            return Err(FolderError::OtherSettings(path.to_owned(), changes));
         }
+        write_atomically(&path.join(SETTINGS), format!("{settings:#}\n").as_bytes())?;
         fs::create_dir_all(path.join(JOURNAL)).map_err(unwritable)?;
         Ok(StudyFolder { path: path.to_owned(), is_resumed, warnings: Mutex::default(), _lock: lock })
     }
@@ -121,6 +122,11 @@ impl StudyFolder {
         Ok(write_atomically(&self.entry(key), &kwet_store::encode(Kind::Journal, &(key, work)))?)
     }
 
+    /// Whether any work is recorded under `key`.
+    pub fn has(&self, key: &str) -> bool {
+        self.entry(key).exists()
+    }
+
     /// The work recorded under `key`, if any. A damaged entry is set aside with a warning, and counts as none.
     ///
     /// # Errors
@@ -132,15 +138,17 @@ impl StudyFolder {
         }
         let error = match kwet_store::load::<(String, T)>(Kind::Journal, &path) {
             Ok((found, work)) => return Ok((found == key).then_some(work)),
-            Err(error @ FileError { fault: Fault::Unreadable(_) | Fault::Newer { .. }, .. }) => {
-                return Err(error.into());
-            }
-            Err(error) => error,
+            Err(error) if error.fault.is_damage() => error,
+            Err(error) => return Err(error.into()),
         };
         let mut places = (1..).map(|copy| path.with_extension(format!("damaged-{copy}")));
         let place = places.find(|place| !place.exists()).expect("some name is free");
         fs::rename(&path, &place).map_err(|error| Fault::Unwritable(error).at(&place))?;
-        let warning = format!("{error}; it is set aside as {}, and that work is done again", place.display());
+        // The warning goes into the report, which should not show where the folder is.
+        let [path, place] =
+            [&path, &place].map(|path| path.strip_prefix(&self.path).unwrap_or(path).display());
+        let warning =
+            format!("{path}: {}; it is set aside as {place}, and that work is done again", error.fault);
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
         Ok(None)
     }
@@ -173,6 +181,18 @@ impl StudyFolder {
         let checksum = crc32fast::hash(key.as_bytes());
         self.path.join(JOURNAL).join(format!("{}-{checksum:08x}.entry", String::from_iter(start)))
     }
+}
+
+/// How `settings` differ from those that the study at `path` was begun with.
+fn changes(path: &Path, settings: &Value, upgrade: Upgrade) -> Result<Vec<String>, FileError> {
+    let file = path.join(SETTINGS);
+    let before = fs::read(&file).map_err(|error| Fault::Unreadable(error).at(&file))?;
+    // Both sides are read from text, since a float need not read back to the same last bit.
+    let [before, now] = [before, settings.to_string().into()].map(|bytes| {
+        serde_json::from_slice::<Map<_, _>>(&bytes)
+            .map_err(|error| Fault::Damaged(error.to_string()).at(&file))
+    });
+    Ok(differences("", &upgrade(before?.into()), &now?.into()))
 }
 
 fn differences(name: &str, before: &Value, now: &Value) -> Vec<String> {

@@ -5,7 +5,7 @@
 //! use kwet_report::{Cell, Interval, Page, Plot, Provenance, StudyFolder, Table};
 //!
 //! # let scratch = tempfile::tempdir()?;
-//! let folder = StudyFolder::open(scratch.path(), &serde_json::json!({ "seed": 1 }))?;
+//! let folder = StudyFolder::open(scratch.path(), &serde_json::json!({ "seed": 1 }), |saved| saved)?;
 //! let score: f64 = folder.recall_or("games of e4", || Ok::<_, kwet_report::FolderError>(0.55))?;
 //!
 //! let mut table = Table::new(["Opening", "Score"]);
@@ -29,7 +29,7 @@ mod plot;
 mod table;
 mod text;
 
-pub use folder::{FolderError, StudyFolder};
+pub use folder::{FolderError, StudyFolder, Upgrade};
 pub use kwet_stats::Interval;
 pub use matrix::Matrix;
 pub use page::{Page, Provenance};

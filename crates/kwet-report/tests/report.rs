@@ -79,13 +79,15 @@ fn a_plot_draws_unbounded_missing_and_coinciding_figures() {
 #[test]
 fn finished_work_comes_back_exactly_and_failed_work_is_not_kept() {
     let (scratch, settings) = (tempfile::tempdir().unwrap(), json!({ "minutes": 0.1 + 0.2 }));
-    let folder = StudyFolder::open(scratch.path(), &settings).unwrap();
+    let folder = StudyFolder::open(scratch.path(), &settings, |saved| saved).unwrap();
     assert!(!folder.is_resumed());
     folder.record("../a 1", &(0.1 + 0.2)).unwrap();
-    assert!(folder.recall_or::<f64, _>("../a/1", || Err(FolderError::Locked("".into()))).is_err());
+    assert!(
+        folder.recall_or::<f64, _>("../a/1", || Err(FolderError::Foreign("".into(), "".into()))).is_err()
+    );
     drop(folder);
 
-    let folder = StudyFolder::open(scratch.path(), &settings).unwrap();
+    let folder = StudyFolder::open(scratch.path(), &settings, |saved| saved).unwrap();
     assert!(folder.is_resumed());
     assert_eq!(folder.recall_or::<f64, FolderError>("../a 1", || unreachable!()).unwrap(), 0.1 + 0.2);
     assert_eq!(folder.recall::<f64>("../a/1").unwrap(), None);
@@ -94,7 +96,7 @@ fn finished_work_comes_back_exactly_and_failed_work_is_not_kept() {
 #[test]
 fn a_damaged_entry_is_set_aside_and_done_again() {
     let scratch = tempfile::tempdir().unwrap();
-    let folder = StudyFolder::open(scratch.path(), &json!({})).unwrap();
+    let folder = StudyFolder::open(scratch.path(), &json!({}), |saved| saved).unwrap();
     folder.record("a", &1_u32).unwrap();
     let entries = || Vec::from_iter(fs::read_dir(scratch.path().join("journal")).unwrap().flatten());
     let entry = entries()[0].path();
@@ -109,11 +111,11 @@ fn a_folder_is_refused_when_foreign_in_use_or_begun_otherwise() {
     let scratch = tempfile::tempdir().unwrap();
     let (path, settings) = (scratch.path().join("study"), json!({ "seed": 1, "player": { "nodes": 8 } }));
     let refusal = |path, settings| {
-        let error = StudyFolder::open(path, settings).unwrap_err();
+        let error = StudyFolder::open(path, settings, |saved| saved).unwrap_err();
         assert!(error.is_bad_input());
         error.to_string()
     };
-    let folder = StudyFolder::open(&path, &settings).unwrap();
+    let folder = StudyFolder::open(&path, &settings, |saved| saved).unwrap();
     assert!(refusal(&path, &settings).contains("in use"));
     drop(folder);
 
@@ -121,7 +123,10 @@ fn a_folder_is_refused_when_foreign_in_use_or_begun_otherwise() {
     assert!(
         refusal(&path, &other).contains(r#"(book was null and is now "b"; player.nodes was 8 and is now 9)"#)
     );
-    assert_ne!(StudyFolder::default_path("a", &settings), StudyFolder::default_path("a", &other));
+    assert_ne!(
+        StudyFolder::default_path("a", &settings, |saved| saved),
+        StudyFolder::default_path("a", &other, |saved| saved)
+    );
 
     assert!(refusal(scratch.path(), &settings).contains("not a kwet study"));
     assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 1, "nothing was written there");

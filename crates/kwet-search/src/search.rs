@@ -133,10 +133,15 @@ impl<G: Game> Search<G> {
 
     /// Carries out the plan, one evaluation at a time.
     pub fn run(&mut self, evaluator: &mut (impl Evaluator + ?Sized)) {
+        self.run_until(evaluator, || false);
+    }
+
+    /// As [`Self::run`], but leaves the rest of the plan undone once `stop` says so.
+    pub fn run_until(&mut self, evaluator: &mut (impl Evaluator + ?Sized), stop: impl Fn() -> bool) {
         let (mut batch, mut predictions) = std::mem::take(&mut self.buffers);
         self.is_eager = evaluator.is_costly();
         batch.clear();
-        while self.request(&mut batch) {
+        while !stop() && self.request(&mut batch) {
             evaluator.evaluate(&batch, &mut predictions);
             self.supply(predictions.values[0], &predictions.logits);
             batch.clear();

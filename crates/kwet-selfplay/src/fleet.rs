@@ -48,12 +48,16 @@ struct Seat<G: Game> {
 struct Group<G: Game> {
     seats: Vec<Seat<G>>,
     batch: Batch,
+    /// Empty if a stop came before the network had answered.
     answers: Predictions,
 }
 
 impl<G: Game> Group<G> {
     /// Takes the answers, and plays on until every game needs the network again. Seats that get no new game go.
     fn advance(&mut self, seed: u64, is_eager: bool, ledger: &Mutex<Ledger>) {
+        if self.answers.values.len() < self.batch.len() {
+            return;
+        }
         let ledger = || ledger.lock().expect("no thread has panicked");
         for (index, seat) in self.seats.iter_mut().enumerate().take(self.batch.len()) {
             let logits = &self.answers.logits[self.batch.action_range(index)];
@@ -61,6 +65,7 @@ impl<G: Game> Group<G> {
         }
         let (evaluations, mut simulations, mut positions) = (self.batch.len() as u64, 0, 0);
         self.batch.clear();
+        self.answers.values.clear();
         self.seats.retain_mut(|Seat { table, number }| {
             table.search.set_eager(is_eager);
             loop {
@@ -142,7 +147,7 @@ impl<G: Game> Fleet<G> {
         std::thread::scope(|scope| {
             for lane in &mut self.lanes {
                 let (network, errands) = (network.clone(), errands.clone());
-                scope.spawn(move || drive(lane, network, &errands, is_over));
+                scope.spawn(move || drive(lane, network, &errands, stop, is_over));
             }
             drop(errands);
             let queue = Mutex::new(queue);
@@ -168,6 +173,7 @@ fn drive<G: Game>(
     lane: &mut Vec<Group<G>>,
     mut network: impl Evaluator,
     errands: &Sender<Errand<G>>,
+    stop: &AtomicBool,
     is_over: impl Fn() -> bool,
 ) {
     let (mut batch, mut answers) = (Batch::default(), Predictions::default());
@@ -182,7 +188,10 @@ fn drive<G: Game>(
             batch.append(&group.batch);
             lane.push(group);
         }
-        network.evaluate(&batch, &mut answers);
+        network.evaluate_until(&batch, &mut answers, &|| stop.load(Ordering::Relaxed));
+        if answers.values.len() < batch.len() {
+            return;
+        }
         let (mut values, mut logits) = (&answers.values[..], &answers.logits[..]);
         for group in lane.iter_mut() {
             let fault = "the network answers the whole batch";

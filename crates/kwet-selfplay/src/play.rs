@@ -51,16 +51,19 @@ impl<G: Game> SelfPlay<G> {
         let shares = on_every_thread(other, || {
             let (started, mut network, mut table) = (Instant::now(), network.clone(), Table::new(self));
             let records: Vec<_> = std::iter::from_fn(|| {
-                let number = numbers.lock().expect("counting does not panic").next()?;
+                let number = numbers.lock().expect("counting does not panic").next();
+                let number = number.filter(|_| !stop.load(Ordering::Relaxed))?;
                 table.begin(self.seed, number);
-                while !stop.load(Ordering::Relaxed) {
+                loop {
                     if let Some(record) = table.plan() {
                         return Some((number, record));
                     }
-                    table.search.run(&mut network);
+                    table.search.run_until(&mut network, || stop.load(Ordering::Relaxed));
+                    if stop.load(Ordering::Relaxed) {
+                        return None;
+                    }
                     table.act();
                 }
-                None
             })
             .collect();
             (records, started.elapsed())

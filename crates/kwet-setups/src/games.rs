@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use kwet_arena::{Entrant, Seat};
 use kwet_game::{Game, Player, SeededRng, hash_words, seeded_rng};
-use kwet_record::Record;
+use kwet_record::{Reader, Record};
 use kwet_report::StudyFolder;
 use kwet_sittuyin::{Arrangement, Sittuyin};
 use rayon::prelude::*;
@@ -52,6 +52,17 @@ pub(crate) struct Kept {
 impl Players {
     pub fn rng(&self, stream: Stream, number: usize) -> SeededRng {
         seeded_rng(self.seed, &[stream as u64, number as u64])
+    }
+
+    /// A kept record with the player's present name. Its model may have been renamed since, or named by its path.
+    fn renamed(&self, text: String) -> String {
+        let name = self.player.name();
+        if text.is_empty() || text.contains(&format!("[White \"{name}\"]")) {
+            return text;
+        }
+        let Some(Ok(mut record)) = Reader::new(text.as_bytes()).next() else { return text };
+        ["White", "Black"].into_iter().for_each(|side| record.set_tag(side, name));
+        record.to_text(&[]).expect("every turn was legal")
     }
 
     /// Plays the study's game `number`.
@@ -155,7 +166,7 @@ impl<'a, F: FnMut(Progress) + Send> Arena<'a, F> {
         };
         let games =
             setups.into_iter().zip(kept).map(|(setups, Kept { half_points, fingerprint, record })| {
-                (Played { setups, half_points, fingerprint }, record)
+                (Played { setups, half_points, fingerprint }, self.players.renamed(record))
             });
         Ok(games.collect())
     }

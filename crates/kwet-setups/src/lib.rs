@@ -18,7 +18,7 @@
 //! let study = Study::new(&Sittuyin::named("sittuyin")?, &"builtin,nodes=10".parse()?, &question, &stop)?;
 //!
 //! # let scratch = tempfile::tempdir()?;
-//! let folder = StudyFolder::open(scratch.path(), &study.settings())?;
+//! let folder = StudyFolder::open(scratch.path(), &study.settings(), |saved| saved)?;
 //! let findings = study.run(&folder, &stop, |_| {})?;
 //! assert_eq!(findings.to_json()["setups"][0]["names"][0], "Salin Kwet Pyaung");
 //! findings.write(&folder, "an example")?;

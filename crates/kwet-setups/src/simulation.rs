@@ -158,7 +158,7 @@ fn page(plan: Plan, ranked: &[Ranked], survey: Survey) -> String {
         warnings: Vec::new(),
     };
     let scratch = tempfile::tempdir().unwrap();
-    let folder = StudyFolder::open(scratch.path(), &serde_json::json!({})).unwrap();
+    let folder = StudyFolder::open(scratch.path(), &serde_json::json!({}), |saved| saved).unwrap();
     std::fs::read_to_string(findings.write(&folder, "").unwrap()).unwrap()
 }
 

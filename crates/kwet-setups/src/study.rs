@@ -51,6 +51,8 @@ pub struct Progress {
 /// A checked question, with its player loaded. It works on every thread of the current rayon pool.
 pub struct Study {
     players: Players,
+    /// Of the player, wherever its files are.
+    identity: String,
     plan: Plan,
     budget: Budget,
     warnings: Vec<String>,
@@ -75,9 +77,10 @@ impl Study {
         if player.limits().clocks.is_some() {
             return Err(SetupsError::PlayerHasClock);
         }
+        let identity = player.identity();
         let player = match Entrant::unless_stopped(player, game, stop) {
             Err(PlayerError::Interrupted) => return Err(SetupsError::Interrupted),
-            player => player?,
+            player => player?.for_sharing(),
         };
         let (mut model, mut warnings) = (player.clone(), Vec::new());
         if player.model().is_none() {
@@ -87,7 +90,7 @@ impl Study {
         }
         warnings.extend_from_slice(model.warnings());
         let players = Players { guide: Guide::new(game, model)?, player, seed: question.seed };
-        Ok(Study { players, plan, budget: question.budget, warnings })
+        Ok(Study { players, identity, plan, budget: question.budget, warnings })
     }
 
     /// What the findings will warn of, such as a model that learned other rules.
@@ -105,7 +108,7 @@ impl Study {
         json!({
             "study": "setups",
             "rules": self.players.guide.game.rules().resolved(),
-            "player": self.players.player.name(),
+            "player": self.identity,
             "model": format!("{:016x}", self.fingerprint()),
             "seed": self.players.seed,
             "top": self.plan.top,

@@ -31,7 +31,8 @@ fn a_set_up_is_drawn_as_often_as_its_probability_says() {
         (question.against, question.budget) = (against, Budget::Samples(DRAWS as u32));
         let study =
             Study::new(&game, &path.display().to_string().parse().unwrap(), &question, &stop).unwrap();
-        let folder = StudyFolder::open(&scratch.path().join("out"), &study.settings()).unwrap();
+        let folder =
+            StudyFolder::open(&scratch.path().join("out"), &study.settings(), |saved| saved).unwrap();
         let data = study.run(&folder, &stop, |_| {}).unwrap().to_json();
 
         let mut seen = HashMap::new();

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::likelihood::{bisect, divisors, loss};
 use crate::pairs::{SCORES, moments, total};
@@ -15,7 +15,7 @@ const PAIRS_EACH_SIDE: f64 = 30.0;
 const EVEN_ENOUGH: RangeInclusive<f64> = 0.2..=0.8;
 
 /// What a match says about one player. No field is NaN, and no interval has zero width.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The share of the points won.
@@ -39,9 +39,23 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub(crate) fn of(weights: [f64; 5]) -> Estimate {
+    /// The same figures, with each interval widened to hold that of `other`.
+    #[must_use]
+    pub fn holding(self, other: &Estimate) -> Estimate {
+        Estimate {
+            score_low: self.score_low.min(other.score_low),
+            score_high: self.score_high.max(other.score_high),
+            elo_low: outer(self.elo_low, other.elo_low, f64::min),
+            elo_high: outer(self.elo_high, other.elo_high, f64::max),
+            normalised_elo_low: outer(self.normalised_elo_low, other.normalised_elo_low, f64::min),
+            normalised_elo_high: outer(self.normalised_elo_high, other.normalised_elo_high, f64::max),
+            ..self
+        }
+    }
+
+    pub(crate) fn of(weights: [f64; 5], distinct: [f64; 5], level: Level) -> Estimate {
         let (score, variance) = moments(weights);
-        let (score_low, score_high) = interval(weights, Level::NINETY_FIVE);
+        let (score_low, score_high) = interval_with_repeats(weights, distinct, level);
         let elo =
             |score: f64| Some(ELO_PER_LOGIT * (score / (1.0 - score)).ln()).filter(|elo| elo.is_finite());
         let normalised = |score: f64| {
@@ -61,7 +75,18 @@ impl Estimate {
     }
 }
 
-pub(crate) fn interval(weights: [f64; 5], level: Level) -> (f64, f64) {
+/// The outer of two ends of intervals, where `None` is unbounded.
+pub(crate) fn outer(a: Option<f64>, b: Option<f64>, pick: fn(f64, f64) -> f64) -> Option<f64> {
+    Some(pick(a?, b?))
+}
+
+/// The interval of `weights`, widened to hold that of the `distinct` results alone. So repeats never narrow it.
+pub(crate) fn interval_with_repeats(weights: [f64; 5], distinct: [f64; 5], level: Level) -> (f64, f64) {
+    let (all, once) = (interval(weights, level), interval(distinct, level));
+    (all.0.min(once.0), all.1.max(once.1))
+}
+
+fn interval(weights: [f64; 5], level: Level) -> (f64, f64) {
     let z = level.normal_quantile();
     let (mean, variance) = moments(weights);
     let pairs = total(weights, |_| 1.0);

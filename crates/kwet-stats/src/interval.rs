@@ -61,6 +61,10 @@ impl Level {
     /// One interval, right 19 times in 20.
     pub const NINETY_FIVE: Level = Level { risk: 0.05 };
 
+    /// For a match that a sequential test may end. The test stops on a run of luck, so an interval for 95% would
+    /// hold as seldom as 86 times in 100, and it takes one for 99% to be right 19 times in 20 at any true score.
+    pub const SEQUENTIAL: Level = Level { risk: 0.01 };
+
     /// The level for each of `intervals` intervals, so that all hold together at this one (Bonferroni).
     #[must_use]
     pub fn shared_by(self, intervals: usize) -> Level {

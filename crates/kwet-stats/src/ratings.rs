@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::estimate::outer;
 use crate::matrix::inverse;
 use crate::pairs::total;
 use crate::{ELO_PER_LOGIT, Pairs, Z, logistic};
@@ -41,6 +42,18 @@ pub struct Rating {
     pub elo_high: Option<f64>,
 }
 
+impl Rating {
+    /// The same rating, with its interval widened to hold that of `other`.
+    #[must_use]
+    pub fn holding(self, other: &Rating) -> Rating {
+        Rating {
+            elo_low: outer(self.elo_low, other.elo_low, f64::min),
+            elo_high: outer(self.elo_high, other.elo_high, f64::max),
+            ..self
+        }
+    }
+}
+
 /// Results that cannot be rated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -64,6 +77,12 @@ pub enum RatingError {
 /// # Errors
 /// If they do not, or if a player's number is out of range.
 pub fn ratings(players: usize, pairings: &[Pairing], anchor: Anchor) -> Result<Vec<Rating>, RatingError> {
+    let once_each = pairings.iter().map(|&pairing| Pairing { pairs: pairing.pairs.once_each(), ..pairing });
+    let (all, once) = (rate(players, pairings, anchor)?, rate(players, &Vec::from_iter(once_each), anchor)?);
+    Ok(all.into_iter().zip(&once).map(|(all, once)| all.holding(once)).collect())
+}
+
+fn rate(players: usize, pairings: &[Pairing], anchor: Anchor) -> Result<Vec<Rating>, RatingError> {
     let edges = edges(players, pairings)?;
     let linked = closure(players, edges.iter().flat_map(|e| [(e.first, e.second), (e.second, e.first)]));
     if let Some(apart) = linked[0].iter().position(|linked| !linked) {

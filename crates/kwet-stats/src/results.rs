@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand_distr::{Distribution, Gamma};
 
-use crate::estimate::interval;
+use crate::estimate::interval_with_repeats;
 use crate::pairs::moments;
 use crate::{Interval, Level};
 
@@ -53,8 +53,8 @@ impl Results {
         let weights = |[wins, draws, losses]: [f64; 3]| [losses, 0.0, draws, 0.0, wins];
         (self.games() > 0).then(|| {
             let [all, distinct] = [self.evidence(), self.distinct.map(|count| count as f64)].map(weights);
-            let (a, b) = (interval(all, level), interval(distinct, level));
-            Interval { value: moments(all).0, low: a.0.min(b.0), high: a.1.max(b.1) }.within(0.0, 1.0)
+            let (low, high) = interval_with_repeats(all, distinct, level);
+            Interval { value: moments(all).0, low, high }.within(0.0, 1.0)
         })
     }
 

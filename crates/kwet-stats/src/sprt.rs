@@ -74,8 +74,15 @@ impl Sprt {
         }
     }
 
-    /// The log-likelihood ratio of the upper bound to the lower.
+    /// The log-likelihood ratio of the upper bound to the lower. With repeats it is the more cautious of two: that
+    /// of all the pairs, and that of the distinct ones.
     pub fn llr(&self, pairs: &Pairs) -> f64 {
+        let all = self.ratio(pairs);
+        let once = if pairs.repeats() > 0 { self.ratio(&pairs.once_each()) } else { all };
+        0_f64.clamp(all.min(once), all.max(once))
+    }
+
+    fn ratio(&self, pairs: &Pairs) -> f64 {
         if pairs.is_empty() {
             return 0.0;
         }

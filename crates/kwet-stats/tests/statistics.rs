@@ -31,7 +31,7 @@ fn play_pair(score: f64, draws: f64, rng: &mut ChaCha8Rng) -> usize {
 
 fn play_match(elo: f64, draws: f64, length: u32, rng: &mut ChaCha8Rng) -> Pairs {
     let mut pairs = Pairs::default();
-    (0..length).for_each(|_| pairs.add(play_pair(expected_score(elo), draws, rng)));
+    (0..length).for_each(|_| pairs.count(play_pair(expected_score(elo), draws, rng), 0));
     pairs
 }
 
@@ -163,7 +163,7 @@ fn a_sequential_test_errs_about_one_time_in_twenty() {
         let verdicts = (0..1000).map(|_| {
             let mut pairs = Pairs::default();
             loop {
-                pairs.add(play_pair(expected_score(elo), 0.5, rng));
+                pairs.count(play_pair(expected_score(elo), 0.5, rng), 0);
                 if let Some(verdict) = test.verdict(&pairs) {
                     return verdict;
                 }

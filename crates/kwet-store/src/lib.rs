@@ -1,14 +1,20 @@
-//! The envelope around kwet's binary files, and writing that survives a crash.
+//! The envelope around kwet's binary files, writing that survives a crash, and locks on folders.
 //!
 //! A file is 8 bytes of magic, the format version (4 bytes), the payload's length (8 bytes) and its CRC-32
 //! (4 bytes), all little-endian, then the payload in bincode's standard encoding.
 
-use std::fs::{self, File, TryLockError};
+mod folder;
+mod lock;
+
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+pub use self::folder::stray_entry;
+pub use self::lock::Lock;
 
 const HEADER_BYTES: usize = 24;
 const MAX_BYTES: usize = 2_000_000_000;
@@ -28,12 +34,14 @@ pub enum Kind {
     Checkpoint,
     /// A piece of a study's finished work.
     Journal,
+    /// A run's own copy of its config.
+    Recipe,
 }
 
 impl Kind {
     /// A lower-case word.
     pub const fn name(self) -> &'static str {
-        ["model", "shard", "checkpoint", "journal entry"][self as usize]
+        ["model", "shard", "checkpoint", "journal entry", "recipe"][self as usize]
     }
 
     /// The format version that is written. Every earlier one is read.
@@ -42,7 +50,7 @@ impl Kind {
     }
 
     const fn magic(self) -> &'static [u8; 8] {
-        [b"KWETMODL", b"KWETSHRD", b"KWETCHKP", b"KWETJRNL"][self as usize]
+        [b"KWETMODL", b"KWETSHRD", b"KWETCHKP", b"KWETJRNL", b"KWETRCPE"][self as usize]
     }
 }
 
@@ -65,11 +73,20 @@ pub enum Fault {
     TooLarge,
     #[error("it is damaged: {0}")]
     Damaged(String),
+    #[error("{0}")]
+    Refused(String),
     #[error("it is stale: {0}")]
     Stale(String),
+    #[error("it is locked, and in use by {0}")]
+    Locked(String),
 }
 
 impl Fault {
+    /// Whether the file's contents are at fault for good. A newer kwet, or another try, would not read it either.
+    pub fn is_damage(&self) -> bool {
+        !matches!(self, Fault::Newer { .. } | Fault::Unreadable(_))
+    }
+
     /// This fault in the file at `path`.
     pub fn at(self, path: &Path) -> FileError {
         FileError { path: path.to_owned(), fault: self }
@@ -108,7 +125,7 @@ impl Header {
     }
 
     fn parse(bytes: &[u8]) -> Result<Header, Fault> {
-        let kinds = [Kind::Model, Kind::Shard, Kind::Checkpoint, Kind::Journal];
+        let kinds = [Kind::Model, Kind::Shard, Kind::Checkpoint, Kind::Journal, Kind::Recipe];
         let kind = kinds.into_iter().find(|kind| bytes.starts_with(kind.magic())).ok_or(Fault::Foreign)?;
         let header =
             bytes.get(..HEADER_BYTES).ok_or_else(|| Fault::Damaged("its header is cut short".into()))?;
@@ -187,21 +204,6 @@ pub fn load<T: DeserializeOwned>(kind: Kind, path: &Path) -> Result<T, FileError
     read_up_to(path, MAX_BYTES).and_then(|bytes| decode(kind, &bytes)).map_err(|fault| fault.at(path))
 }
 
-/// Locks the file at `path`, making it if need be, until the result is dropped or the process ends. Returns
-/// `None` if it is locked already.
-///
-/// # Errors
-/// If the file cannot be made or locked at all.
-pub fn try_lock(path: &Path) -> Result<Option<File>, FileError> {
-    let unwritable = |error| Fault::Unwritable(error).at(path);
-    let file = File::options().append(true).create(true).open(path).map_err(unwritable)?;
-    match file.try_lock() {
-        Ok(()) => Ok(Some(file)),
-        Err(TryLockError::WouldBlock) => Ok(None),
-        Err(TryLockError::Error(error)) => Err(unwritable(error)),
-    }
-}
-
 /// Replaces the file at `path`. Whenever the process or the power fails, it is either the old file or the new.
 ///
 /// # Errors
@@ -210,6 +212,10 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let mut unfinished = path.as_os_str().to_owned();
     unfinished.push(UNFINISHED_SUFFIX);
     let write = || {
+        // A leftover may be a link, and writing through that would change another file.
+        if Path::new(&unfinished).is_file() {
+            fs::remove_file(&unfinished)?;
+        }
         let mut file = File::create(&unfinished)?;
         file.write_all(bytes)?;
         file.sync_all()?;
@@ -262,6 +268,20 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         file.as_file().set_len(MAX_BYTES as u64 + 1).unwrap();
         assert!(matches!(load::<Payload>(Kind::Model, file.path()).unwrap_err().fault, Fault::TooLarge));
+    }
+
+    #[test]
+    fn a_leftover_that_is_a_link_is_not_written_through() {
+        let folder = tempfile::tempdir().unwrap();
+        let [theirs, ours, leftover] =
+            ["theirs", "ours", "ours.unfinished"].map(|name| folder.path().join(name));
+        fs::write(&theirs, "theirs").unwrap();
+        fs::hard_link(&theirs, leftover).unwrap();
+        write_atomically(&ours, b"ours").unwrap();
+        assert_eq!(
+            [fs::read_to_string(theirs).unwrap(), fs::read_to_string(ours).unwrap()],
+            ["theirs", "ours"]
+        );
     }
 
     #[test]

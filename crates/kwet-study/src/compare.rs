@@ -9,11 +9,12 @@ mod summary;
 use kwet_arena::Entrant;
 use kwet_game::{Census, Game, Rulebook, seeded_rng};
 use kwet_model::Experience;
+use kwet_report::StudyFolder;
 use kwet_stats::Level;
 
 use self::budget::{Budget, Measure, TESTED};
 use crate::referee::Series;
-use crate::session::{Draft, check_size};
+use crate::session::{Draft, check_size, games_kept};
 use crate::{Findings, Session, StudyError};
 
 /// The first number of each stream of chance, after those of the openings.
@@ -98,6 +99,28 @@ impl Comparison {
         check_size(comparison.total_games()).map(|()| comparison)
     }
 
+    /// The same design, with more games if `folder` has more of any player. So a study never shrinks.
+    #[must_use]
+    pub fn grown_to(mut self, folder: &StudyFolder) -> Comparison {
+        let seeds = self.seeds as u64;
+        for &nodes in &self.nodes {
+            for (place, seed) in
+                (0..self.variants as u64).flat_map(|place| (0..seeds).map(move |seed| (place, seed)))
+            {
+                // The games of a variant are dealt to its players in turn.
+                if let Some(rounds) = games_kept(folder, series_id(place, seed, nodes)).checked_sub(1) {
+                    self.games = self.games.max(rounds * seeds + seed + 1);
+                }
+            }
+        }
+        self
+    }
+
+    /// The games of each variant at each budget.
+    pub fn games_each(&self) -> u64 {
+        self.games
+    }
+
     /// The games in the study.
     pub fn total_games(&self) -> u64 {
         self.games * (self.variants * self.nodes.len()) as u64
@@ -155,7 +178,7 @@ impl Comparison {
                 for (contender, seed) in variant.contenders.iter().zip(0..) {
                     let games = (self.games - seed).div_ceil(self.seeds as u64);
                     let name = format!("{}, {nodes} nodes", contender.player.name());
-                    let id = [GAMES, place << 32 | seed, nodes.into()];
+                    let id = series_id(place, seed, nodes);
                     let mut series =
                         Series::new(id, games, &variant.game, &contender.player.clone().named(&name));
                     series.limits.nodes = Some(nodes);
@@ -165,6 +188,10 @@ impl Comparison {
         }
         all
     }
+}
+
+fn series_id(variant: u64, seed: u64, nodes: u32) -> [u64; 3] {
+    [GAMES, variant << 32 | seed, nodes.into()]
 }
 
 /// A comparison's figures, with nothing left that depends on the game's type.

@@ -16,7 +16,7 @@
 //! # let scratch = tempfile::tempdir()?;
 //! let game = KyarKwet::named("kyarkwet")?;
 //! let player = Entrant::new(&"minimax,nodes=20".parse()?, &game)?;
-//! let (folder, stop) = (StudyFolder::open(scratch.path(), &"an example".into())?, AtomicBool::new(false));
+//! let (folder, stop) = (StudyFolder::open(scratch.path(), &serde_json::json!({}), |saved| saved)?, AtomicBool::new(false));
 //! let session = Session::new(&folder, Provenance::new("an example", 1), &stop);
 //! let findings = Openings::first_moves(&game, &player, 1)?.run(10, session)?;
 //! assert_eq!(findings.data["openings"][0]["name"], "10-13");
@@ -38,3 +38,4 @@ pub use error::StudyError;
 pub use openings::{MAX_LINES, Openings};
 pub use referee::{Conduct, seconds_per_game};
 pub use session::{Findings, Session};
+pub use words::counted;

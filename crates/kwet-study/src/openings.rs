@@ -7,14 +7,15 @@ use std::collections::HashSet;
 
 use kwet_arena::{Entrant, Opening, Setup, Transcript};
 use kwet_game::{Game, Phase, Player};
-use kwet_report::{Cell, Table};
+use kwet_report::{Cell, StudyFolder, Table};
 use kwet_sittuyin::{Arrangement, NamedOpening, Sittuyin};
 use kwet_stats::{Interval, Level, Mean, Results};
 use serde_json::{Value, json};
 
 use crate::played::{Played, Sample};
 use crate::referee::{Arranger, Series};
-use crate::session::check_size;
+use crate::session::{check_size, games_kept};
+use crate::words::counted;
 use crate::{Findings, Session, StudyError};
 
 /// The most lines in one study.
@@ -129,6 +130,11 @@ impl<G: Game> Openings<G> {
         self.series.len()
     }
 
+    /// `games`, or more if `folder` has more from any start. So a study never shrinks.
+    pub fn games_each(&self, games: u32, folder: &StudyFolder) -> u32 {
+        self.series.iter().map(|series| games_kept(folder, series.id) as u32).fold(games, u32::max)
+    }
+
     /// The games in the study, if each start gets `games`.
     ///
     /// # Errors
@@ -160,8 +166,9 @@ impl<G: Game> Openings<G> {
             (rows.len() as u64 * u64::from(games), Sample::of(played.iter().flatten()).0.len());
         let nodes = player.limits().nodes.map_or(String::new(), |nodes| format!(" at {nodes} nodes a move"));
         draft.summary.push(format!(
-            "This rests on {total} games, {distinct} of them distinct, in which {} played both sides{nodes}. \
+            "This rests on {}, {distinct} of them distinct, in which {} played both sides{nodes}. \
              A stronger or weaker player may rank the openings otherwise.",
+            counted(total, "game"),
             player.name()
         ));
         (draft.data["rules"], draft.data["player"]) = (json!(rules.resolved()), json!(player.name()));

@@ -1,5 +1,6 @@
 //! Playing a study's games on every thread, keeping them, and writing what was found.
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
@@ -57,6 +58,19 @@ pub(crate) struct Draft {
     pub files: Vec<(&'static str, Table)>,
 }
 
+fn batch_key(id: [u64; 3], games: &Range<u64>) -> String {
+    format!("games {games:?} of {id:?}")
+}
+
+/// The games of a series that `folder` has, from the first on.
+pub(crate) fn games_kept(folder: &StudyFolder, id: [u64; 3]) -> u64 {
+    let mut kept = 0;
+    while folder.has(&batch_key(id, &(kept..kept + BATCH))) {
+        kept += BATCH;
+    }
+    (kept + 1..kept + BATCH).rfind(|&end| folder.has(&batch_key(id, &(kept..end)))).unwrap_or(kept)
+}
+
 pub(crate) fn check_size(games: u64) -> Result<(), StudyError> {
     match games {
         0 => Err(StudyError::Refused("a study needs at least one game".into())),
@@ -90,7 +104,7 @@ impl<'a> Session<'a> {
             for first in (0..series.games).step_by(BATCH as usize) {
                 self.check_stop()?;
                 let range = first..series.games.min(first + BATCH);
-                let key = format!("games {range:?} of {:?}", series.id);
+                let key = batch_key(series.id, &range);
                 batches.push((place, range, self.folder.recall::<Vec<Played>>(&key)?, key));
             }
         }

@@ -26,3 +26,8 @@ pub(crate) fn capitalised(text: &str) -> String {
 pub(crate) fn figure(game: &str, fen: &str, caption: String) -> Option<(String, String)> {
     Some((Diagram::new(game, fen).ok()?.to_string(), caption))
 }
+
+/// Such as `1 game` or `2 games`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

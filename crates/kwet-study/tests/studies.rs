@@ -27,7 +27,8 @@ fn run(
     most: u64,
     study: impl FnOnce(Session<'_>) -> Result<Findings, StudyError>,
 ) -> Result<Value, StudyError> {
-    let (folder, stop) = (StudyFolder::open(path, &Value::Null)?, AtomicBool::new(false));
+    let (folder, stop) =
+        (StudyFolder::open(path, &serde_json::json!({}), |saved| saved)?, AtomicBool::new(false));
     let on_progress = |done, _| _ = stop.fetch_or(done >= most, Ordering::Relaxed);
     let mut session = Session::new(&folder, Provenance::new("", 1), &stop);
     (session.conduct.max_plies, session.on_progress) = (max_plies, &on_progress);

@@ -1,4 +1,4 @@
-//! One flag for both reasons to stop: the user's, and the clock's.
+//! Stopping in time, for either reason: the user's, or the clock's.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -26,4 +26,20 @@ pub(crate) fn with_alarm<T>(
         let _working = working;
         work(&alarm)
     })
+}
+
+/// Does `work`, which cannot be stopped, on a thread of its own. Once `gives_up` says so, that is left behind.
+pub(crate) fn abandonable<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+    mut gives_up: impl FnMut() -> bool,
+) -> Option<T> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || sender.send(work()));
+    while !gives_up() {
+        match receiver.recv_timeout(Duration::from_millis(20)) {
+            Err(RecvTimeoutError::Timeout) => {}
+            result => return Some(result.expect("the work does not panic")),
+        }
+    }
+    None
 }

@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::alarm::with_alarm;
 use crate::learner::{Learner, Round, first_weights};
 use crate::source::{Local, Source, is_batched, lane};
-use crate::{Activity, Edits, GpuCheck, TrainError, hardware, recipe};
+use crate::{Activity, Edits, GpuCheck, TrainError, hardware, memory, recipe};
 
 /// What [`bench`] measured.
 #[derive(Clone, Debug, Serialize)]
@@ -35,6 +35,9 @@ pub struct Bench {
     pub train_batch: usize,
     /// The GPU, if one was used.
     pub gpu: Option<GpuCheck>,
+    /// Why `auto` passed over a device, if it did.
+    #[serde(skip)]
+    pub fallback_note: Option<String>,
 }
 
 /// Runs the default recipe with `edits` on the current rayon pool for about `time`, and saves nothing. It starts from
@@ -51,6 +54,7 @@ pub fn bench<G: Game>(
     stop: &AtomicBool,
 ) -> Result<Bench, TrainError> {
     let (config, processor) = recipe::new_run(game, edits, model, device, true)?;
+    memory::check(&config.shape::<G>()?, config.replay.batch, processor.is_gpu())?;
     let (weights, sizes) =
         (first_weights::<G>(&config, model)?, [lane::<G>(&config.selfplay), config.replay.batch]);
     let shape = weights.shape();
@@ -66,18 +70,23 @@ pub fn bench<G: Game>(
         selfplay_batch: if is_batched { sizes[0] } else { 1 },
         train_batch: sizes[1],
         gpu,
+        fallback_note: processor.fallback_note(),
     };
     if is_batched {
-        measure_training(&mut learner, time / 3, stop, &mut bench)?;
-        measure_fleet(&learner, &processor, time / 3, stop, &mut bench);
+        processor.guard(|| measure_training(&mut learner, time / 3, stop, &mut bench))??;
+        // A stop may have left the trainer behind.
+        if !stop.load(Ordering::Relaxed) {
+            processor.guard(|| measure_fleet(&learner, &processor, time / 3, stop, &mut bench))?;
+        }
     } else {
         let mut source =
             Source::Local(Box::new(Local::new(learner.config.selfplay(&learner.game), &processor, false)));
         let started = Instant::now();
-        while learner.round(&mut source, false, stop, &mut drop, |_| Ok(()))? == Round::Done
+        while processor.guard(|| learner.round(&mut source, false, stop, &mut drop, |_| Ok(())))??
+            == Round::Done
             && started.elapsed() < time
         {}
-        (bench.activity, bench.kernel) = (learner.tally.activity(), Network::new(&learner.model()).kernel());
+        (bench.activity, bench.kernel) = (learner.tally.activity(), Network::new(&learner.player).kernel());
     }
     Ok(bench)
 }

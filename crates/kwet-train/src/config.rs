@@ -2,6 +2,7 @@
 
 mod edits;
 mod keys;
+pub(crate) mod saved;
 
 use std::fmt::Write;
 
@@ -28,6 +29,7 @@ const RECIPES: &[(&str, &str)] = &[
 pub(crate) struct Config {
     pub rules: String,
     pub seed: u64,
+    pub init: Init,
     pub network: Network,
     pub selfplay: kwet_selfplay::Settings,
     pub search: kwet_search::Settings,
@@ -39,6 +41,12 @@ pub(crate) struct Config {
     pub storage: Storage,
     pub cluster: Cluster,
     pub slurm: Slurm,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Init {
+    pub model: String,
+    pub checksum: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,6 +108,7 @@ impl Config {
         let common = Config {
             rules: rules.resolved(),
             seed: 1,
+            init: Init::default(),
             network: Network { blocks: 0, width: 128, material_prior: 0.2 },
             selfplay: Default::default(),
             search,
@@ -143,12 +152,21 @@ impl Config {
     /// The rules are not among the things that edits change.
     pub fn edited(&self, edits: &Edits) -> Config {
         let mut table = self.table();
-        for (name, value) in edits.0.iter().filter(|(name, _)| **name != "rules") {
+        for (name, value) in edits.values.iter().filter(|(name, _)| **name != "rules") {
             if let Some(place) = place_of(&mut table, name) {
                 place.clone_from(value);
             }
         }
         table.try_into().expect("each key's range fits its field")
+    }
+
+    /// `edits` without the values that their file only lists, and that are this config's anyway.
+    pub fn chosen(&self, edits: &Edits) -> Edits {
+        let (mut table, mut chosen) = (self.table(), edits.clone());
+        chosen
+            .values
+            .retain(|name, value| !edits.listed.contains(name) || place_of(&mut table, name) != Some(value));
+        chosen
     }
 
     /// With a comment for each key.

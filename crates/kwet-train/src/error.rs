@@ -9,9 +9,6 @@ pub enum TrainError {
     /// The config, the folder or a model is not fit to use. No work was done.
     #[error("{0}")]
     Refused(String),
-    /// Another process has the run's lock.
-    #[error("{} is locked: another process is training in it", .0.display())]
-    Locked(std::path::PathBuf),
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] FileError),
@@ -21,6 +18,9 @@ pub enum TrainError {
     /// The device cannot be used.
     #[error(transparent)]
     Device(#[from] kwet_net::DeviceError),
+    /// The GPU failed in the middle of the work.
+    #[error("{0}; the run is saved as far as {1} games, and the same command resumes")]
+    Gpu(kwet_net::DeviceError, u64),
     /// A cluster did not deliver a round's games.
     #[error("{0}; the same command resumes")]
     Cluster(String),
@@ -45,11 +45,16 @@ impl TrainError {
     /// Whether the fault lies in what the user gave.
     pub fn is_bad_input(&self) -> bool {
         match self {
-            TrainError::Refused(_) | TrainError::Locked(_) => true,
+            TrainError::Refused(_) => true,
             TrainError::File(error) => !matches!(error.fault, Fault::Unwritable(_)),
             TrainError::Opponent(error) => error.is_bad_input(),
-            TrainError::Device(error) => !matches!(error, kwet_net::DeviceError::Faulty { .. }),
-            TrainError::Cluster(_) | TrainError::Interrupted | TrainError::Diverged(_) => false,
+            TrainError::Device(error) => {
+                !matches!(error, kwet_net::DeviceError::Faulty { .. } | kwet_net::DeviceError::Failed { .. })
+            }
+            TrainError::Gpu(..)
+            | TrainError::Cluster(_)
+            | TrainError::Interrupted
+            | TrainError::Diverged(_) => false,
         }
     }
 }

@@ -106,12 +106,13 @@ impl<G: Game> Yardsticks<G> {
         let (result, opponent_generation) =
             played.map_err(|problem| warn(format!("no match against {name}: {problem}"))).ok()?;
         if result.forfeits > 0 {
-            warn(format!("{name} forfeited {} games", result.forfeits));
+            warn(format!("{name} forfeited {} of {} games", result.forfeits, result.games()));
         }
         Some(Strength {
             opponent: name.clone(),
             opponent_generation,
             nodes: self.nodes,
+            opponent_nodes: result.effort[1].nodes_per_turn().map(f64::round),
             seed,
             wins: result.wins,
             draws: result.draws,

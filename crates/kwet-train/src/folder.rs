@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use kwet_store::{Fault, FileError, UNFINISHED_SUFFIX, try_lock};
+use kwet_store::{Fault, FileError, Lock, UNFINISHED_SUFFIX, stray_entry, write_atomically};
 
 use crate::TrainError;
 use crate::config::HEADING;
@@ -44,6 +44,10 @@ impl Folder {
         self.0.join("config.toml")
     }
 
+    pub fn saved_recipe(&self) -> PathBuf {
+        self.0.join("recipe.saved")
+    }
+
     pub fn latest(&self) -> PathBuf {
         self.0.join("latest.kwet")
     }
@@ -62,6 +66,17 @@ impl Folder {
 
     pub fn file(&self, series: Series, number: u64) -> PathBuf {
         self.0.join(series.folder).join(format!("{}{number:06}{}", series.prefix, series.suffix))
+    }
+
+    /// Makes the series' folder again, if it was removed in mid-run.
+    pub fn write(&self, series: Series, number: u64, bytes: &[u8]) -> Result<(), FileError> {
+        let _ = fs::create_dir(self.0.join(series.folder));
+        write_atomically(&self.file(series, number), bytes)
+    }
+
+    /// Whether it has weights to go on from.
+    pub fn has_begun(&self) -> bool {
+        self.latest().exists() || [CHECKPOINTS, MODELS].iter().any(|&series| !self.numbers(series).is_empty())
     }
 
     /// The numbers of the files that there are, lowest first.
@@ -86,19 +101,21 @@ impl Folder {
 
     /// Refuses a path that is neither new, empty nor a run.
     pub fn check_owner(&self) -> Result<(), TrainError> {
-        if self.0.is_file() || !self.is_run() && entries(&self.0).next().is_some() {
-            let path = self.0.display();
-            return Err(TrainError::Refused(format!(
-                "{path} is not a kwet run and not empty; name another folder"
-            )));
-        }
-        Ok(())
+        let problem = match stray_entry(&self.0, |_| false) {
+            _ if self.0.is_file() => "it is a file".into(),
+            Some(entry) if !self.is_run() => format!("it holds {entry:?}"),
+            _ => return Ok(()),
+        };
+        Err(TrainError::Refused(format!(
+            "{} is not a kwet run, and {problem}; name a new or empty folder",
+            self.0.display()
+        )))
     }
 
-    /// Makes the folder if need be, and locks it until the returned file is dropped or the process ends.
-    pub fn lock(&self) -> Result<File, TrainError> {
+    /// Makes the folder if need be, and locks it.
+    pub fn lock(&self) -> Result<Lock, TrainError> {
         fs::create_dir_all(&self.0).map_err(unwritable(&self.0))?;
-        let lock = try_lock(&self.0.join(LOCK))?.ok_or_else(|| TrainError::Locked(self.0.clone()))?;
+        let lock = Lock::take(&self.0, LOCK)?;
         let folders = [MODELS, SHARDS, CHECKPOINTS].map(|series| self.0.join(series.folder));
         for folder in folders.iter().chain([&self.tensorboard(), &self.0]) {
             fs::create_dir_all(folder).map_err(unwritable(folder))?;
@@ -113,13 +130,26 @@ impl Folder {
 
     /// Moves a damaged file into `damaged/`, and returns a warning that says so.
     pub fn set_aside(&self, error: &FileError) -> Result<String, FileError> {
+        self.keep_damaged(error, |place| fs::rename(&error.path, place))
+    }
+
+    /// The same for a file that is about to be mended, and must stay until then.
+    pub fn copy_aside(&self, error: &FileError) -> Result<String, FileError> {
+        self.keep_damaged(error, |place| fs::copy(&error.path, place).map(drop))
+    }
+
+    fn keep_damaged(
+        &self,
+        error: &FileError,
+        put: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> Result<String, FileError> {
         let folder = self.0.join("damaged");
         fs::create_dir_all(&folder).map_err(unwritable(&folder))?;
         let name = error.path.file_name().unwrap_or_default().to_string_lossy();
         let names = (1..)
             .map(|copy| folder.join(if copy == 1 { name.to_string() } else { format!("{name}.{copy}") }));
         let place = names.into_iter().find(|place| !place.exists()).expect("some name is free");
-        fs::rename(&error.path, &place).map_err(unwritable(&place))?;
+        put(&place).map_err(unwritable(&place))?;
         Ok(format!("{error}; it is set aside as {}", place.display()))
     }
 

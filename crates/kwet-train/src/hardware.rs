@@ -1,8 +1,6 @@
 //! Checks a GPU before any work depends on it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
 use kwet_game::{Examples, Game, Position, Value, seeded_rng, softmax};
 use kwet_model::Shape;
@@ -11,6 +9,7 @@ use rand::RngExt;
 use serde::Serialize;
 
 use crate::TrainError;
+use crate::alarm::abandonable;
 
 /// How a GPU compared with the CPU on a random network. Errors are shares of the size of the right answers.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -58,18 +57,10 @@ pub(crate) fn check<G: Game>(
     if !processor.is_gpu() {
         return Ok(None);
     }
-    // Compiling the kernels can take a minute and cannot be stopped, so a stop leaves the thread behind.
-    let ((sender, receiver), gpu, shape, examples) =
-        (mpsc::channel(), processor.clone(), shape.clone(), examples(game));
-    std::thread::spawn(move || sender.send(gpu.check(&shape, &examples, lane, batch)));
-    while !stop.load(Ordering::Relaxed) {
-        match receiver.recv_timeout(Duration::from_millis(50)) {
-            Err(RecvTimeoutError::Timeout) => {}
-            errors => {
-                let [output_error, gradient_error] = errors.expect("the check catches panics")?;
-                return Ok(Some(GpuCheck { name: processor.to_string(), output_error, gradient_error }));
-            }
-        }
-    }
-    Err(TrainError::Interrupted)
+    // Compiling the kernels can take a minute.
+    let (gpu, shape, examples) = (processor.clone(), shape.clone(), examples(game));
+    let errors =
+        abandonable(move || gpu.check(&shape, &examples, lane, batch), || stop.load(Ordering::Relaxed));
+    let [output_error, gradient_error] = errors.ok_or(TrainError::Interrupted)??;
+    Ok(Some(GpuCheck { name: processor.to_string(), output_error, gradient_error }))
 }

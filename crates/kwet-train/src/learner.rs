@@ -4,6 +4,7 @@
 //! therefore played by the network as it was before the previous round's training.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use kwet_game::{Game, seeded_rng};
@@ -12,6 +13,7 @@ use kwet_net::{Losses, NotFinite, Processor, Snapshot, Trainer};
 use kwet_selfplay::{Lessons, Shard, Window};
 use rayon::prelude::*;
 
+use crate::alarm::abandonable;
 use crate::config::Config;
 use crate::report::Tally;
 use crate::source::{Played, Request, Source, is_batched};
@@ -34,7 +36,10 @@ const GRACE: Duration = Duration::from_millis(1500);
 pub(crate) struct Learner<G: Game> {
     pub game: G,
     pub config: Config,
-    pub trainer: Trainer,
+    /// Work that was abandoned at a stop keeps it locked.
+    trainer: Arc<Mutex<Trainer>>,
+    /// Whether one step may take longer than a stop can wait.
+    has_long_steps: bool,
     /// The model that plays the next round.
     pub player: Model,
     pub window: Window<G>,
@@ -69,12 +74,20 @@ pub(crate) fn first_weights<G: Game>(config: &Config, init: Option<&Model>) -> R
 
 impl<G: Game> Learner<G> {
     /// With an empty window.
-    pub fn new(game: &G, config: Config, trainer: Trainer, player: Model, experience: Experience) -> Self {
+    pub fn new(
+        game: &G,
+        config: Config,
+        snapshot: Snapshot,
+        processor: &Processor,
+        player: Model,
+        experience: Experience,
+    ) -> Self {
         let (window, tally) = (Window::new(game, config.replay.window), Tally::default());
         Learner {
             game: game.clone(),
             config,
-            trainer,
+            trainer: Arc::new(Mutex::new(Trainer::new(snapshot, processor))),
+            has_long_steps: player.shape().is_residual() && !processor.is_gpu(),
             player,
             window,
             experience,
@@ -87,17 +100,31 @@ impl<G: Game> Learner<G> {
     /// With no experience.
     pub fn starting_from(game: &G, config: Config, weights: &Weights, processor: &Processor) -> Self {
         let player = Model::new(game.rules(), weights, Experience::default());
-        Learner::new(
-            game,
-            config,
-            Trainer::new(Snapshot::new(weights), processor),
-            player,
-            Experience::default(),
+        Learner::new(game, config, Snapshot::new(weights), processor, player, Experience::default())
+    }
+
+    pub fn trainer(&self) -> MutexGuard<'_, Trainer> {
+        self.trainer.lock().expect("training does not go on after a panic")
+    }
+
+    /// `None` if the work is long and `gives_up` says so. The trainer must not be used after that.
+    fn with_trainer<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Trainer) -> T + Send + 'static,
+        gives_up: impl FnMut() -> bool,
+    ) -> Option<T> {
+        if !self.has_long_steps {
+            return Some(work(&mut self.trainer()));
+        }
+        let trainer = self.trainer.clone();
+        abandonable(
+            move || work(&mut trainer.lock().expect("training does not go on after a panic")),
+            gives_up,
         )
     }
 
     pub fn model(&self) -> Model {
-        Model::new(self.game.rules(), &self.trainer.averaged(), self.experience)
+        Model::new(self.game.rules(), &self.trainer().averaged(), self.experience)
     }
 
     /// Gets a round's games, unless that has been done ahead, gives them to `keep`, and learns from them.
@@ -163,6 +190,8 @@ impl<G: Game> Learner<G> {
     /// Trains on the window. `round` names the batches that are drawn.
     pub fn take_steps(&mut self, round: u64, steps: u64, stop: &AtomicBool) -> Result<Round, NotFinite> {
         let (config, mut stopped) = (&self.config, None);
+        let mut is_overdue =
+            || stop.load(Ordering::Relaxed) && stopped.get_or_insert_with(Instant::now).elapsed() > GRACE;
         for first in (0..steps).step_by(BATCHES_AT_A_TIME as usize) {
             let draw = |step| {
                 let rng = &mut seeded_rng(config.seed, &[Stream::Batches as u64, round, step]);
@@ -171,22 +200,24 @@ impl<G: Game> Learner<G> {
             let batches: Vec<_> =
                 (first..steps.min(first + BATCHES_AT_A_TIME)).into_par_iter().filter_map(draw).collect();
             for examples in batches {
-                if stop.load(Ordering::Relaxed) && stopped.get_or_insert_with(Instant::now).elapsed() > GRACE
-                {
+                let (samples, settings) = (examples.batch.len() as u64, config.optimiser);
+                let step = move |trainer: &mut Trainer| trainer.step(&examples, &settings);
+                if is_overdue() || self.with_trainer(step, &mut is_overdue).transpose()?.is_none() {
                     return Ok(Round::BrokenOff);
                 }
-                self.trainer.step(&examples, &config.optimiser)?;
-                self.tally.samples += examples.batch.len() as u64;
+                self.tally.samples += samples;
             }
         }
-        self.trainer.settle().map(|()| Round::Done)
+        self.trainer().settle().map(|()| Round::Done)
     }
 
-    /// The losses on positions that were trained on, and on those of games that never are.
-    pub fn losses(&self) -> [Option<Losses>; 2] {
+    /// The losses on positions that were trained on, and on those of games that never are. `None` if they had to be
+    /// abandoned at a stop.
+    pub fn losses(&self, stop: &AtomicBool) -> Option<[Option<Losses>; 2]> {
         let rng = &mut seeded_rng(self.config.seed, &[Stream::HeldOut as u64, self.experience.rounds]);
         let count = (8 * self.config.replay.batch).clamp(256, 8192);
-        [self.window.sample(count, rng), self.window.sample_held_out(count, rng)]
-            .map(|examples| examples.map(|examples| self.trainer.losses(&examples)))
+        let samples = [self.window.sample(count, rng), self.window.sample_held_out(count, rng)];
+        let measure = |trainer: &mut Trainer| samples.map(|examples| Some(trainer.losses(&examples?)));
+        self.with_trainer(measure, || stop.load(Ordering::Relaxed))
     }
 }

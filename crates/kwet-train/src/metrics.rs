@@ -1,92 +1,120 @@
-//! Each generation's figures, in `metrics.jsonl` and for TensorBoard.
+//! Each generation's figures, as a line of `metrics.jsonl`.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use kwet_store::{Fault, FileError, write_atomically};
-use protobuf::Message;
-use serde_json::Value;
-use tensorboard_proto::event::Event;
-use tensorboard_rs::record_writer::RecordWriter;
+use serde_json::{Deserializer, Value};
 
 use crate::Generation;
 use crate::folder::Folder;
+use crate::tensorboard::EventFile;
+
+/// What can be read of `metrics.jsonl`.
+pub(crate) struct History {
+    /// Each sound line, after its generation.
+    lines: Vec<(u64, String)>,
+    pub damage: Option<FileError>,
+}
+
+impl History {
+    /// Reads the lines up to generation `finished`. Later ones, whole or torn, are about to be played again.
+    pub fn read(folder: &Folder, finished: u64) -> Result<History, FileError> {
+        let (path, mut bytes) = (folder.metrics(), Vec::new());
+        let decoded = |file| encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
+        match File::open(&path).and_then(|file| decoded(file).read_to_end(&mut bytes)) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                return Err(Fault::Unreadable(error).at(&path));
+            }
+            _ => {}
+        }
+        let (mut lines, mut problem) = (Vec::<(u64, String)>::new(), None);
+        for (line, number) in bytes.split_inclusive(|&byte| byte == b'\n').zip(1..) {
+            let (figures, is_sound) = figures_in(line);
+            let is_beyond = lines.last().map_or(0, |last| last.0) >= finished;
+            let is_whole = is_sound && figures.len() <= 1 && line.ends_with(b"\n");
+            let is_torn = is_beyond && !line.ends_with(b"\n");
+            if !is_whole && !is_torn {
+                let fault = if is_sound { "lacks a line end" } else { "is not the figures of a generation" };
+                problem.get_or_insert(format!("line {number} {fault}"));
+            }
+            lines.extend(figures);
+        }
+        lines.retain(|(generation, _)| *generation <= finished);
+        if lines.last().map_or(0, |last| last.0) < finished {
+            problem.get_or_insert(format!("it has no line for generation {finished}"));
+        }
+        Ok(History { lines, damage: problem.map(|problem| Fault::Damaged(problem).at(&path)) })
+    }
+}
+
+/// The generations in `line`, of which there are several if line ends were lost, and whether it holds nothing else.
+fn figures_in(line: &[u8]) -> (Vec<(u64, String)>, bool) {
+    let (mut objects, mut found, mut start) =
+        (Deserializer::from_slice(line).into_iter::<Value>(), Vec::new(), 0);
+    while let Some(object) = objects.next() {
+        let Some(generation) = object.ok().and_then(|object| object["generation"].as_u64()) else {
+            return (found, false);
+        };
+        let text = &line[std::mem::replace(&mut start, objects.byte_offset())..start];
+        found.push((generation, format!("{}\n", String::from_utf8_lossy(text).trim())));
+    }
+    (found, true)
+}
 
 pub(crate) struct Metrics {
     folder: Folder,
-    /// The name of this call's event file, and whether it has been begun.
-    events: (String, bool),
-}
-
-fn now() -> f64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64()
+    lines: Vec<(u64, String)>,
+    events: EventFile,
 }
 
 impl Metrics {
-    /// Drops the lines of generations after `finished`, which are about to be played again, and a torn last line.
-    pub fn open(folder: &Folder, finished: u64) -> Result<Metrics, FileError> {
-        let old = fs::read(folder.metrics()).unwrap_or_default();
-        let generation = |line: &[u8]| serde_json::from_slice::<Value>(line).ok()?["generation"].as_u64();
-        let stands =
-            |line: &&[u8]| line.ends_with(b"\n") && generation(line).is_none_or(|number| number <= finished);
-        let kept: Vec<_> = old.split_inclusive(|&byte| byte == b'\n').filter(stands).collect();
-        write_atomically(&folder.metrics(), &kept.concat())?;
-        let name =
-            format!("events.out.tfevents.{:.0}.kwet.{finished:06}.{}", now().floor(), std::process::id());
-        Ok(Metrics { folder: folder.clone(), events: (name, false) })
+    /// Makes the file hold the sound lines up to generation `finished`, and keeps a copy if it was damaged.
+    pub fn open(folder: &Folder, finished: u64, warn: &mut dyn FnMut(String)) -> Result<Metrics, FileError> {
+        let History { lines, damage } = History::read(folder, finished)?;
+        if let Some(error) = damage {
+            let problem = if error.path.exists() { folder.copy_aside(&error)? } else { error.to_string() };
+            warn(format!("{problem}, and the figures of {} of {finished} generations are kept", lines.len()));
+        }
+        let metrics = Metrics { folder: folder.clone(), lines, events: EventFile::new(folder.tensorboard()) };
+        metrics.rewrite().map(|()| metrics)
     }
 
-    pub fn write(&mut self, report: &Generation) -> Result<(), FileError> {
-        let line = serde_json::to_string(report).expect("a report is plain data");
-        append(&self.folder.metrics(), format!("{line}\n").as_bytes())?;
+    /// The last generation's figures, if a stop left them unfinished.
+    pub fn unfinished(&self) -> Option<Generation> {
+        serde_json::from_str(&self.lines.last()?.1).ok().filter(|report: &Generation| report.unfinished)
+    }
 
-        let mut events = Vec::new();
-        if !std::mem::replace(&mut self.events.1, true) {
-            events.push(Event::new());
-            events[0].set_file_version("brain.Event:2".into());
+    /// Adds a generation, or replaces the last.
+    pub fn write(&mut self, report: &Generation) -> Result<(), FileError> {
+        let (line, path) =
+            (serde_json::to_string(report).expect("a report is plain data") + "\n", self.folder.metrics());
+        let is_again = self.lines.pop_if(|last| last.0 == report.generation).is_some();
+        self.lines.push((report.generation, line.clone()));
+        if is_again || fs::metadata(&path).is_err() {
+            self.rewrite()?;
+        } else {
+            append(&path, line.as_bytes())?;
         }
-        for (tag, number) in scalars(report) {
-            let mut event = Event::new();
-            event.set_step(report.generation as i64);
-            event.set_summary(tensorboard_rs::summary::scalar(&tag, number as f32));
-            events.push(event);
-        }
-        // tensorboard-rs's own writer has a thread that panics on a full disk, so only its framing is used.
-        let mut bytes = Vec::new();
-        for mut event in events {
-            event.set_wall_time(now());
-            let event = event.write_to_bytes().expect("an event is plain data");
-            RecordWriter::new(&mut bytes).write(&event).expect("memory can be written");
-        }
-        append(&self.folder.tensorboard().join(&self.events.0), &bytes)
+        let earlier =
+            self.lines[..self.lines.len() - 1].iter().filter_map(|(_, line)| serde_json::from_str(line).ok());
+        self.events.write(report, earlier)
+    }
+
+    fn rewrite(&self) -> Result<(), FileError> {
+        write_atomically(
+            &self.folder.metrics(),
+            String::from_iter(self.lines.iter().map(|line| &*line.1)).as_bytes(),
+        )
     }
 }
 
-fn append(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let write = || -> io::Result<()> {
         let mut file = File::options().append(true).create(true).open(path)?;
         file.write_all(bytes)?;
         file.sync_data()
     };
     write().map_err(|error| Fault::Unwritable(error).at(path))
-}
-
-/// The numbers of a report, under tags such as `selfplay/mean_plies`, `loss/value` and `earlier/elo`.
-fn scalars(report: &Generation) -> Vec<(String, f64)> {
-    use serde_json::json;
-    let totals = json!({ "games": report.games, "positions": report.positions });
-    let mut groups = vec![
-        ("run", totals),
-        ("selfplay", json!(report.activity)),
-        ("loss", json!(report.loss)),
-        ("held_out_loss", json!(report.held_out_loss)),
-    ];
-    groups.extend(report.matches.iter().map(|result| (result.opponent.as_str(), json!(result.estimate))));
-    let numbers = groups.iter().flat_map(|(group, fields)| {
-        let fields = fields.as_object().into_iter().flatten();
-        fields.filter_map(move |(name, number)| Some((format!("{group}/{name}"), number.as_f64()?)))
-    });
-    numbers.collect()
 }

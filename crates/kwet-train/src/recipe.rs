@@ -23,13 +23,18 @@ const RESIDUAL: &str = "
     generation.rounds = 32
     evaluation = { games = 20, nodes = 4 }";
 
-/// How that differs again on a GPU.
+/// How that differs again on a GPU. Far more games are kept, to teach a sparse network with.
 const GPU: &str = "
     selfplay.games_per_round = 512
-    replay = { window = 2_000_000, batch = 2048 }";
+    replay = { window = 2_000_000, batch = 2048 }
+    storage.shard_megabytes = 4096";
 
 /// And if the GPU plays too.
 const IN_FLIGHT: &str = "selfplay.games_in_flight = 8192";
+
+pub(crate) fn carried_on() -> Edits {
+    Edits::from_toml(CARRIED_ON).expect("a built-in recipe is valid")
+}
 
 /// `auto` leaves a sparse network on the CPU, where its runs can be repeated to the bit.
 pub(crate) fn open(device: Device, blocks: Option<u64>) -> Result<Processor, TrainError> {

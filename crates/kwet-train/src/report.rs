@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use kwet_net::Losses;
 use kwet_selfplay::{Outcome, Record};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The work since the last report.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,7 +55,7 @@ impl Tally {
 ///
 /// The stages overlap. Where they share this machine's threads, self-play's time is that which a thread spends in
 /// games, on average, and training has the rest, waiting included. On a GPU or a cluster, each has its time by the clock.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Activity {
     /// Self-play games.
@@ -79,7 +79,7 @@ pub struct Activity {
 }
 
 /// The model's result against one opponent.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Strength {
     /// As the config names it.
@@ -88,6 +88,8 @@ pub struct Strength {
     pub opponent_generation: Option<u64>,
     /// The model's simulations a move.
     pub nodes: u32,
+    /// The nodes a move that the opponent counted, on average.
+    pub opponent_nodes: Option<f64>,
     /// The match's seed.
     pub seed: u64,
     /// The model's wins.
@@ -104,7 +106,7 @@ pub struct Strength {
 }
 
 /// One line of `metrics.jsonl`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Generation {
     /// From 1.
@@ -122,4 +124,7 @@ pub struct Generation {
     pub held_out_loss: Option<Losses>,
     /// One for each of `evaluation.opponents`.
     pub matches: Vec<Strength>,
+    /// Whether a stop cut its matches or losses short. The run's next call measures them again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unfinished: bool,
 }

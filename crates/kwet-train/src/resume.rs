@@ -2,31 +2,52 @@
 
 use kwet_game::Game;
 use kwet_model::Model;
-use kwet_net::{Processor, Snapshot, Trainer};
+use kwet_net::{Processor, Snapshot};
 use kwet_selfplay::{Lessons, Shard};
 use kwet_store::{Fault, FileError};
 
 use crate::checkpoint::{Checkpoint, Place};
-use crate::config::Config;
+use crate::config::saved::Recipe;
+use crate::config::{Config, Init};
 use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
 use crate::learner::{Learner, first_weights};
-use crate::{Edits, Job, Launcher, TrainError, recipe};
+use crate::{Job, Launcher, Parent, TrainError, parent, recipe};
 
-/// The run's config with the job's edits, and what it is to be computed on.
-pub(crate) fn resolve_config<G: Game>(
+/// How a call is to train.
+pub(crate) struct Plan {
+    /// The run's config, with the job's edits.
+    pub config: Config,
+    pub processor: Processor,
+    /// The model to start from, if the run has yet to begin.
+    pub parent: Option<Model>,
+}
+
+/// Changes nothing on disk.
+pub(crate) fn plan<G: Game>(
     game: &G,
     folder: &Folder,
+    saved: &Recipe,
     job: &Job,
-) -> Result<(Config, Processor), TrainError> {
-    if !folder.config().exists() {
-        let plays_here = job.launcher == Launcher::Local && job.shards.is_empty();
-        return recipe::new_run(game, &job.edits, job.init.as_ref(), job.device, plays_here);
+) -> Result<Plan, TrainError> {
+    let (rules, mut edits) = (game.rules(), saved.edits.clone().then(&job.edits));
+    let defaults = Config::new(rules);
+    check_rules(game, folder, saved.edits.rules().unwrap_or(&defaults.rules))?;
+    if folder.has_begun() {
+        let init = parent::confirm(folder, saved.init.clone(), &edits, job.init.as_ref(), rules)?;
+        let config = Config { init, ..defaults.edited(&edits) };
+        let processor = recipe::open(job.device, Some(config.network.blocks as u64))?;
+        return Ok(Plan { config, processor, parent: None });
     }
-    let (defaults, saved) = (Config::new(game.rules()), Edits::from_file(&folder.config())?);
-    check_rules(game, folder, saved.rules().unwrap_or(&defaults.rules))?;
-    let config = defaults.edited(&saved).edited(&job.edits);
-    let processor = recipe::open(job.device, Some(config.network.blocks as u64))?;
-    Ok((config, processor))
+    let of_recipe = Parent::of_recipe(&edits, rules);
+    // What a recipe lists as the defaults of a start from nothing would undo much of a model.
+    if job.init.is_some() && matches!(of_recipe, Ok(None)) {
+        edits = defaults.chosen(&edits);
+    }
+    let parent = if job.init.is_some() { job.init.clone() } else { of_recipe? };
+    let (init, parent) = parent.map_or((Init::default(), None), |parent| (parent.init, Some(parent.model)));
+    let plays_here = job.launcher == Launcher::Local && job.shards.is_empty();
+    let (config, processor) = recipe::new_run(game, &edits, parent.as_ref(), job.device, plays_here)?;
+    Ok(Plan { config: Config { init, ..config }, processor, parent })
 }
 
 fn mismatch(folder: &Folder, difference: String) -> TrainError {
@@ -59,7 +80,7 @@ pub(crate) fn survive<T>(
     warn: &mut dyn FnMut(String),
 ) -> Result<Option<T>, FileError> {
     match loaded {
-        Err(error) if !matches!(error.fault, Fault::Newer { .. } | Fault::Unreadable(_)) => {
+        Err(error) if error.fault.is_damage() => {
             warn(folder.set_aside(&error)?);
             Ok(None)
         }
@@ -104,6 +125,10 @@ pub(crate) fn learner<G: Game>(
     warn: &mut dyn FnMut(String),
 ) -> Result<(Learner<G>, Place), TrainError> {
     let Some(Checkpoint { place, trainer, player }) = last_good(folder, warn)? else {
+        if init.is_none() && config.init != Init::default() {
+            let lost = format!("none of its models is left, and it began from {}", config.init.model);
+            return Err(mismatch(folder, lost));
+        }
         let weights = first_weights::<G>(&config, init)?;
         return Ok((Learner::starting_from(game, config, &weights, processor), Place::default()));
     };
@@ -120,13 +145,7 @@ pub(crate) fn learner<G: Game>(
             format!("it has the feature layout {}, not {}", shape.layout.name, layout.name),
         ));
     }
-    if init.is_some() {
-        warn(format!(
-            "{} has begun already, so it resumes and the model to start from is not used",
-            folder.0.display()
-        ));
-    }
-    Ok((Learner::new(game, config, Trainer::new(trainer, processor), player, place.experience), place))
+    Ok((Learner::new(game, config, trainer, processor, player, place.experience), place))
 }
 
 /// Replays the shards that were in the window at `place`, until `is_stopped`.

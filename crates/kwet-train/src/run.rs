@@ -1,93 +1,32 @@
 //! The loop: self-play, train, evaluate, save.
 
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use kwet_game::Game;
 use kwet_model::{Experience, Model};
-use kwet_net::Device;
 use kwet_selfplay::Shard;
 use kwet_store::write_atomically;
 
 use crate::alarm::with_alarm;
 use crate::checkpoint::{Checkpoint, Place};
+use crate::config::saved::Recipe;
 use crate::evaluation::{Watch, Yardsticks};
 use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
 use crate::learner::{Learner, Round};
 use crate::metrics::Metrics;
+use crate::resume::{self, Plan};
 use crate::source::{Source, lane};
 use crate::teacher::Teacher;
-use crate::{Edits, Generation, GpuCheck, Launcher, Strength, TrainError, hardware, resume};
+use crate::{Event, Generation, Job, Strength, Summary, TrainError, hardware, memory};
 
 const DEFAULT_MINUTES: f64 = 5.0;
 /// The longest closing match, in games and as a share of the call's time.
 const CLOSING_GAMES: u32 = 200;
 const CLOSING_SHARE: f64 = 0.05;
 const CLOSING_TIME: Duration = Duration::from_secs(5);
-
-/// One call's worth of training.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Job {
-    /// The run's folder. One that has a run in it resumes.
-    pub folder: PathBuf,
-    /// Changes to the recipe, and the budget: `minutes`, `generations`, or five minutes if neither.
-    pub edits: Edits,
-    /// The model whose weights a new run starts from.
-    pub init: Option<Model>,
-    /// What computes the network. A new run on a GPU gets a residual one, unless the edits or `init` say otherwise.
-    pub device: Device,
-    /// What plays the games.
-    pub launcher: Launcher,
-    /// Runs, folders of shards or shards to learn from, in this order. If there are any, no game is played, and
-    /// the call ends when they are used up.
-    pub shards: Vec<PathBuf>,
-}
-
-impl Job {
-    /// Training in `folder` with `edits`, by self-play on this machine's CPU.
-    pub fn new(folder: impl Into<PathBuf>, edits: Edits) -> Job {
-        Job {
-            folder: folder.into(),
-            edits,
-            init: None,
-            device: Device::Cpu,
-            launcher: Launcher::Local,
-            shards: Vec::new(),
-        }
-    }
-}
-
-/// News from a run.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// A GPU has given the CPU's answers, and will be used.
-    Gpu(&'a GpuCheck),
-    /// The run is open, and has this much behind it.
-    Opened(Experience),
-    /// A round is done, and with it this share of the budget.
-    Round(Experience, f64),
-    /// A generation is done and saved.
-    Generation(&'a Generation),
-    /// Something that the user should know.
-    Warning(&'a str),
-}
-
-/// Where a call left its run.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The path of the newest model.
-    pub model: PathBuf,
-    /// The whole run's training.
-    pub experience: Experience,
-    /// The newest model against the first fixed opponent, if they met.
-    pub strength: Option<Strength>,
-    /// Whether the caller stopped it before its budget was spent.
-    pub interrupted: bool,
-}
+/// A GPU that fails takes the weights with it, so they are saved this often.
+const GPU_SAVE_PERIOD: Duration = Duration::from_secs(10);
 
 /// Trains on the current rayon pool until the budget is spent or `interrupt` is set.
 ///
@@ -102,47 +41,61 @@ pub fn train<G: Game>(
     mut tell: impl FnMut(Event<'_>),
 ) -> Result<Summary, TrainError> {
     let started = Instant::now();
-    let generations = job.edits.whole("generations");
+    let generations = job.edits.generations();
     let minutes =
         job.edits.minutes().or((generations.is_none() && job.shards.is_empty()).then_some(DEFAULT_MINUTES));
     let time = minutes.map(|minutes| Duration::from_secs_f64(60.0 * minutes));
 
     let folder = Folder(job.folder.clone());
     folder.check_owner()?;
-    let (config, processor) = resume::resolve_config(game, &folder, job)?;
+    let recipe = Recipe::read(&folder)?;
+    let Plan { config, processor, parent } = resume::plan(game, &folder, &recipe, job)?;
+    processor.fallback_note().iter().for_each(|note| tell(Event::Note(note)));
+    let shape = config.shape::<G>()?;
+    memory::check(&shape, config.replay.batch, processor.is_gpu())?;
     let mut source = Source::new(game, job, &config, &processor)?;
     let yardsticks = Yardsticks::new(game, &config, interrupt)?;
-    let sizes = [lane::<G>(&config.selfplay), config.replay.batch];
-    let check = hardware::check(game, &processor, &config.shape::<G>()?, sizes, interrupt)?;
+    let check = hardware::check(
+        game,
+        &processor,
+        &shape,
+        [lane::<G>(&config.selfplay), config.replay.batch],
+        interrupt,
+    )?;
     check.iter().for_each(|check| tell(Event::Gpu(check)));
+
     let _lock = folder.lock()?;
     let mut warn = |warning: String| tell(Event::Warning(&warning));
-    let (mut learner, place) =
-        resume::learner(game, &folder, config, &processor, job.init.as_ref(), &mut warn)?;
+    let (mut learner, place) = processor
+        .guard(|| resume::learner(game, &folder, config, &processor, parent.as_ref(), &mut warn))??;
     source.resume(place, &mut warn);
-    if learner.player.shape().is_residual() && !processor.is_gpu() {
+    if shape.is_residual() && !processor.is_gpu() {
         warn("a residual network learns hundreds of times more slowly on a CPU than a sparse one".into());
     }
-    write_atomically(&folder.config(), learner.config.to_toml().as_bytes())?;
+    let metrics = Metrics::open(&folder, place.experience.generations, &mut warn)?;
+    recipe.replace(&learner.config, &folder, &mut warn)?;
     resume::refill_window(&mut learner, &folder, place, || interrupt.load(Ordering::Relaxed), &mut warn)?;
+    source.workers_wanted(&job.program).iter().for_each(|note| tell(Event::Note(note)));
 
-    let metrics = Metrics::open(&folder, place.experience.generations)?;
     let mut run = Run {
         folder,
         learner,
         source,
         place,
         saved: place,
+        saved_at: Instant::now(),
+        is_on_gpu: processor.is_gpu(),
         yardsticks,
         metrics,
         watch: Watch::default(),
         strength: None,
         tell: &mut tell,
     };
-    run.open()?;
     let training_time = time.map(|time| time - time.mul_f64(CLOSING_SHARE).min(CLOSING_TIME));
     let budget = Budget { started, time, generations };
-    with_alarm(training_time.map(|time| started + time), interrupt, |stop| run.go(&budget, stop))?;
+    let work = |stop: &AtomicBool| processor.guard(|| run.open(stop).and_then(|()| run.go(&budget, stop)));
+    with_alarm(training_time.map(|time| started + time), interrupt, work)
+        .map_err(|error| TrainError::Gpu(error, run.saved.experience.games))??;
     let model = run.folder.latest();
     let interrupted = interrupt.load(Ordering::Relaxed) && !budget.is_reached(run.saved.experience);
     if time.is_some() && !interrupted && run.learner.config.evaluation.games > 0 {
@@ -171,6 +124,8 @@ struct Run<'a, G: Game> {
     place: Place,
     /// The place of the newest checkpoint.
     saved: Place,
+    saved_at: Instant,
+    is_on_gpu: bool,
     yardsticks: Yardsticks<G>,
     metrics: Metrics,
     watch: Watch,
@@ -182,16 +137,24 @@ struct Run<'a, G: Game> {
 impl<G: Game> Run<'_, G> {
     /// A new run gets a checkpoint at once, since a model lacks the low bits of its weights. A crash may have
     /// come between a checkpoint and the models that go with it, so those are written again.
-    fn open(&mut self) -> Result<(), TrainError> {
+    fn open(&mut self, stop: &AtomicBool) -> Result<(), TrainError> {
         let model = self.learner.model();
         if self.folder.numbers(CHECKPOINTS).is_empty() {
-            self.save(&model)?;
+            self.save(&model, &self.checkpoint())?;
         }
         let first = (self.place.experience.rounds == 0).then(|| self.folder.file(MODELS, 0));
         for path in first.into_iter().chain([self.folder.latest()]) {
             write_atomically(&path, &model.to_bytes())?;
         }
         (self.tell)(Event::Opened(self.place.experience));
+        let is_newest = |report: &Generation| report.games == self.place.experience.games;
+        if let Some(report) = self.metrics.unfinished().filter(is_newest) {
+            let report = self.measure(report, &model, stop);
+            if !report.unfinished {
+                self.metrics.write(&report)?;
+                self.announce(&report)?;
+            }
+        }
         Ok(())
     }
 
@@ -208,9 +171,7 @@ impl<G: Game> Run<'_, G> {
         let rounds_at_first = rounds_left(self).max(1.0);
         while !budget.is_reached(self.place.experience) {
             let is_last = rounds_left(self) <= 1.0;
-            let keep = |shard: &Shard| {
-                Ok(write_atomically(&self.folder.file(SHARDS, shard.round), &shard.to_bytes())?)
-            };
+            let keep = |shard: &Shard| Ok(self.folder.write(SHARDS, shard.round, &shard.to_bytes())?);
             let warn = &mut |warning: String| (self.tell)(Event::Warning(&warning));
             match self.learner.round(&mut self.source, is_last, stop, warn, keep) {
                 Ok(Round::Done) => {}
@@ -229,7 +190,7 @@ impl<G: Game> Run<'_, G> {
                 >= self.learner.config.rounds_after(self.place.experience.generations)
             {
                 self.finish_generation(stop)?;
-            } else if self.learner.is_slow {
+            } else if self.learner.is_slow || self.is_on_gpu && self.saved_at.elapsed() > GPU_SAVE_PERIOD {
                 self.save_rounds()?;
             }
             let by_time =
@@ -243,7 +204,7 @@ impl<G: Game> Run<'_, G> {
     /// Saves any rounds since the last checkpoint.
     fn save_rounds(&mut self) -> Result<(), TrainError> {
         if self.place.experience != self.saved.experience {
-            self.save(&self.learner.model())?;
+            self.save(&self.learner.model(), &self.checkpoint())?;
         }
         Ok(())
     }
@@ -252,39 +213,60 @@ impl<G: Game> Run<'_, G> {
         self.learner.experience.generations += 1;
         self.place = Place { experience: self.learner.experience, rounds_in_generation: 0, ..self.place };
         let (model, experience) = (self.learner.model(), self.learner.experience);
-        write_atomically(&self.folder.file(MODELS, experience.generations), &model.to_bytes())?;
-
-        let (games, warn) = (self.learner.config.evaluation.games, &mut |warning: String| {
-            (self.tell)(Event::Warning(&warning))
-        });
-        let matches = self.yardsticks.meet_all(&model, &self.folder, games, stop, warn);
-        let [loss, held_out_loss] = self.learner.losses();
+        self.folder.write(MODELS, experience.generations, &model.to_bytes())?;
+        // Taken now, since a stop may leave the trainer behind while it finds the losses.
+        let checkpoint = self.checkpoint();
         let report = Generation {
             generation: experience.generations,
             games: experience.games,
             positions: experience.positions,
             activity: std::mem::take(&mut self.learner.tally).activity(),
-            loss,
-            held_out_loss,
-            matches,
+            loss: None,
+            held_out_loss: None,
+            matches: Vec::new(),
+            unfinished: true,
         };
+        let report = self.measure(report, &model, stop);
         self.metrics.write(&report)?;
-        self.save(&model)?;
-        self.folder.thin_models(experience.generations, self.learner.config.storage.models)?;
-        self.strength = report.matches.iter().find(|result| result.opponent_generation.is_none()).cloned();
-        (self.tell)(Event::Generation(&report));
-        self.watch.warnings(&report).iter().for_each(|warning| (self.tell)(Event::Warning(warning)));
-        Ok(())
+        self.save(&model, &checkpoint)?;
+        self.announce(&report)
     }
 
-    fn save(&mut self, model: &Model) -> Result<(), TrainError> {
-        let checkpoint = Checkpoint::bytes(self.place, &self.learner.trainer, &self.learner.player);
-        write_atomically(&self.folder.file(CHECKPOINTS, self.place.experience.rounds), &checkpoint)?;
+    /// `report`, with the matches and losses of its `model`.
+    fn measure(&mut self, report: Generation, model: &Model, stop: &AtomicBool) -> Generation {
+        let (games, warn) = (self.learner.config.evaluation.games, &mut |warning: String| {
+            (self.tell)(Event::Warning(&warning))
+        });
+        let matches = self.yardsticks.meet_all(model, &self.folder, games, stop, warn);
+        let is_short = games > 0 && stop.load(Ordering::Relaxed);
+        let losses = self.learner.losses(stop);
+        let [loss, held_out_loss] = losses.unwrap_or_default();
+        Generation { loss, held_out_loss, matches, unfinished: is_short || losses.is_none(), ..report }
+    }
+
+    /// Tells of a generation that is saved.
+    fn announce(&mut self, report: &Generation) -> Result<(), TrainError> {
+        self.strength = report.matches.iter().find(|result| result.opponent_generation.is_none()).cloned();
+        (self.tell)(Event::Generation(report));
+        if report.unfinished {
+            // Its matches will need the earlier models as they are.
+            return Ok(());
+        }
+        self.watch.warnings(report).iter().for_each(|warning| (self.tell)(Event::Warning(warning)));
+        Ok(self.folder.thin_models(report.generation, self.learner.config.storage.models)?)
+    }
+
+    fn checkpoint(&self) -> Vec<u8> {
+        Checkpoint::bytes(self.place, &self.learner.trainer(), &self.learner.player)
+    }
+
+    fn save(&mut self, model: &Model, checkpoint: &[u8]) -> Result<(), TrainError> {
+        self.folder.write(CHECKPOINTS, self.place.experience.rounds, checkpoint)?;
         write_atomically(&self.folder.latest(), &model.to_bytes())?;
         self.folder.thin_checkpoints()?;
         // The checkpoint before this one is kept too, and needs its window.
         self.folder.thin_shards(self.saved.first_round, self.learner.config.storage.shard_megabytes)?;
-        (self.saved, self.strength) = (self.place, None);
+        (self.saved, self.saved_at, self.strength) = (self.place, Instant::now(), None);
         Ok(())
     }
 

@@ -61,6 +61,11 @@ impl<G: Game> Source<G> {
         }
     }
 
+    /// What the user must start, if nothing else will play the games.
+    pub fn workers_wanted(&self, program: &str) -> Option<String> {
+        if let Source::Cluster(cluster) = self { cluster.workers_wanted(program) } else { None }
+    }
+
     pub fn teacher(&self) -> Option<&Teacher<G>> {
         if let Source::Teacher(teacher) = self { Some(teacher) } else { None }
     }

@@ -6,12 +6,16 @@ use kwet_model::Experience;
 use kwet_store::FileError;
 
 use crate::checkpoint::Checkpoint;
+use crate::config::saved::Recipe;
 use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
+use crate::metrics::History;
 
 /// The files of a run. Each list is oldest first.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RunFiles {
+    /// The run's folder.
+    pub folder: PathBuf,
     /// Its recipe.
     pub config: PathBuf,
     /// Its newest model.
@@ -31,7 +35,29 @@ impl RunFiles {
         let [models, shards, checkpoints] = [MODELS, SHARDS, CHECKPOINTS].map(|series| {
             folder.numbers(series).into_iter().map(|number| folder.file(series, number)).collect()
         });
-        Some(RunFiles { config: folder.config(), latest: folder.latest(), models, shards, checkpoints })
+        Some(RunFiles {
+            config: folder.config(),
+            latest: folder.latest(),
+            models,
+            shards,
+            checkpoints,
+            folder: folder.0,
+        })
+    }
+
+    /// Every file that the run is made of.
+    pub fn all(&self) -> Vec<PathBuf> {
+        let folder = Folder(self.folder.clone());
+        let single = [folder.config(), folder.saved_recipe(), folder.latest(), folder.metrics()];
+        [&single[..], &self.models, &self.shards, &self.checkpoints].concat()
+    }
+
+    /// What is wrong with the recipe, and with the metrics of a run that has finished `generations`.
+    pub fn faults_of_text_files(&self, generations: u64) -> Vec<FileError> {
+        let folder = Folder(self.folder.clone());
+        let mut faults = Recipe::read(&folder).map_or_else(|error| vec![error], |recipe| recipe.damage);
+        faults.extend(History::read(&folder, generations).map_or_else(Some, |history| history.damage));
+        faults
     }
 }
 

@@ -34,11 +34,6 @@ impl<G: Game> Teacher<G> {
         for source in sources {
             let refuse = |problem: &str| TrainError::Refused(format!("{}: {problem}", source.display()));
             let full = source.canonicalize().map_err(|error| Fault::Unreadable(error).at(source))?;
-            if student.0.canonicalize().is_ok_and(|student| full.starts_with(student)) {
-                return Err(refuse(
-                    "a run cannot be taught from its own shards; name another folder with --run",
-                ));
-            }
             let mut found = match RunFiles::of(&full) {
                 Some(run) => run.shards,
                 None if full.is_dir() => {
@@ -46,6 +41,14 @@ impl<G: Game> Teacher<G> {
                 }
                 None => Shard::load(source).map(|_| vec![full])?,
             };
+            let is_in = |student: PathBuf| {
+                found.iter().flat_map(|path| path.canonicalize()).any(|path| path.starts_with(&student))
+            };
+            if student.0.canonicalize().is_ok_and(is_in) {
+                return Err(refuse(
+                    "a run cannot be taught from its own shards; name another folder with --run",
+                ));
+            }
             found.sort();
             let shard = found.iter().find_map(|path| Shard::load(path).ok());
             let shard = shard.ok_or_else(|| refuse("it has no sound shard"))?;

@@ -1,8 +1,10 @@
 //! The `kwet` command.
 
+mod command_line;
 mod commands;
 mod failure;
 mod games;
+mod inputs;
 mod interrupt;
 mod output;
 mod progress;

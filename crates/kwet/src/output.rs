@@ -56,9 +56,3 @@ pub fn count(number: f64) -> String {
         _ => format!("{:.2}M", number / 1e6),
     }
 }
-
-/// This process's command line, as a report gives it.
-pub fn command_line() -> String {
-    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    format!("kwet {}", shell_words::join(words))
-}

@@ -5,33 +5,42 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::failure::{Failure, Outcome};
+use crate::inputs::{Inputs, is_same_file};
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
 
 /// The files of one command. One that holds anything is replaced only with `--force`, and an input never is.
 pub struct Targets {
     force: bool,
+    /// They must all be added before a file is planned.
+    pub inputs: Inputs,
     taken: Vec<PathBuf>,
 }
 
-/// One spelling for each file, whether or not it exists. `None` if its folder does not.
-fn identity(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
+/// Where writing to `path` would make a file. `None` if that folder does not exist.
+fn destination(path: &Path) -> Option<PathBuf> {
+    let followed =
+        |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok().filter(|_| !path.exists())?));
+    let path = std::iter::successors(std::path::absolute(path).ok(), followed).take(MOST_LINKS).last()?;
     path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
 }
 
 impl Targets {
-    pub fn new(force: bool, input: Option<&Path>) -> Targets {
-        Targets { force, taken: Vec::from_iter(input.and_then(identity)) }
+    pub fn new(force: bool) -> Targets {
+        Targets { force, inputs: Inputs::default(), taken: Vec::new() }
     }
 
     /// Refuses a file that should not be written, and touches none.
     pub fn plan(&mut self, path: &Path) -> Outcome<Target> {
+        self.inputs.check_file(path)?;
         let may_replace = self.force || path.metadata().is_ok_and(|old| !old.is_file() || old.len() == 0);
         let name = path.display();
-        let problem = match identity(path) {
+        let problem = match destination(path) {
             None => format!("cannot create {name}: its folder does not exist"),
             Some(_) if path.is_dir() => format!("cannot create {name}: it is a folder"),
-            Some(file) if self.taken.contains(&file) => {
-                format!("{name} is named twice; each input and result needs a file of its own")
+            Some(file) if self.taken.iter().any(|taken| *taken == file || is_same_file(taken, &file)) => {
+                format!("{name} is named twice; each result needs a file of its own")
             }
             Some(_) if path.exists() && !may_replace => format!("{name} exists; add --force to replace it"),
             Some(file) => {

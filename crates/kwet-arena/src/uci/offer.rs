@@ -1,12 +1,15 @@
 //! The options that an engine offers, and how to set them for a match.
 
-use kwet_game::{Game, nearest, same_name};
+use kwet_game::{Game, same_name, suggestion};
 
+use super::message::message;
 use crate::{PlayerError, PlayerSpec};
 
 const VARIANT: &str = "UCI_Variant";
 /// A string option that takes any rules text, as kwet's own engine has.
 const RULES: &str = "Rules";
+
+const KINDS: [&str; 5] = ["check", "spin", "combo", "button", "string"];
 
 /// One `option` line.
 #[derive(Debug, Default)]
@@ -20,19 +23,18 @@ pub(super) struct Offer {
 
 impl Offer {
     pub fn parse(line: &str) -> Option<Offer> {
-        let mut words = line.split_whitespace().peekable();
-        words.next().filter(|&word| word == "option")?;
-        let mut offer = Offer::default();
-        while let Some(key) = words.next() {
-            // Names and values may have spaces, so each runs to the next keyword.
-            let ends = |word: &str| {
-                word == "type" || (key != "name" && ["default", "min", "max", "var"].contains(&word))
-            };
-            let value =
-                std::iter::from_fn(|| words.next_if(|word| !ends(word))).collect::<Vec<_>>().join(" ");
-            match key {
-                "name" => offer.name = value,
-                "type" => offer.kind = value,
+        let Some(("option", rest)) = message(line) else { return None };
+        let words = Vec::from_iter(rest.split_whitespace().skip_while(|&word| word != "name").skip(1));
+        // A name may hold any word, even `type`.
+        let is_type = |pair: &[&str]| pair[0] == "type";
+        let known = words.windows(2).position(|pair| is_type(pair) && KINDS.contains(&pair[1]));
+        let end = known.or_else(|| words.windows(2).rposition(is_type))?;
+        let mut offer =
+            Offer { name: words[..end].join(" "), kind: words[end + 1].into(), ..Offer::default() };
+        // Values may have spaces, so each runs to the next keyword.
+        for field in words[end + 2..].chunk_by(|_, next| !["default", "min", "max", "var"].contains(next)) {
+            let value = field[1..].join(" ");
+            match field[0] {
                 "min" => offer.min = value.parse().ok(),
                 "max" => offer.max = value.parse().ok(),
                 "var" => offer.choices.push(value),
@@ -83,15 +85,14 @@ pub(super) fn configuration<G: Game>(
         if same_name(key, VARIANT) || same_name(key, RULES) {
             return Err(unsuitable(format!("option.{key} follows from the rules of the match")));
         }
-        let offer =
-            find(offers, key).ok_or_else(|| match nearest(key, offers.iter().map(|offer| &*offer.name)) {
-                Some(nearest) => PlayerError::UnknownOption {
-                    player: spec.name.clone(),
-                    key: key.clone(),
-                    nearest: nearest.into(),
-                },
-                None => unsuitable("it takes no options".into()),
-            })?;
+        if offers.is_empty() {
+            return Err(unsuitable("it takes no options".into()));
+        }
+        let offer = find(offers, key).ok_or_else(|| PlayerError::UnknownOption {
+            player: spec.name.clone(),
+            key: key.clone(),
+            suggestion: suggestion(key, offers.iter().map(|offer| &*offer.name)),
+        })?;
         commands.push(offer.checked_command(value)?);
     }
     Ok(commands)

@@ -1,33 +1,46 @@
 //! A child process that speaks in lines, and can neither block kwet nor outlive its owner.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::collections::VecDeque;
+use std::io::{self, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use kwet_game::MAX_LINE_BYTES;
-
-use crate::{Forfeit, Offence};
+use super::message::remark;
+use crate::seat::excerpt;
+use crate::stopwatch::Stopwatch;
+use crate::{Forfeit, Offence, ProtocolLine, protocol_lines};
 
 /// The longest wait for a line, and so the longest that a request to stop goes unnoticed.
 const TICK: Duration = Duration::from_millis(20);
 /// Lines read ahead. Beyond this the engine has to wait, so a flood takes no memory.
 const BACKLOG: usize = 64;
-/// The time that an engine gets to leave of its own accord.
-const FAREWELL: Duration = Duration::from_millis(200);
+/// The time that an engine gets to save what it has learned, and leave of its own accord.
+const FAREWELL: Duration = Duration::from_secs(5);
+const LINES_QUOTED: usize = 5;
 
-/// `None` for one that is over the limit.
-type Line = Option<String>;
+/// The last lines that an engine wrote for people, on either pipe. They often say why it failed.
+#[derive(Clone, Default)]
+struct LastLines(Arc<Mutex<VecDeque<String>>>);
+
+impl LastLines {
+    fn keep(&self, text: &str) {
+        let mut lines = self.0.lock().expect("nothing panics with this lock");
+        if lines.len() == LINES_QUOTED {
+            lines.pop_front();
+        }
+        lines.push_back(excerpt(text));
+    }
+}
 
 /// Each pipe has a thread of its own, which ends when the pipe closes.
 pub(super) struct Process {
     child: Child,
     input: Sender<String>,
-    output: Receiver<Line>,
-    /// The last line on standard error, which often says why an engine died.
-    last_complaint: Arc<Mutex<String>>,
+    output: Receiver<ProtocolLine>,
+    last_lines: LastLines,
     is_reaped: bool,
 }
 
@@ -47,16 +60,21 @@ impl Process {
         };
         let (input, commands) = mpsc::channel::<String>();
         let (answers, output) = mpsc::sync_channel(BACKLOG);
-        let complaint = Arc::<Mutex<String>>::default();
-        let process = Process { child, input, output, last_complaint: complaint.clone(), is_reaped: false };
+        let process = Process { child, input, output, last_lines: LastLines::default(), is_reaped: false };
+        let (remarks, errors) = (process.last_lines.clone(), process.last_lines.clone());
 
         thread::Builder::new()
             .spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
-        thread::Builder::new().spawn(move || lines(stdout).try_for_each(|line| answers.send(line)))?;
         thread::Builder::new().spawn(move || {
-            for line in lines(stderr).flatten().filter(|line| !line.is_empty()) {
-                *complaint.lock().expect("nothing panics with this lock") = line;
-            }
+            protocol_lines(stdout).try_for_each(|line| {
+                remark(&line.text).into_iter().for_each(|text| remarks.keep(text));
+                answers.send(line)
+            })
+        })?;
+        thread::Builder::new().spawn(move || {
+            protocol_lines(stderr)
+                .filter(|line| !line.text.is_empty())
+                .for_each(|line| errors.keep(&line.text));
         })?;
         Ok(process)
     }
@@ -69,8 +87,10 @@ impl Process {
     /// The next line, or `None` if there is none just now.
     pub fn receive(&mut self) -> Result<Option<String>, Forfeit> {
         match self.output.recv_timeout(TICK) {
-            Ok(Some(line)) => Ok(Some(line)),
-            Ok(None) => Err(Forfeit::new(Offence::LongLine, "it wrote a line over the limit of 64 KB")),
+            Ok(line) if line.is_too_long => {
+                Err(Forfeit::new(Offence::LongLine, "it wrote a line over the limit of 64 KB"))
+            }
+            Ok(line) => Ok(Some(line.text)),
             // Something that the engine started may hold the pipe open after it has gone.
             Err(RecvTimeoutError::Timeout) if matches!(self.child.try_wait(), Ok(None)) => Ok(None),
             Err(_) => Err(self.post_mortem()),
@@ -80,16 +100,17 @@ impl Process {
     fn post_mortem(&mut self) -> Forfeit {
         // Its last words and its exit status may lag behind the end of its output.
         thread::sleep(TICK);
-        let mut detail = match self.child.try_wait() {
+        let detail = match self.child.try_wait() {
             Ok(Some(status)) => format!("it ended with {status}"),
             _ => "it closed its output".into(),
         };
-        self.reap();
-        let complaint = self.last_complaint.lock().expect("nothing panics with this lock");
-        if !complaint.is_empty() {
-            detail += &format!(", after writing \"{complaint}\"");
-        }
         Forfeit::new(Offence::Crash, detail)
+    }
+
+    /// `forfeit`, with the engine's last lines.
+    pub fn quoted_in(&self, forfeit: Forfeit) -> Forfeit {
+        let lines = self.last_lines.0.lock().expect("nothing panics with this lock");
+        Forfeit { last_lines: lines.iter().cloned().collect(), ..forfeit }
     }
 
     /// Ends the process and its group at once.
@@ -111,20 +132,15 @@ impl Drop for Process {
     fn drop(&mut self) {
         if !self.is_reaped {
             self.send("quit");
-            let deadline = Instant::now() + FAREWELL;
-            let time_left = || deadline.checked_duration_since(Instant::now());
-            while time_left().is_some_and(|left| self.output.recv_timeout(left).is_ok()) {}
+            // This closes its input once that is written, which ends an engine that ignores `quit`.
+            self.input = mpsc::channel().0;
+            let waiting = Stopwatch::start();
+            while waiting.elapsed() < FAREWELL && matches!(self.child.try_wait(), Ok(None)) {
+                if self.output.recv_timeout(TICK) == Err(RecvTimeoutError::Disconnected) {
+                    thread::sleep(TICK / 10);
+                }
+            }
             self.reap();
         }
     }
-}
-
-fn lines(pipe: impl Read) -> impl Iterator<Item = Line> {
-    let (mut reader, mut bytes) = (BufReader::new(pipe), Vec::new());
-    std::iter::from_fn(move || {
-        bytes.clear();
-        let read = reader.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes);
-        let is_whole = read.ok().filter(|&length| length > 0)? <= MAX_LINE_BYTES || bytes.ends_with(b"\n");
-        Some(is_whole.then(|| String::from_utf8_lossy(&bytes).trim().to_owned()))
-    })
 }

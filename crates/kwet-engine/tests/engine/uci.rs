@@ -55,6 +55,9 @@ fn the_variant_sittuyin_is_the_modern_game_and_the_command_line_holds_until_then
 #[test]
 fn mates_are_counted_in_moves_for_both_sides() {
     let mut front = FrontEnd::new("sittuyin");
+    assert!(mentions(&front.ask("uci", "uciok"), "UCI_ShowWDL type check default false"));
+    assert!(!mentions(&front.ask("go nodes 9", "bestmove"), "wdl"));
+    front.send("setoption name UCI_ShowWDL value true");
     let mut score =
         |position: &str| front.ask(&format!("{position}\ngo nodes 100000"), "bestmove").join("\n");
     assert!(score(MATE_IN_ONE).contains("score mate 1 wdl 1000 0 0"));
@@ -131,10 +134,6 @@ fn bad_input_is_named_and_changes_nothing() {
     for (line, remark) in [
         ("setoption name Hsah value 1", "did you mean Hash?"),
         ("setoption name Hash value 0", "it takes 1 to 65536"),
-        ("setoption name UCI_Variant value crazyhouse", "crazyhouse"),
-        ("setoption name Rules value sittuyin:setup=curtain", "file_restriction"),
-        ("setoption name Model value no-such.kwet", "no-such.kwet"),
-        ("setoption name Model value uci:no-such-program", "outside engine"),
         ("flip the board", "unknown command \"flip\""),
         (&"x".repeat(70_000), "64 KB"),
     ] {
@@ -151,6 +150,32 @@ fn bad_input_is_named_and_changes_nothing() {
         assert_eq!(field(&front.ask(&format!("{bad}\ngo nodes 1"), "bestmove"), "bestmove"), "(none)");
         assert_ne!(field(&front.ask("position startpos\ngo nodes 1", "bestmove"), "bestmove"), "(none)");
     }
+}
+
+#[test]
+fn no_other_player_or_game_stands_in_for_one_that_was_refused() {
+    let mut front = FrontEnd::new("chess");
+    for (option, bad, cause, good) in [
+        ("UCI_Variant", "crazyhouse", "crazyhouse", "chess"),
+        ("Rules", "sittuyin:setup=curtain", "file_restriction", "<empty>"),
+        ("Model", "no-such.kwet", "no-such.kwet", "minimax"),
+        ("Model", "uci:no-such-program", "outside engine", "<empty>"),
+    ] {
+        let answer =
+            front.ask(&format!("setoption name {option} value {bad}\nucinewgame\nisready"), "readyok");
+        assert!(answer[1].starts_with("info string error: ") && answer[1].contains(cause), "{answer:?}");
+        assert_eq!(field(&front.ask("position startpos\ngo nodes 1", "bestmove"), "bestmove"), "(none)");
+        let answer = front.ask(&format!("setoption name {option} value {good}\ngo nodes 1"), "bestmove");
+        assert!(field(&answer, "bestmove") != "(none)" && !mentions(&answer, "error"), "{answer:?}");
+    }
+}
+
+#[test]
+fn a_front_end_may_try_both_protocols_and_end_its_lines_with_cr() {
+    let mut front = FrontEnd::new("chess");
+    let answer = front.ask("xboard\ruci\risready\rposition startpos\rgo nodes 1", "bestmove");
+    assert!(mentions(&answer, "uciok") && mentions(&answer, "readyok") && !mentions(&answer, "unknown"));
+    assert!(!mentions(&front.ask("xboard\nprotover 2", "feature done=1"), "unknown"));
 }
 
 #[test]
@@ -178,13 +203,11 @@ fn a_model_may_be_named_before_its_game() {
     let mut front = FrontEnd::with_player("sittuyin", "random");
     let set = format!("setoption name Model value {}\nisready", model_path("kyarkwet").display());
     assert!(mentions(&front.ask(&set, "readyok"), "will play once the game is kyarkwet"));
-    assert_eq!(field(&front.ask("go nodes 30", "bestmove"), "nodes"), "0");
+    assert_eq!(field(&front.ask("go nodes 30", "bestmove"), "bestmove"), "(none)");
     let answer = front.ask("setoption name UCI_Variant value kyarkwet\ngo nodes 30", "bestmove");
     assert!(field(&answer, "nodes") == "30" && !mentions(&answer, "info string"));
-    assert!(mentions(
-        &front.ask("setoption name UCI_Variant value maya\nisready", "readyok"),
-        "builtin plays maya"
-    ));
+    let answer = front.ask("setoption name UCI_Variant value maya\ngo nodes 30", "bestmove");
+    assert!(mentions(&answer, "a model of kyarkwet, not of maya") && field(&answer, "bestmove") == "(none)");
 }
 
 #[test]
@@ -199,6 +222,7 @@ fn the_yardstick_plays_too() {
 fn what_stands_behind_the_curtain_changes_nothing() {
     let reply = |red: &str, player: &str, go: &str| {
         let mut front = FrontEnd::with_player("sittuyin-curtain", player);
+        front.send("setoption name UCI_ShowWDL value true");
         let black = "K@c7 F@d6 S@c6 S@f7 N@d7 N@e7 R@e8";
         let answer = front.ask(&format!("position startpos moves {red} {black}\n{go}"), "bestmove");
         ["cp", "wdl", "seldepth", "bestmove"].map(|name| field(&answer, name).to_owned())

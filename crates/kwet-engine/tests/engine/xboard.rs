@@ -85,3 +85,18 @@ fn analysis_follows_the_position_and_never_moves() {
     lines.extend(front.ask("exit\nping 2", "pong"));
     assert!(!mentions(&lines, "move"));
 }
+
+#[test]
+fn a_dummy_move_before_a_position_is_passed_over() {
+    let answer = ready().ask("force\nb2b3\nsetboard K7/8/1k6/8/8/8/8/7r[] b 0 1\ngo\nping 2", "pong");
+    assert_eq!(answer, ["move h1h8", "0-1 {Black mates}", "pong 2"]);
+}
+
+#[test]
+fn a_refused_model_is_told_to_the_user_and_nothing_plays_in_its_place() {
+    let answer = ready().ask("option Model=typo.kwet\ngo\nping 2", "pong");
+    assert!(
+        answer.len() == 3 && answer[1].starts_with("tellusererror Model was refused: typo.kwet"),
+        "{answer:?}"
+    );
+}

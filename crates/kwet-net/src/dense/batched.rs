@@ -71,10 +71,14 @@ impl Clone for Batched {
 
 impl Evaluator for Batched {
     fn evaluate(&mut self, batch: &Batch, out: &mut Predictions) {
+        self.evaluate_until(batch, out, &|| false);
+    }
+
+    fn evaluate_until(&mut self, batch: &Batch, out: &mut Predictions, stop: &dyn Fn() -> bool) {
         out.values.clear();
         out.logits.clear();
         let largest = self.sizes[self.sizes.len() - 1];
-        for first in (0..batch.len()).step_by(largest) {
+        for first in (0..batch.len()).step_by(largest).take_while(|_| !stop()) {
             let range = first..batch.len().min(first + largest);
             let size = self.sizes.iter().copied().find(|&size| size >= range.len()).unwrap_or(largest);
             self.stream.executes(|| (self.forward)(&Padded::new(batch, range, size), out));

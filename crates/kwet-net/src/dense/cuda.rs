@@ -30,13 +30,18 @@ pub(crate) fn open() -> Result<(Site<Cuda>, String), String> {
     if !has_driver {
         return Err("NVIDIA's driver is not installed; install it".into());
     }
-    let card = CudaContext::new(0).and_then(|card| Ok((card.name()?, card.compute_capability()?.0)));
-    let (name, capability) =
+    let card = CudaContext::new(0).and_then(|card| Ok((card.name()?, card.compute_capability()?)));
+    let (name, (major, minor)) =
         card.map_err(|error| format!("the driver offers no card ({:?}); see what nvidia-smi says", error.0))?;
     if !has_compiler || install::cuda_path().is_none() {
         return Err("the CUDA toolkit is not found; install it, or set CUDA_PATH and the library path".into());
     }
-    IS_AMPERE_OR_LATER.get_or_init(|| capability >= 8);
+    let mut toolkit = [0; 2];
+    #[allow(unsafe_code, reason = "cudarc has no safe form of this call")]
+    // SAFETY: the library is present, and it only writes the two numbers.
+    let _ = unsafe { cudarc::nvrtc::sys::nvrtcVersion(&raw mut toolkit[0], &raw mut toolkit[1]) };
+    crate::kernel_cache::keep_for(&format!("{name} sm{major}{minor} cuda {}.{}", toolkit[0], toolkit[1]));
+    IS_AMPERE_OR_LATER.get_or_init(|| major >= 8);
     Ok((Site { device: Default::default(), precision: DType::F16 }, name))
 }
 

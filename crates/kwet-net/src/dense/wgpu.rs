@@ -1,4 +1,4 @@
-//! Cards of any make, through Vulkan, Metal or DirectX.
+//! Cards of any make, through Vulkan, or Metal on macOS.
 
 use burn::backend::Wgpu;
 use burn::backend::wgpu::WgpuDevice;
@@ -29,11 +29,12 @@ pub(crate) fn open(takes_software: bool) -> Result<(Site<Wgpu>, String), String>
     let found = choices.into_iter().filter(|(kind, _)| takes_software || *kind != DeviceType::Cpu).find_map(
         |(kind, device)| {
             let info = adapters.iter().map(wgpu::Adapter::get_info).find(|info| info.device_type == kind)?;
-            Some((device, info.name))
+            Some((device, info))
         },
     );
-    let (device, name) =
+    let (device, wgpu::AdapterInfo { name, driver_info, .. }) =
         found.ok_or("no graphics card is found; install its driver, which on Linux is the Vulkan one")?;
+    crate::kernel_cache::keep_for(&format!("{name} wgpu {driver_info}"));
     let precision = if <Wgpu>::supports_dtype(&device, DType::F16) { DType::F16 } else { DType::F32 };
     Ok((Site { device, precision }, name))
 }

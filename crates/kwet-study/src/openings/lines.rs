@@ -96,6 +96,10 @@ fn summary(book: &Rulebook, rows: &[Row<'_>], tiers: &[Vec<usize>], order: &[usi
             summary.push(format!("{favoured} is ahead after {}.", names(&lines, "and")));
         }
     }
+    if let [only] = rows {
+        summary.push(format!("After {}, {side} scores {}.", only.name, only.score));
+        return summary;
+    }
     let terms = Vec::from_iter(rows.iter().map(|row| (1.0 / rows.len() as f64, row.mean)));
     let overall = weighted_sum(&terms, Level::NINETY_FIVE).within(0.0, 1.0);
     summary.push(format!("Over all the lines alike, {side} scores {overall}."));

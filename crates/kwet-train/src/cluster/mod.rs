@@ -91,20 +91,25 @@ impl<G: Game> Cluster<G> {
             games: 0..0,
             tasks: tasks.min(config.selfplay.games_per_round.into()),
         };
+        slurm.iter().try_for_each(|slurm| slurm.check_jobs(terms.tasks))?;
         Ok(Cluster { game: game.clone(), run: run.clone(), settings: config.cluster.clone(), terms, slurm })
     }
 
-    /// What the user should know at the start.
+    /// What the user must start, unless Slurm does it.
+    pub fn workers_wanted(&self, program: &str) -> Option<String> {
+        let run = std::path::absolute(&self.run.0).unwrap_or(self.run.0.clone());
+        let (run, last) = (shell_words::quote(&run.to_string_lossy()).into_owned(), self.terms.tasks - 1);
+        self.slurm.is_none().then(|| {
+            format!(
+                "No game is played until `{program} worker {run} --task N` runs for each N from 0 to {last}."
+            )
+        })
+    }
+
+    /// A warning, if starting the tasks would take longer than their games.
     pub fn advice(&self) -> Option<String> {
         let (games, tasks) = (u64::from(self.terms.selfplay.games_per_round), self.terms.tasks);
-        if self.slurm.is_none() {
-            let run = self.run.0.display();
-            return Some(format!(
-                "no game is played until `kwet worker {run} --task N` runs for each N from 0 to {}",
-                tasks - 1
-            ));
-        }
-        (games < FEW_GAMES * tasks).then(|| {
+        (self.slurm.is_some() && games < FEW_GAMES * tasks).then(|| {
             format!("{tasks} tasks share only {games} games a round, and will mostly wait. Raise selfplay.games_per_round")
         })
     }

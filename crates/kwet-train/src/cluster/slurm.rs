@@ -61,6 +61,9 @@ pub(super) struct Slurm {
 /// The output of a command that succeeded, or else why it did not.
 fn output(command: &mut Command) -> Result<String, String> {
     let name = command.get_program().display().to_string();
+    // A Ctrl-C at the terminal must not end sbatch between submitting a job and giving its id.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
     let output =
         command.stdin(Stdio::null()).output().map_err(|error| format!("cannot run {name}: {error}"))?;
     let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
@@ -70,10 +73,13 @@ fn output(command: &mut Command) -> Result<String, String> {
     }
 }
 
+fn refuse(problem: String) -> TrainError {
+    TrainError::Refused(format!("--launcher slurm: {problem}"))
+}
+
 impl Slurm {
-    /// Makes sure that Slurm is there, and would take the jobs.
+    /// Makes sure that Slurm is there.
     pub fn new(run: &Folder, config: &Config) -> Result<Slurm, TrainError> {
-        let refuse = |problem| TrainError::Refused(format!("--launcher slurm: {problem}"));
         let settings = config.slurm.clone();
         let program = match settings.program.as_str() {
             "" => std::env::current_exe(),
@@ -90,10 +96,23 @@ impl Slurm {
         output(Command::new("srun").arg("--version")).map_err(|problem| {
             refuse(format!("{problem}; run kwet on a machine that can submit to Slurm"))
         })?;
-        if slurm.allocation.is_none() {
-            output(slurm.sbatch().args(["--test-only", "--wrap=true"])).map_err(refuse)?;
-        }
         Ok(slurm)
+    }
+
+    /// Makes sure that Slurm would take a round of so many tasks.
+    pub fn check_jobs(&self, tasks: u64) -> Result<(), TrainError> {
+        if self.allocation.is_some() {
+            return Ok(());
+        }
+        let trial = |tasks: u64| {
+            output(self.sbatch().args(["--test-only", "--wrap=true", &format!("--array=0-{}", tasks - 1)]))
+                .map(drop)
+        };
+        let Err(problem) = trial(tasks) else { return Ok(()) };
+        trial(1).map_err(refuse)?;
+        Err(refuse(format!(
+            "Slurm takes no array of {tasks} tasks; lower cluster.tasks to its MaxArraySize, or its limit on jobs. {problem}"
+        )))
     }
 
     /// The nodes that are already this run's.
@@ -127,14 +146,16 @@ impl Slurm {
     pub fn start(&self, order: &Order, tasks: &[u64]) -> Result<Job, TrainError> {
         write_atomically(&order.folder.join(SCRIPT), include_bytes!("task.sh"))?;
         let (round, numbers) = (order.terms.round.to_string(), tasks.iter().map(u64::to_string));
-        let started = Instant::now();
         let Some(allocation) = self.allocation else {
-            // Made first, so that a job is cancelled even if Ctrl-C ends sbatch just after it has submitted.
-            let job = Job(Some(Running::Array { name: self.name.clone(), started, asked: started }));
             let array = format!("--array={}", numbers.collect::<Vec<_>>().join(","));
             let mut sbatch = self.sbatch();
-            sbatch.current_dir(&order.folder).args([&array, SCRIPT]).arg(&self.program).arg(round);
-            return output(&mut sbatch).map(|_| job).map_err(TrainError::Cluster);
+            sbatch
+                .current_dir(&order.folder)
+                .args(["--parsable", &array, SCRIPT])
+                .arg(&self.program)
+                .arg(round);
+            let array = output(&mut sbatch).and_then(|answer| Array::submitted(&answer));
+            return Ok(Job(Some(Running::Array(array.map_err(TrainError::Cluster)?))));
         };
         let path = order.folder.join("srun.log");
         let log = File::options().create(true).append(true).open(&path).map_err(unwritable(&path))?;
@@ -148,8 +169,61 @@ impl Slurm {
     }
 }
 
+/// A job array, by its id on its cluster. A listing of jobs would leave out hidden partitions and other clusters.
+struct Array {
+    id: u64,
+    cluster: Option<String>,
+    started: Instant,
+    asked: Instant,
+}
+
+impl Array {
+    /// From sbatch's `ID` or `ID;CLUSTER`, to which a site may add lines of its own.
+    fn submitted(answer: &str) -> Result<Array, String> {
+        let array = answer.lines().rev().find_map(|line| {
+            let (id, cluster) = line
+                .trim()
+                .split_once(';')
+                .map_or((line.trim(), None), |(id, cluster)| (id, Some(cluster.into())));
+            Some(Array { id: id.parse().ok()?, cluster, started: Instant::now(), asked: Instant::now() })
+        });
+        array.ok_or_else(|| format!("sbatch gave no job id, but {answer:?}"))
+    }
+
+    /// squeue or scancel, without the filters that the user's environment may give it.
+    fn command(&self, name: &str) -> Command {
+        let (mut command, prefix) = (Command::new(name), format!("{}_", name.to_uppercase()));
+        for (variable, _) in
+            std::env::vars_os().filter(|(variable, _)| variable.to_string_lossy().starts_with(&prefix))
+        {
+            command.env_remove(variable);
+        }
+        command.args(self.cluster.iter().map(|cluster| format!("--clusters={cluster}")));
+        command
+    }
+
+    fn has_ended(&mut self) -> bool {
+        if self.asked.elapsed() < pause(self.started, Duration::from_secs(2), Duration::from_secs(60)) {
+            return false;
+        }
+        self.asked = Instant::now();
+        let id = self.id.to_string();
+        match output(self.command("squeue").args([
+            "--all",
+            "--noheader",
+            "--format=%i",
+            &format!("--jobs={id}"),
+        ])) {
+            // With --clusters there is a heading all the same.
+            Ok(tasks) => !tasks.lines().any(|task| task.trim().starts_with(&id)),
+            // Slurm forgets a job some minutes after its end.
+            Err(problem) => problem.contains("Invalid job id"),
+        }
+    }
+}
+
 enum Running {
-    Array { name: String, started: Instant, asked: Instant },
+    Array(Array),
     Step(Child),
 }
 
@@ -160,15 +234,7 @@ impl Job {
     /// Whether Slurm says that no task is left. If it does not answer, they are taken to be running.
     pub fn has_ended(&mut self) -> bool {
         match &mut self.0 {
-            Some(Running::Array { name, started, asked }) => {
-                let is_due =
-                    asked.elapsed() > pause(*started, Duration::from_secs(2), Duration::from_secs(60));
-                is_due && {
-                    *asked = Instant::now();
-                    let flags = ["--me", "--noheader", "--format=%i", "--name", name];
-                    output(Command::new("squeue").args(flags)).is_ok_and(|jobs| jobs.is_empty())
-                }
-            }
+            Some(Running::Array(array)) => array.has_ended(),
             Some(Running::Step(srun)) => srun.try_wait().is_ok_and(|status| status.is_some()),
             None => true,
         }
@@ -177,7 +243,7 @@ impl Job {
     /// For tasks that have all done their work, so that Slurm's records do not show them as cancelled.
     pub fn let_finish(mut self) {
         let started = Instant::now();
-        self.0.take_if(|running| matches!(running, Running::Array { .. }));
+        self.0.take_if(|running| matches!(running, Running::Array(_)));
         while !self.has_ended() && started.elapsed() < Duration::from_secs(1) {
             std::thread::sleep(Duration::from_millis(5));
         }
@@ -187,9 +253,7 @@ impl Job {
 impl Drop for Job {
     fn drop(&mut self) {
         match &mut self.0 {
-            Some(Running::Array { name, .. }) => {
-                drop(output(Command::new("scancel").args(["--me", "--name", name])))
-            }
+            Some(Running::Array(array)) => drop(output(array.command("scancel").arg(array.id.to_string()))),
             // srun leaves a process behind to end its step.
             Some(Running::Step(srun)) => drop(srun.kill().and_then(|()| srun.wait())),
             None => {}
@@ -200,6 +264,17 @@ impl Drop for Job {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_job_is_asked_about_and_cancelled_on_the_cluster_that_took_it() {
+        let array = Array::submitted("Charged to your account\n41;far").unwrap();
+        assert_eq!(
+            (array.id, Vec::from_iter(array.command("scancel").get_args())),
+            (41, vec!["--clusters=far".as_ref()])
+        );
+        assert_eq!(Array::submitted("42").unwrap().command("squeue").get_args().len(), 0);
+        assert!(Array::submitted("").is_err());
+    }
 
     #[test]
     fn tasks_are_dealt_over_the_nodes_and_share_their_cpus() {

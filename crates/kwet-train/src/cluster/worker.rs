@@ -76,6 +76,7 @@ impl Worker {
         processor: &mut Option<Processor>,
         stop: &AtomicBool,
         tell: &mut impl FnMut(&Shard),
+        note: &mut impl FnMut(&str),
     ) -> Result<(), TrainError> {
         let (terms, player) = (&order.terms, order.player()?);
         let learned = player.learned::<G>().map_err(TrainError::Refused)?;
@@ -88,12 +89,14 @@ impl Worker {
         }
         if processor.is_none() && is_batched(player.shape(), &terms.selfplay) {
             let opened = processor.insert(self.device.open()?);
+            opened.fallback_note().iter().for_each(|text| note(text));
             hardware::check(game, opened, player.shape(), [lane::<G>(&terms.selfplay), 1], stop)?;
         }
         let selfplay = SelfPlay::new(game, terms.selfplay, terms.search, terms.seed);
         let request = Request { player: &player, round: terms.round, games: order.games_of(self.task) };
+        let processor = processor.clone().unwrap_or_default();
         let played =
-            Local::new(selfplay, &processor.clone().unwrap_or_default(), false).play(request, stop, || {});
+            processor.guard(|| Local::new(selfplay, &processor, false).play(request, stop, || {}))?;
         if let Some((shard, _)) = played {
             order.deliver(self.task, &shard)?;
             tell(&shard);
@@ -103,6 +106,7 @@ impl Worker {
 }
 
 /// Plays the worker's share of each order on the current rayon pool, and tells of each shard that it delivers.
+/// `note` gets anything else that the user should know.
 ///
 /// # Errors
 /// If an order cannot be read or played, or its shard cannot be written.
@@ -111,6 +115,7 @@ pub fn work<G: Game>(
     worker: &Worker,
     stop: &AtomicBool,
     mut tell: impl FnMut(&Shard),
+    mut note: impl FnMut(&str),
 ) -> Result<(), TrainError> {
     let (mut idle_since, mut processor) = (Instant::now(), None);
     let patience = worker.round.map_or(worker.idle, |_| LOOKING_TIME);
@@ -118,7 +123,7 @@ pub fn work<G: Game>(
         let order = worker.order()?;
         if let Some(order) = order.as_ref().filter(|order| !order.shard_of(worker.task).exists()) {
             // If the order has gone meanwhile, another copy of this task has done the work.
-            let filled = worker.fill(game, order, &mut processor, stop, &mut tell);
+            let filled = worker.fill(game, order, &mut processor, stop, &mut tell, &mut note);
             filled.or_else(|error| if order.is_open() { Err(error) } else { Ok(()) })?;
             idle_since = Instant::now();
         }

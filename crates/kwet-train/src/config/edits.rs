@@ -1,15 +1,16 @@
 //! The changes that a user asks for, from a TOML file or from `--set`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use kwet_game::{nearest, same_name};
+use kwet_game::{nearest, same_name, suggestion};
 use kwet_store::Fault;
 use toml::de::DeTable;
 use toml::{Table, Value};
 
+use super::Init;
 use super::keys::{KEYS, Takes};
 use crate::TrainError;
 
@@ -17,7 +18,39 @@ const MAX_BYTES: u64 = 1 << 20;
 
 /// Checked values for some config keys. Keys left out keep the run's values, or the game's defaults.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Edits(pub(super) BTreeMap<&'static str, Value>);
+pub struct Edits {
+    pub(super) values: BTreeMap<&'static str, Value>,
+    /// The keys from a file that spells out most of the recipe, and so has values that nobody chose.
+    pub(super) listed: BTreeSet<&'static str>,
+    /// The run whose recipe they began as.
+    pub(crate) run: Option<PathBuf>,
+}
+
+/// The text of a config file.
+pub(super) fn read_text(path: &Path) -> Result<String, Fault> {
+    let (mut bytes, mut text) = (Vec::new(), String::new());
+    File::open(path)
+        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(Fault::Unreadable)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(Fault::Refused("it is over the config limit of 1 MB".into()));
+    }
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(&bytes[..]);
+    decoder
+        .read_to_string(&mut text)
+        .map_err(|_| Fault::Refused("it is not text in UTF-8 or UTF-16".into()))?;
+    if text.contains('\0') {
+        return Err(Fault::Damaged("it has zero bytes in place of text".into()));
+    }
+    Ok(text)
+}
+
+/// The start of a message that may quote the user.
+fn shortened(message: &str) -> String {
+    const MOST: usize = 120;
+    let end = if message.chars().nth(MOST).is_some() { "..." } else { "" };
+    message.chars().take(MOST).chain(end.chars()).collect()
+}
 
 impl Edits {
     /// Reads a TOML file.
@@ -25,26 +58,33 @@ impl Edits {
     /// # Errors
     /// Names the file, the line, the key and what it takes or the nearest valid name.
     pub fn from_file(path: &Path) -> Result<Edits, TrainError> {
-        let refuse = |problem: String| TrainError::Refused(format!("{}: {problem}", path.display()));
-        let (mut bytes, mut text) = (Vec::new(), String::new());
-        File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| Fault::Unreadable(error).at(path))?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(refuse("it is over the config limit of 1 MB".into()));
-        }
-        let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(&bytes[..]);
-        decoder.read_to_string(&mut text).map_err(|_| refuse("it is not text in UTF-8 or UTF-16".into()))?;
-        Edits::from_toml(&text).map_err(refuse)
+        let read = read_text(path).and_then(|text| Edits::from_toml(&text).map_err(Fault::Refused));
+        Ok(read.map_err(|fault| fault.at(path))?)
     }
 
     pub(crate) fn from_toml(text: &str) -> Result<Edits, String> {
-        let places = DeTable::parse(text).map_err(|error| error.to_string())?;
-        let values: Table = text.parse().map_err(|error: toml::de::Error| error.to_string())?;
+        let at = |offset: usize, problem: &str| {
+            format!("line {}: {problem}", 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count())
+        };
+        let malformed = |error: toml::de::Error| {
+            let offset = error.span().map_or(0, |span| span.start.min(text.len()));
+            let line = text[text.as_bytes()[..offset]
+                .iter()
+                .rposition(|&byte| byte == b'\n')
+                .map_or(0, |end| end + 1)..]
+                .lines()
+                .next();
+            at(
+                offset,
+                &format!("{}, in {:?}", shortened(error.message()), shortened(line.unwrap_or_default())),
+            )
+        };
+        let (places, values) = (DeTable::parse(text).map_err(malformed)?, text.parse().map_err(malformed)?);
         let mut edits = Edits::default();
-        edits.read_table("", places.get_ref(), &values).map_err(|(offset, problem)| {
-            format!("line {}: {problem}", 1 + text[..offset].matches('\n').count())
-        })?;
+        edits.read_table("", places.get_ref(), &values).map_err(|(offset, problem)| at(offset, &problem))?;
+        if 2 * edits.values.len() > KEYS.len() {
+            edits.listed.extend(edits.values.keys());
+        }
         Ok(edits)
     }
 
@@ -86,26 +126,37 @@ impl Edits {
     }
 
     fn insert(&mut self, name: &str, value: impl FnOnce(Takes) -> Value) -> Result<(), String> {
-        let key = KEYS.iter().find(|key| same_name(key.name, name)).ok_or_else(|| {
-            // A right name in the wrong section is likelier than a typing slip.
-            let last = |name: &str| name.rsplit('.').next().unwrap_or_default().to_owned();
-            let names = || KEYS.iter().map(|key| key.name);
-            let meant =
-                names().find(|known| same_name(&last(known), &last(name))).or_else(|| nearest(name, names()));
-            format!("there is no config key {name:?}; did you mean {}?", meant.unwrap_or_default())
-        })?;
+        let key = KEYS.iter().find(|key| same_name(key.name, name));
+        let key = key
+            .ok_or_else(|| format!("there is no config key {:?}; {}", shortened(name), suggest_key(name)))?;
         let value = value(key.takes);
-        let checked = key.takes.check(&value);
-        self.0.insert(
-            key.name,
-            checked.ok_or_else(|| format!("{} cannot be {value}; it takes {}", key.name, key.takes))?,
-        );
+        let refusal =
+            || format!("{} cannot be {}; it takes {}", key.name, shortened(&value.to_string()), key.takes);
+        self.values.insert(key.name, key.takes.check(&value).ok_or_else(refusal)?);
+        self.listed.remove(key.name);
         Ok(())
+    }
+
+    /// These, with `later` ones in the place of any for the same keys.
+    pub(crate) fn then(mut self, later: &Edits) -> Edits {
+        self.listed.retain(|name| !later.values.contains_key(name));
+        self.listed.extend(&later.listed);
+        self.values.extend(later.values.clone());
+        Edits { run: later.run.clone().or(self.run), ..self }
+    }
+
+    /// Whether they give every value that `others` do.
+    pub(crate) fn include(&self, others: &Edits) -> bool {
+        others.values.iter().all(|(name, value)| self.values.get(name) == Some(value))
+    }
+
+    pub(crate) fn is_listing(&self) -> bool {
+        !self.listed.is_empty()
     }
 
     /// The `rules` key.
     pub fn rules(&self) -> Option<&str> {
-        self.0.get("rules").and_then(Value::as_str)
+        self.text("rules")
     }
 
     /// The `threads` key. Training runs on the caller's rayon pool, so the caller applies it.
@@ -113,12 +164,43 @@ impl Edits {
         self.whole("threads").map(|threads| threads as usize)
     }
 
+    /// The `generations` key.
+    pub fn generations(&self) -> Option<u64> {
+        self.whole("generations")
+    }
+
+    /// `None` if they do not say what a run starts from.
+    pub(crate) fn init(&self) -> Option<Init> {
+        let [model, checksum] = ["init.model", "init.checksum"].map(|key| self.text(key).map(String::from));
+        (model.is_some() || checksum.is_some())
+            .then(|| Init { model: model.unwrap_or_default(), checksum: checksum.unwrap_or_default() })
+    }
+
     pub(crate) fn minutes(&self) -> Option<f64> {
-        self.0.get("minutes").and_then(Value::as_float)
+        self.values.get("minutes").and_then(Value::as_float)
     }
 
     pub(crate) fn whole(&self, key: &str) -> Option<u64> {
-        self.0.get(key).and_then(Value::as_integer).map(|whole| whole as u64)
+        self.values.get(key).and_then(Value::as_integer).map(|whole| whole as u64)
+    }
+
+    fn text(&self, key: &str) -> Option<&str> {
+        self.values.get(key).and_then(Value::as_str)
+    }
+}
+
+/// Keys are compared by their last parts first, since a section's name would make all of its keys seem near.
+fn suggest_key(name: &str) -> String {
+    fn last(name: &str) -> &str {
+        name.rsplit('.').next().unwrap_or(name)
+    }
+    let names = || KEYS.iter().map(|key| key.name);
+    let exact = names().map(last).find(|known| same_name(known, last(name)));
+    let meant = exact.or_else(|| nearest(last(name), names().map(last)));
+    match names().find(|known| Some(last(known)) == meant) {
+        Some(meant) => format!("did you mean {meant}?"),
+        None if name.contains('.') => suggestion("", names()),
+        None => suggestion(name, names()),
     }
 }
 
@@ -146,6 +228,14 @@ mod tests {
         ] {
             assert_eq!(Edits::from_toml(text).unwrap_err(), message);
         }
+        for name in ["lr", "optimiser.lr"] {
+            let refusal = Edits::default().set(&format!("{name}=0.01")).unwrap_err().to_string();
+            assert!(
+                !refusal.contains("did you mean") && refusal.contains(", optimiser.learning_rate,"),
+                "{refusal}"
+            );
+        }
+        assert!(Edits::from_toml(&"x".repeat(9000)).unwrap_err().len() < 300);
         assert!(Edits::from_toml("seed = 1\nseed = ").unwrap_err().contains("line 2"));
     }
 

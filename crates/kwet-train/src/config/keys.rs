@@ -36,6 +36,9 @@ pub(super) const KEYS: &[Key] = &[
     key("generations", Whole(0, 1 << 40), "The total of generations to reach"),
     key("threads", Whole(1, 4096), "Threads to use"),
 
+    key("init.model", Text, "The model, run or builtin that a new run starts from, as with --init; empty to start from nothing. A run keeps it"),
+    key("init.checksum", Text, "That model's checksum. If it is given, no other model will do"),
+
     key("network.blocks", Whole(0, Shape::MAX_BLOCKS as i64), "Residual blocks, for a GPU; 0 is the sparse network, for a CPU. A run keeps them"),
     key("network.width", Width, "Hidden units, or a residual network's channels. A run keeps its width, but a new run can widen the sparse model that it starts from"),
     key("network.material_prior", Real(0.0, 2.0), "What a pawn adds to the logit of a win before any learning; 0 starts without knowledge"),

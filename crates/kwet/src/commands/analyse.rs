@@ -54,15 +54,24 @@ pub struct Args {
 }
 
 /// Reviews a game under one set of rules, calling back for each position. `None` if it was stopped.
-type Judge = Box<dyn Fn(&Record, &AtomicBool, &(dyn Fn() + Sync)) -> Outcome<Option<Review>>>;
+type Reviewing = Box<dyn Fn(&Record, &AtomicBool, &(dyn Fn() + Sync)) -> Outcome<Option<Review>>>;
 
-fn judge<G: Game>(game: G, player: &PlayerSpec) -> Result<(Judge, Vec<String>), PlayerError> {
+/// The player, loaded for one set of rules.
+struct Judge {
+    rules: Rules,
+    name: String,
+    warnings: Vec<String>,
+    review: Reviewing,
+}
+
+fn judge<G: Game>(game: G, player: &PlayerSpec) -> Result<Judge, PlayerError> {
     let reviewer = Reviewer::new(&game, player)?;
-    let warnings = reviewer.warnings().to_vec();
-    let judge: Judge = Box::new(move |record, stop, on_position| {
+    let (name, warnings) = (reviewer.public_name().to_owned(), reviewer.warnings().to_vec());
+    let rules = game.rules().clone();
+    let review: Reviewing = Box::new(move |record, stop, on_position| {
         Ok(reviewer.review(game.parse_fen(&record.start_fen)?, &record.moves, stop, on_position)?)
     });
-    Ok((judge, warnings))
+    Ok(Judge { rules, name, warnings, review })
 }
 
 pub fn run(args: &Args, output: Output) -> Outcome {
@@ -73,7 +82,7 @@ pub fn run(args: &Args, output: Output) -> Outcome {
         if let Some(rules) = &args.rules {
             reader = reader.with_rules(with_game!(parse_rules(rules)?, |game| game.rules().clone()));
         }
-        let (files, stop) = (Files::plan(args)?, interrupt::flag()?);
+        let (files, stop) = (Files::plan(args, &player)?, interrupt::flag()?);
         let mut run = Run { args, output, player, judge: None, files, games: 0, refused: 0, is_heard: true };
         let result = run.read(reader, &stop);
         // Whatever ended the reading, what has been written is closed properly.
@@ -94,8 +103,8 @@ struct Run<'a> {
     args: &'a Args,
     output: Output,
     player: PlayerSpec,
-    /// For the rules of the last game, with its warnings.
-    judge: Option<(Rules, Judge, Vec<String>)>,
+    /// For the rules of the last game.
+    judge: Option<Judge>,
     files: Files,
     games: u64,
     refused: u64,
@@ -123,11 +132,11 @@ impl Run<'_> {
     }
 
     fn analyse(&mut self, record: Record, stop: &AtomicBool) -> Outcome {
-        if self.judge.as_ref().is_none_or(|(rules, ..)| *rules != record.rules) {
+        if self.judge.as_ref().is_none_or(|judge| judge.rules != record.rules) {
             match with_game!(record.rules.clone(), |game| judge(game, &self.player)) {
-                Ok((judge, warnings)) => {
-                    warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
-                    self.judge = Some((record.rules.clone(), judge, warnings));
+                Ok(judge) => {
+                    judge.warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
+                    self.judge = Some(judge);
                 }
                 // The file may also hold games of the model's own kind.
                 Err(error @ PlayerError::Unsuitable { .. }) if self.player.path().is_some() => {
@@ -137,10 +146,10 @@ impl Run<'_> {
                 Err(error) => return Err(error.into()),
             }
         }
-        let (_, judge, warnings) = self.judge.as_ref().expect("the judge has just been loaded");
+        let judge = self.judge.as_ref().expect("the judge has just been loaded");
 
         let (progress, positions) = (Mutex::new((Progress::new("positions"), 0)), record.moves.len() + 1);
-        let review = judge(&record, stop, &|| {
+        let review = (judge.review)(&record, stop, &|| {
             let (progress, done) = &mut *progress.lock().expect("showing progress does not panic");
             *done += 1;
             progress.update(*done, *done as f64 / positions as f64);
@@ -148,7 +157,7 @@ impl Run<'_> {
         drop(progress);
         let Some(review) = review else { return Ok(()) };
 
-        let report = Report::new(self.games + 1, record, review, &self.player, warnings)?;
+        let report = Report::new(self.games + 1, record, review, &judge.name, &judge.warnings)?;
         self.files.add(&report)?;
         self.games += 1;
         self.print(&match (self.output.json, self.games) {

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::failure::{Failure, Outcome};
 use crate::games::{parse_rules, with_game};
 use crate::interrupt;
-use crate::output::{Output, count};
+use crate::output::{Output, count, note};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,10 +50,11 @@ fn measure<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
     args.set.iter().try_for_each(|assignment| edits.set(assignment))?;
     args.play.edit(&mut edits)?;
     let bench = kwet_train::bench(game, model.as_ref(), &edits, args.device, time, &stop)?;
+    bench.fallback_note.iter().for_each(note);
     interrupt::outcome(&stop)?;
 
     let (activity, threads) = (&bench.activity, rayon::current_num_threads());
-    let gpu = bench.gpu.as_ref().map_or(String::new(), |check| super::train::gpu_line(check) + "\n");
+    let gpu = bench.gpu.as_ref().map_or(String::new(), |check| super::train::words::gpu_line(check) + "\n");
     let blocks = if bench.blocks > 0 { format!("{} blocks, ", bench.blocks) } else { String::new() };
     let evaluations =
         bench.evaluations_per_second.map(|rate| format!("{:>18} evaluations a second\n", count(rate)));

@@ -42,5 +42,7 @@ pub fn read<G: Game>(
     if good == 0 {
         return Err(Failure::bad_input(format!("{shown} has no opening that can be played")));
     }
-    Ok((bad > 0).then(|| format!("{bad} of the {} openings in {shown} could not be read", good + bad)))
+    // The warning may go into a report, so it shows no folder.
+    let name = path.file_name().unwrap_or_default().display();
+    Ok((bad > 0).then(|| format!("{bad} of the {} openings in {name} could not be read", good + bad)))
 }

@@ -7,13 +7,14 @@ use std::sync::atomic::AtomicBool;
 
 use kwet_arena::{Entrant, PlayerSpec, Setup};
 use kwet_game::{Game, Rules};
-use kwet_study::{Comparison, Variant, seconds_per_game, variant_letter};
+use kwet_study::{Comparison, Variant, counted, seconds_per_game, variant_letter};
 use serde_json::{Value, json};
 
 use self::training::Training;
 use super::study::{Flags, announce, arranging, enter, precision};
 use crate::failure::{Failure, Outcome};
 use crate::games::{parse_rules, with_game};
+use crate::inputs::Inputs;
 use crate::interrupt;
 use crate::output::{Output, note};
 
@@ -107,32 +108,36 @@ fn compare<G: Game>(first: G, others: &[Rules], args: &Args, output: Output) -> 
         "nodes": args.nodes,
         "setup": args.setup.map(|setup| setup.to_string()),
     });
+    let mut inputs = Inputs::default();
+    args.init.iter().for_each(|model| inputs.add_model(model));
+    args.player.iter().flat_map(|text| text.parse()).for_each(|player| inputs.add_player(&player));
     let open = |settings, timed: Option<&Entrant<G>>| {
-        let folder = args.flags.open(&format!("compare-{}", G::RULEBOOK.game), settings)?;
+        let folder = args.flags.open(&format!("compare-{}", G::RULEBOOK.game), settings, &inputs)?;
+        let design = design.clone().grown_to(&folder);
         let mean_nodes =
             args.nodes.iter().map(|&nodes| f64::from(nodes)).sum::<f64>() / args.nodes.len() as f64;
         let seconds = |player: &Entrant<G>| {
             let nodes = f64::from(player.limits().nodes.unwrap_or(1));
             seconds_per_game(&games[0], player, &stop).map(|seconds| seconds * mean_nodes / nodes)
         };
-        let what =
-            format!("{} games for each variant and budget ({})", args.games, precision(args.games.into()));
+        let each = design.games_each();
+        let what = format!("{} for each variant and budget ({})", counted(each, "game"), precision(each));
         announce(&folder, &what, design.total_games(), timed.map_or(Ok(0.0), seconds)?);
-        Ok::<_, Failure>(folder)
+        Ok::<_, Failure>((folder, design))
     };
 
-    let (folder, variants, origin, warnings);
+    let (folder, design, variants, origin, warnings);
     if given == 0 {
         let training = Training::new(args, &games)?;
         settings["training"] = training.settings();
         let stand_in = training.stand_in(&games[0])?.map(|player| arranging(player, &games[0], args.setup));
-        folder = open(settings, stand_in.transpose()?.as_ref())?;
+        (folder, design) = open(settings, stand_in.transpose()?.as_ref())?;
         note(format!("Before the games: {}.", training.cost()));
         (variants, warnings) = training.run(&games, &folder, &stop)?;
         origin = training.origin();
     } else {
         (variants, settings["players"]) = given_players(args, &games, seeds, &stop)?;
-        folder = open(settings, Some(&variants[0].contenders[0].player))?;
+        (folder, design) = open(settings, Some(&variants[0].contenders[0].player))?;
         (origin, warnings) = ("The players were given, and not trained for this study.".into(), Vec::new());
     }
     args.flags.run(&folder, &stop, warnings, output, |session| design.run(&variants, &origin, session))

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use kwet_arena::{
-    Clock, Entrant, MatchResult, MatchSettings, Offence, Opening, PlayedGame, PlayerError, PlayerSpec,
+    Clock, Effort, Entrant, MatchResult, MatchSettings, Offence, Opening, PlayedGame, PlayerError, PlayerSpec,
 };
 use kwet_game::{Game, Player, seeded_rng};
 use kwet_record::Record;
@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
-use crate::output::note;
+use crate::output::{count, note};
 use crate::progress::Progress;
 use crate::target::{Target, Targets};
 
@@ -34,7 +34,7 @@ pub struct Flags {
     #[arg(long, value_name = "N", requires = "book")]
     book_plies: Option<usize>,
 
-    /// Random plies that begin each pair, in a game without a set-up [default: 8]
+    /// Random plies that begin each pair, after any set-up [default: 8, or 0 in a game with a set-up]
     #[arg(long, value_name = "N", conflicts_with = "book", value_parser = clap::value_parser!(u32).range(..=100))]
     opening_plies: Option<u32>,
 
@@ -42,7 +42,7 @@ pub struct Flags {
     #[arg(long, value_name = "S+S")]
     clock: Option<Clock>,
 
-    /// Milliseconds by which a player may overstep its clock [default: 100]
+    /// Milliseconds by which a player may overstep its clock, or an outside engine twice its ms [default: 100]
     #[arg(long, value_name = "MS")]
     margin: Option<u32>,
 
@@ -82,6 +82,8 @@ pub struct Contest<'a, G> {
 impl<'a, G: Game> Contest<'a, G> {
     /// Ctrl-C is caught from here on, so that no engine is left running.
     pub fn new(game: &'a G, flags: &'a Flags) -> Outcome<Self> {
+        let mut targets = Targets::new(flags.force);
+        flags.book.iter().for_each(|book| targets.inputs.add(book));
         Ok(Contest {
             game,
             flags,
@@ -91,7 +93,7 @@ impl<'a, G: Game> Contest<'a, G> {
             played: 0,
             planned: 0,
             forfeits: 0,
-            targets: Targets::new(flags.force, flags.book.as_deref()),
+            targets,
             records: None,
             failure: None,
         })
@@ -107,6 +109,7 @@ impl<'a, G: Game> Contest<'a, G> {
 
     pub fn enter(&mut self, spec: PlayerSpec) -> Outcome<Entrant<G>> {
         let spec = self.flags.clock.into_iter().fold(spec, PlayerSpec::or_clock);
+        self.targets.inputs.add_player(&spec);
         let entrant = match Entrant::unless_stopped(&spec, self.game, &self.stop) {
             Err(PlayerError::Interrupted) => return Err(Failure::Interrupted),
             entrant => entrant?,
@@ -123,7 +126,7 @@ impl<'a, G: Game> Contest<'a, G> {
     pub fn prepare(&mut self, games: u32, matches: u64) -> Outcome<MatchSettings> {
         let flags = self.flags;
         let mut settings = MatchSettings::new(games, flags.play.seed());
-        settings.opening_plies = flags.opening_plies.unwrap_or(settings.opening_plies);
+        settings.opening_plies = flags.opening_plies;
         settings.max_plies = flags.max_plies.unwrap_or(settings.max_plies);
         settings.margin = flags.margin.map_or(settings.margin, |ms| Duration::from_millis(ms.into()));
         self.planned = u64::from(games).next_multiple_of(2).saturating_mul(matches);
@@ -155,8 +158,14 @@ impl<'a, G: Game> Contest<'a, G> {
         Ok(sample)
     }
 
-    /// Shows and saves a game between two players, the first-named first.
-    pub fn on_game(&mut self, played: &PlayedGame, names: [&str; 2], settings: &MatchSettings) {
+    /// Shows and saves a game between two players, the first-named first. The file gets their `public` names.
+    pub fn on_game(
+        &mut self,
+        played: &PlayedGame,
+        names: [&str; 2],
+        public: [&str; 2],
+        settings: &MatchSettings,
+    ) {
         self.played += 1;
         if let Some(forfeit) = &played.forfeit {
             self.forfeits += 1;
@@ -166,7 +175,7 @@ impl<'a, G: Game> Contest<'a, G> {
             }
         }
         if let Some(mut records) = self.records.take() {
-            let text = self.record(played, names, settings).to_text(&[]).map_err(io::Error::other);
+            let text = self.record(played, public, settings).to_text(&[]).map_err(io::Error::other);
             match records.write(|file| file.write_all(text?.as_bytes())) {
                 Ok(()) => self.records = Some(records),
                 Err(failure) => {
@@ -201,10 +210,8 @@ impl<'a, G: Game> Contest<'a, G> {
             Some(_) => "abandoned",
         };
         record.set_tag("Termination", termination);
-        record.set_tag(
-            "Ending",
-            played.forfeit.as_ref().map_or(played.ending.reason.into(), ToString::to_string),
-        );
+        let detail = played.forfeit.as_ref().map_or(String::new(), |forfeit| format!(": {}", forfeit.detail));
+        record.set_tag("Ending", format!("{}{detail}", played.ending.reason));
         record
     }
 
@@ -219,11 +226,18 @@ impl<'a, G: Game> Contest<'a, G> {
         if result.is_abandoned {
             self.warn(format!("{a} v {b} was given up, because ten pairs running had a forfeit"));
         }
-        if result.repeated_pairs > 0 {
-            let repeated = result.repeated_pairs;
-            self.warn(format!(
-                "{a} v {b} repeated an earlier pair in {repeated} of {pairs}; each counts only once"
-            ));
+        if result.estimate().is_none() && !self.stop.load(Ordering::Relaxed) {
+            self.failure = Some(Failure::Other(format!("{a} v {b} has no score, because of the forfeits")));
+        }
+    }
+
+    /// Warns of an outside engine that searched far more than it was asked to. Only time can be enforced.
+    pub fn check_effort(&mut self, entrant: &Entrant<G>, effort: Effort) {
+        if let Some((limit, nodes)) = entrant.limits().nodes.zip(effort.nodes_per_turn())
+            && entrant.is_outside()
+            && nodes > 2.0 * f64::from(limit)
+        {
+            self.warn(format!("{} searched {} nodes a move, and not {limit}", entrant.name(), count(nodes)));
         }
     }
 
@@ -241,6 +255,15 @@ impl<'a, G: Game> Contest<'a, G> {
     }
 }
 
+/// What a player really searched, such as `400 nodes in 1.2 ms`.
+pub fn searched(effort: Effort) -> String {
+    match effort.nodes_per_turn().zip(effort.ms_per_turn()) {
+        Some((nodes, ms)) if nodes > 0.0 => format!("{} nodes in {ms:.1} ms", count(nodes)),
+        Some((_, ms)) => format!("no nodes counted in {ms:.1} ms"),
+        None => "no move".into(),
+    }
+}
+
 /// The JSON of one match.
 pub fn figures(names: [&str; 2], result: &MatchResult) -> Value {
     let mut data = json!({
@@ -252,12 +275,14 @@ pub fn figures(names: [&str; 2], result: &MatchResult) -> Value {
         "forfeits": result.forfeits,
         "forfeits_by": result.forfeits_by,
         "distinct_games": result.distinct_games,
-        "pairs": result.pairs,
-        "repeated_pairs": result.repeated_pairs,
+        "pairs": result.pairs.counts(),
+        "repeated_pairs": result.pairs.repeats(),
         "endings": result.endings,
         "plies": result.plies,
-        "nodes": result.nodes,
-        "seconds": result.thinking.map(|time| time.as_secs_f64()),
+        "nodes": result.effort.map(|effort| effort.nodes),
+        "seconds": result.effort.map(|effort| effort.time.as_secs_f64()),
+        "nodes_per_move": result.effort.map(Effort::nodes_per_turn),
+        "ms_per_move": result.effort.map(Effort::ms_per_turn),
     });
     // Without an estimate the keys stay, and are null.
     let estimate = json!(result.estimate());

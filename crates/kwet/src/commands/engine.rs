@@ -1,12 +1,12 @@
 //! `kwet engine`
 
 use std::io::{self, ErrorKind};
+use std::path::Path;
 
 use kwet_arena::PlayerSpec;
 use kwet_engine::{Engine, Startup, serve};
 use kwet_game::Rules;
 use kwet_model::Model;
-use kwet_train::RunFiles;
 
 use crate::failure::{Failure, Outcome};
 use crate::games::{RULEBOOKS, parse_rules, with_game};
@@ -59,8 +59,8 @@ pub(super) fn first_rules(named: Option<String>, player: &PlayerSpec) -> Outcome
 
 /// A model that cannot be read is reported when it is loaded to play.
 fn learned_rules(player: &PlayerSpec) -> Option<String> {
-    let path = player.path()?;
-    let model = Model::load(&RunFiles::of(path).map_or(path.to_owned(), |run| run.latest)).ok()?;
+    // With a folder in front, no path is taken for `builtin`.
+    let model = Model::load(&kwet_arena::model_file(&Path::new(".").join(player.path()?))?).ok()?;
     Some(model.rules().to_owned())
 }
 

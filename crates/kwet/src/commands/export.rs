@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use kwet_export::{Options, export};
-use kwet_model::Model;
-use kwet_train::RunFiles;
+use kwet_export::{FILES, Options, export};
 use serde_json::json;
 
 use super::load_model;
 use crate::failure::{Failure, Outcome};
 use crate::games::{parse_rules, with_game};
+use crate::inputs::Inputs;
 use crate::output::{Output, note};
 
 #[derive(clap::Args)]
@@ -21,9 +20,13 @@ pub struct Args {
     #[arg(long)]
     rules: Option<String>,
 
-    /// A new or empty folder, or an earlier export to replace
+    /// A new or empty folder, or an earlier export of the same model
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+
+    /// Replace the export of another model, and files that were edited
+    #[arg(long)]
+    force: bool,
 
     /// The number of positions in examples.json [default: 16]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(10..=10_000))]
@@ -39,18 +42,23 @@ pub fn run(args: &Args, output: Output) -> Outcome {
     if path.to_str().is_some_and(|name| matches!(name, "random" | "minimax") || name.starts_with("uci:")) {
         return Err(Failure::bad_input(format!("{} has no network to export", path.display())));
     }
-    let (model, rules) = if named.is_some() || path.as_os_str() == "builtin" {
-        let rules = parse_rules(named.unwrap_or("sittuyin"))?;
-        (load_model(path, &rules)?, rules)
-    } else {
-        let model = Model::load(&RunFiles::of(path).map_or(path.clone(), |run| run.latest))?;
-        let rules = parse_rules(model.rules())?;
-        (model, rules)
+    let mut inputs = Inputs::default();
+    inputs.add_model(path);
+    inputs.check_folder(&args.out, |name| {
+        FILES
+            .iter()
+            .any(|file| name.to_string_lossy().trim_end_matches(kwet_store::UNFINISHED_SUFFIX) == *file)
+    })?;
+    let rules = match kwet_arena::model_file(path).filter(|_| named.is_none()) {
+        Some(file) => parse_rules(kwet_model::Model::load(&file)?.rules())?,
+        None => parse_rules(named.unwrap_or("sittuyin"))?,
     };
+    let model = load_model(path, &rules)?;
     let mut options = Options::default();
     options.examples = args.examples.map_or(options.examples, usize::from);
     options.seed = args.seed.unwrap_or(options.seed);
-    let files = with_game!(rules.clone(), |game| export(&game, &model, &options, &args.out)?);
+    options.force = args.force;
+    with_game!(rules.clone(), |game| export(&game, &model, &options, &args.out)?);
 
     let learned = parse_rules(model.rules())?;
     let differs = !learned.differences(&rules).is_empty();
@@ -58,7 +66,7 @@ pub fn run(args: &Args, output: Output) -> Outcome {
     warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
     let out = args.out.to_string_lossy();
     output.result(
-        &json!({ "out": out, "rules": rules.resolved(), "files": files, "warnings": warnings }),
-        format!("Exported a model for {rules} to {out}: {}", files.join(", ")),
+        &json!({ "out": out, "rules": rules.resolved(), "files": FILES, "warnings": warnings }),
+        format!("Exported a model for {rules} to {out}: {}", FILES.join(", ")),
     )
 }

@@ -56,10 +56,10 @@ fn describe_run(run: &RunFiles) -> Outcome<(Value, Vec<String>)> {
     for path in run.checkpoints.iter().chain([&run.latest]) {
         merge(&mut description, verify(path)?.unwrap_or_default());
     }
-    match Edits::from_file(&run.config) {
-        Ok(config) if description["rules"].is_null() => description["rules"] = config.rules().into(),
-        Ok(_) => {}
-        Err(error) => faults.push(error.to_string()),
+    let generations = description["generations"].as_u64().unwrap_or(0);
+    faults.extend(run.faults_of_text_files(generations).iter().map(ToString::to_string));
+    if let (true, Ok(config)) = (description["rules"].is_null(), Edits::of_run(&run.folder)) {
+        description["rules"] = config.rules().into();
     }
     let counts = [&run.models, &run.shards, &run.checkpoints].map(Vec::len);
     merge(
@@ -86,11 +86,12 @@ fn describe_file(path: &Path) -> Outcome<Value> {
             let mut description = trained(model.rules(), model.experience());
             merge(
                 &mut description,
-                json!({ "game": model.game(), "layout": model.shape().layout.name, "blocks": model.shape().blocks, "width": model.shape().width }),
+                json!({ "game": model.game(), "checksum": model.checksum(), "layout": model.shape().layout.name, "blocks": model.shape().blocks, "width": model.shape().width }),
             );
             verify_model(&model).map(|()| description)
         }
         Kind::Shard => describe_shard(&Shard::load(path)?),
+        Kind::Recipe => Ok(kwet_store::load::<String>(Kind::Recipe, path).map(|_| json!({}))?),
         _ => Ok(kwet_train::verify_checkpoint(path).map(|(rules, experience)| trained(&rules, experience))?),
     };
     let mut description = verified.map_err(|failure| match failure {

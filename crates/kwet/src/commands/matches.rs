@@ -5,10 +5,10 @@ use kwet_game::Game;
 use kwet_stats::{Sprt, Verdict};
 use serde_json::json;
 
-use super::contest::{Contest, Flags, figures};
+use super::contest::{Contest, Flags, figures, searched};
 use crate::failure::{Failure, Outcome};
 use crate::games::{parse_rules, with_game};
-use crate::output::{Output, count, elo, elo_interval};
+use crate::output::{Output, elo, elo_interval};
 
 pub const PLAYERS_HELP: &str = "A player is NAME[,KEY=VALUE]...
   NAME  random, minimax, builtin, a .kwet model, a run folder, or uci:COMMAND
@@ -69,9 +69,15 @@ fn play<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
         contest.prepare(args.games.unwrap_or(if sprt.is_some() { SPRT_GAMES } else { GAMES }), 1)?;
     settings.sprt = sprt;
     let (names, stop) = ([a.name(), b.name()], contest.stop.clone());
-    let result =
-        play_match(game, [&a, &b], &settings, &stop, |played| contest.on_game(played, names, &settings))?;
+    let public = [a.public_name(), b.public_name()];
+    let result = play_match(game, [&a, &b], &settings, &stop, |played| {
+        contest.on_game(played, names, public, &settings)
+    })?;
     contest.review(names, &result);
+    [&a, &b]
+        .into_iter()
+        .zip(result.effort)
+        .for_each(|(entrant, effort)| contest.check_effort(entrant, effort));
 
     let (mut data, mut rows) = (figures(names, &result), rows(names, &result));
     data["rules"] = game.rules().resolved().into();
@@ -79,17 +85,22 @@ fn play<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
     data["warnings"] = json!(contest.warnings);
     data["sprt"] = json!(null);
     if let Some((sprt, [elo0, elo1])) = sprt.zip(args.sprt) {
-        let llr = (!result.is_spoiled()).then(|| sprt.llr(&result.pairs));
+        let [llr, strict] = [result.pairs, result.pairs_with_forfeits()]
+            .map(|pairs| (!result.is_spoiled()).then(|| sprt.llr(&pairs)));
         let scale = if args.normalised { "normalised" } else { "logistic" };
-        data["sprt"] =
-            json!({ "elo0": elo0, "elo1": elo1, "scale": scale, "llr": llr, "verdict": result.verdict });
+        data["sprt"] = json!({ "elo0": elo0, "elo1": elo1, "scale": scale, "llr": llr, "llr_with_forfeits": strict, "verdict": result.verdict });
         let verdict = match result.verdict {
             Some(Verdict::H1) => format!("H1, {elo1} {scale} Elo and not {elo0}"),
             Some(Verdict::H0) => format!("H0, {elo0} {scale} Elo and not {elo1}"),
+            None if result.is_contested => "no verdict, because it would hang on the forfeits".into(),
             None => format!("no verdict between {elo0} and {elo1} {scale} Elo"),
         };
-        let ratio =
-            llr.map_or(String::new(), |llr| format!("; LLR {llr:.2}, stopping at ±{:.2}", Sprt::THRESHOLD));
+        let strict = strict
+            .filter(|_| result.forfeits > 0)
+            .map_or(String::new(), |llr| format!(", or {llr:.2} with forfeits as losses"));
+        let ratio = llr.map_or(String::new(), |llr| {
+            format!("; LLR {llr:.2}{strict}, stopping at ±{:.2}", Sprt::THRESHOLD)
+        });
         rows.push(("Test", verdict + &ratio));
     }
     let heading = format!("{} v {} at {}, seed {}", names[0], names[1], game.rules(), settings.seed);
@@ -112,6 +123,10 @@ fn rows(names: [&str; 2], result: &MatchResult) -> Vec<(&'static str, String)> {
     if let Some(estimate) = result.estimate() {
         let (score, low, high) = (estimate.score, estimate.score_low, estimate.score_high);
         rows.push(("Score", format!("{score:.3} [{low:.3}, {high:.3}], a 95% interval")));
+        rows.push((
+            "Search",
+            format!("{} v {}, each move", searched(result.effort[0]), searched(result.effort[1])),
+        ));
         let normalised =
             match [estimate.normalised_elo, estimate.normalised_elo_low, estimate.normalised_elo_high] {
                 [Some(middle), Some(low), Some(high)] => {
@@ -132,14 +147,7 @@ fn rows(names: [&str; 2], result: &MatchResult) -> Vec<(&'static str, String)> {
             "Endings",
             Vec::from_iter(endings.iter().map(|(reason, games)| format!("{games} {reason}"))).join(", "),
         ));
-        let [a, b] = [0, 1].map(|seat| {
-            format!(
-                "{} nodes in {:.1} s",
-                count(result.nodes[seat] as f64),
-                result.thinking[seat].as_secs_f64()
-            )
-        });
-        rows.push(("Search", format!("{a} v {b}; {mean_plies} plies a game")));
+        rows.push(("Length", format!("{mean_plies} plies a game")));
     }
     rows
 }

@@ -26,7 +26,6 @@ use std::path::Path;
 
 use kwet_game::{Game, Rules};
 use kwet_model::Model;
-use kwet_train::RunFiles;
 
 use crate::failure::{Failure, Outcome};
 use crate::games::with_game;
@@ -143,12 +142,7 @@ fn in_pool<T: Send>(threads: Option<usize>, work: impl FnOnce() -> Outcome<T> + 
 
 /// `builtin`, a model's file or a run's folder, which must be able to play `rules`.
 fn load_model(path: &Path, rules: &Rules) -> Outcome<Model> {
-    if path.as_os_str() == "builtin" {
-        return kwet_builtin::model(rules)
-            .ok_or_else(|| Failure::bad_input(format!("no model of {rules} is built in")));
-    }
-    let path = RunFiles::of(path).map_or(path.to_owned(), |run| run.latest);
-    let model = Model::load(&path)?;
+    let model = kwet_arena::load_model(path, rules)?;
     check_model(&model, rules)?
         .map_err(|problem| Failure::bad_input(format!("{}: {problem}", path.display())))?;
     Ok(model)

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use kwet_arena::PlayerSpec;
 use kwet_game::{Game, Phase};
-use kwet_study::{MAX_LINES, Openings, seconds_per_game};
+use kwet_study::{MAX_LINES, Openings, counted, seconds_per_game};
 use serde_json::json;
 
 use super::matches::PLAYERS_HELP;
 use super::study::{Flags, announce, enter, precision};
 use crate::failure::{Failure, Outcome};
 use crate::games::{parse_rules, with_game};
+use crate::inputs::Inputs;
 use crate::interrupt;
 use crate::output::Output;
 
@@ -98,10 +99,20 @@ fn study<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
     };
     let starts = openings.starts();
     let games = args.games.unwrap_or((GAMES / starts).clamp(GAMES_EACH[0], GAMES_EACH[1]) as u32);
-    let total = openings.total_games(games)?;
+    openings.total_games(games)?;
 
-    let folder = args.flags.open(&format!("openings-{}", G::RULEBOOK.game), settings)?;
-    let what = format!("{starts} starts of {games} games each ({})", precision(games.into()));
+    let mut inputs = Inputs::default();
+    inputs.add_player(&spec);
+    args.book.iter().for_each(|book| inputs.add(book));
+    let folder = args.flags.open(&format!("openings-{}", G::RULEBOOK.game), settings, &inputs)?;
+    let games = openings.games_each(games, &folder);
+    let (total, each) = (openings.total_games(games)?, if starts > 1 { " each" } else { "" });
+    let what = format!(
+        "{} of {}{each} ({})",
+        counted(starts as u64, "start"),
+        counted(games.into(), "game"),
+        precision(games.into())
+    );
     announce(&folder, &what, total, seconds_per_game(game, &player, &stop)?);
     args.flags.run(&folder, &stop, Vec::from_iter(unread.clone()), output, |session| {
         openings.run(games, session)

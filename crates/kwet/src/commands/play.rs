@@ -21,9 +21,9 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 8064)]
     port: u16,
 
-    /// Search threads [default: all cores, up to 8]
-    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=256))]
-    threads: Option<u16>,
+    /// Search threads. They share a level's nodes among separate trees, so more than one makes it weaker
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: u16,
 
     /// Decides the opponent's set-ups, and where a level errs [default: a new one each time]
     #[arg(long)]
@@ -33,8 +33,7 @@ pub struct Args {
 pub fn run(args: &Args, output: Output) -> Outcome {
     let player: PlayerSpec = args.player.parse()?;
     let mut options = Options::new(first_rules(args.rules.clone(), &player)?, player);
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    options.threads = args.threads.map_or(cores.min(8), usize::from);
+    options.threads = args.threads.into();
     options.seed = args.seed.unwrap_or(options.seed);
 
     let server = Server::bind(args.port, options)?;

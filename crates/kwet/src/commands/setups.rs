@@ -4,15 +4,18 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::HumanDuration;
+use kwet_arena::PlayerSpec;
 use kwet_game::Game;
-use kwet_report::StudyFolder;
 use kwet_setups::{Budget, Question, SetupsError, Study};
 use kwet_sittuyin::Sittuyin;
 
+use super::study::open_folder;
+use crate::command_line;
 use crate::failure::{Failure, Outcome};
 use crate::games::parse_rules;
+use crate::inputs::Inputs;
 use crate::interrupt;
-use crate::output::{Output, command_line, note};
+use crate::output::{Output, note};
 use crate::progress::Progress;
 
 const SETUP_HELP: &str = "A SETUP is a FEN, or a list such as \"Kf2 Fe3 Sd2 Sf3 Nc2 Ng3 Rb1 Rd1\".";
@@ -103,17 +106,18 @@ pub fn run(args: &Args, output: Output) -> Outcome {
 
 fn answer(game: &Sittuyin, args: &Args, output: Output) -> Outcome {
     let stop = interrupt::flag()?;
-    let study = Study::new(game, &args.player.parse()?, &args.question(game), &stop)?;
+    let player: PlayerSpec = args.player.parse()?;
+    let study = Study::new(game, &player, &args.question(game), &stop)?;
     study.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
-    let settings = study.settings();
-    let path = args.out.clone().unwrap_or_else(|| StudyFolder::default_path("setups", &settings));
-    let folder = StudyFolder::open(&path, &settings).map_err(SetupsError::from)?;
+    let mut inputs = Inputs::default();
+    inputs.add_player(&player);
+    let folder = open_folder(args.out.as_deref(), "setups", study.settings(), &inputs)?;
 
     let cost = study.cost(&folder, &stop)?;
     if cost.games > 0 {
         let (games, time) = (cost.games, HumanDuration(Duration::from_secs_f64(cost.seconds.ceil())));
         let resuming = if folder.is_resumed() { "Resuming" } else { "Writing to" };
-        note(format!("Cost: {games} games, about {time} in all. {resuming} {}", path.display()));
+        note(format!("Cost: {games} games, about {time} in all. {resuming} {}", folder.path().display()));
     }
     let (mut bar, mut stage) = (Progress::new("games"), "");
     let findings = study.run(&folder, &stop, move |progress| {
@@ -125,7 +129,7 @@ fn answer(game: &Sittuyin, args: &Args, output: Output) -> Outcome {
             bar.update(progress.played, progress.played as f64 / (cost.games - progress.recalled) as f64);
         }
     })?;
-    let report = findings.write(&folder, &command_line())?;
+    let report = findings.write(&folder, &command_line::for_sharing())?;
     let mut data = findings.to_json();
     data["report"] = report.display().to_string().into();
     output.result(&data, format!("{findings}Report: {}", report.display()))

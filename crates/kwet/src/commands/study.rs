@@ -1,4 +1,4 @@
-//! What `openings` and `compare` share: players, the folder, the cost, and the result.
+//! What the studies share: players, the folder, the cost, and the result.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -7,14 +7,16 @@ use std::time::Duration;
 
 use indicatif::HumanDuration;
 use kwet_arena::{Entrant, PlayerError, PlayerSpec, Setup};
-use kwet_game::{Game, Phase, hash_bytes};
+use kwet_game::{Game, Phase};
 use kwet_model::Model;
 use kwet_report::{Provenance, StudyFolder};
-use kwet_study::{Conduct, Contender, Findings, Session, StudyError};
+use kwet_study::{Conduct, Contender, Findings, Session, StudyError, counted};
 use serde_json::{Value, json};
 
+use crate::command_line;
 use crate::failure::{Failure, Outcome};
-use crate::output::{Output, command_line, note};
+use crate::inputs::Inputs;
+use crate::output::{Output, note};
 use crate::progress::Progress;
 
 #[derive(clap::Args)]
@@ -44,11 +46,9 @@ impl Flags {
     }
 
     /// `settings` is all that the command's games depend on, besides these flags.
-    pub fn open(&self, name: &str, mut settings: Value) -> Outcome<StudyFolder> {
+    pub fn open(&self, name: &str, mut settings: Value, inputs: &Inputs) -> Outcome<StudyFolder> {
         (settings["seed"], settings["conduct"]) = (json!(self.play.seed()), json!(self.conduct()));
-        settings["version"] = env!("CARGO_PKG_VERSION").into();
-        let path = self.out.clone().unwrap_or_else(|| StudyFolder::default_path(name, &settings));
-        Ok(StudyFolder::open(&path, &settings)?)
+        open_folder(self.out.as_deref(), name, settings, inputs)
     }
 
     /// Runs `study` with a progress bar, and prints what it found.
@@ -64,7 +64,8 @@ impl Flags {
         let on_progress = |done: u64, total: u64| {
             progress.lock().unwrap_or_else(PoisonError::into_inner).update(done, done as f64 / total as f64);
         };
-        let mut session = Session::new(folder, Provenance::new(command_line(), self.play.seed()), stop);
+        let mut session =
+            Session::new(folder, Provenance::new(command_line::for_sharing(), self.play.seed()), stop);
         (session.conduct, session.on_progress) = (self.conduct(), &on_progress);
         session.provenance.warnings = warnings;
         let Findings { mut data, text, report, .. } = study(session)?;
@@ -74,11 +75,56 @@ impl Flags {
     }
 }
 
+/// Of `settings.json`. It rises when the same study would get other settings, or other games.
+const SETTINGS_FORMAT: u64 = 2;
+
+/// The folder `out`, or else the one under `studies/` for these settings.
+pub fn open_folder(
+    out: Option<&Path>,
+    name: &str,
+    mut settings: Value,
+    inputs: &Inputs,
+) -> Outcome<StudyFolder> {
+    settings["format"] = SETTINGS_FORMAT.into();
+    let path = out.map_or_else(|| StudyFolder::default_path(name, &settings, upgraded), PathBuf::from);
+    inputs.check_folder(&path, |name| {
+        let has_results = name
+            .extension()
+            .is_some_and(|end| ["csv", "html", "json", "svg"].iter().any(|ours| end == *ours));
+        has_results || name.file_prefix().is_some_and(|start| start == "games") || name.starts_with("runs")
+    })?;
+    Ok(StudyFolder::open(&path, &settings, upgraded)?)
+}
+
+/// Format 1 has no number. It has kwet's version in its place, and names players by their paths.
+fn upgraded(mut settings: Value) -> Value {
+    if settings.get("format").is_some() {
+        return settings;
+    }
+    let places = settings["players"].as_object().into_iter().flat_map(|players| players.keys());
+    let mut names = Vec::from_iter(places.map(|place| format!("/players/{place}/name")));
+    names.extend(["/player".into(), "/player/name".into()]);
+    for name in names {
+        if let Some(Value::String(name)) = settings.pointer_mut(&name)
+            && let Ok(player) = name.parse::<PlayerSpec>()
+        {
+            *name = player.identity();
+        }
+    }
+    settings["format"] = SETTINGS_FORMAT.into();
+    settings.as_object_mut().map(|settings| settings.remove("version"));
+    settings
+}
+
 /// Prints what `games` games will take, if one thread plays each in `seconds`.
 pub fn announce(folder: &StudyFolder, what: &str, games: u64, seconds: f64) {
     let time = (games as f64 * seconds / rayon::current_num_threads() as f64).clamp(1.0, 1e12);
     let verb = if folder.is_resumed() { "Part of that is done already, in" } else { "Writing to" };
-    note(format!("Cost: {what}: {games} games, in about {}.", HumanDuration(Duration::from_secs_f64(time))));
+    note(format!(
+        "Cost: {what}: {}, in about {}.",
+        counted(games, "game"),
+        HumanDuration(Duration::from_secs_f64(time))
+    ));
     note(format!("{verb} {}. Ctrl-C saves and stops.", folder.path().display()));
 }
 
@@ -86,11 +132,6 @@ pub fn announce(folder: &StudyFolder, what: &str, games: u64, seconds: f64) {
 pub fn precision(games: u64) -> String {
     // A game's score has a variance of 0.1 between equals who draw three games in five.
     format!("±{:.1} points of score at 60% draws", 196.0 * (0.1 / games as f64).sqrt())
-}
-
-/// Tells one model from another, so that a study is not resumed with a model that has trained on.
-pub fn checksum(model: &Model) -> String {
-    format!("{:016x}", hash_bytes(&model.to_bytes()))
 }
 
 /// `player` with `setup`, or else with its set-up head if it has one.
@@ -120,10 +161,15 @@ pub fn enter<G: Game>(
         player => arranging(player?, game, setup)?,
     };
     player.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
-    let load = |_| super::load_model(spec.path().unwrap_or(Path::new("builtin")), game.rules());
+    // With a folder in front, no path is taken for `builtin`.
+    let name = spec.path().map_or("builtin".into(), |path| Path::new(".").join(path));
+    let load = |_| super::load_model(&name, game.rules());
     let model = player.model().map(load).transpose()?;
-    let identity = json!({ "name": spec.to_string(), "model": model.as_ref().map(checksum) });
-    Ok((Contender { player, experience: model.map(|model| model.experience()) }, identity))
+    let identity = json!({ "name": spec.identity(), "model": model.as_ref().map(Model::checksum) });
+    Ok((
+        Contender { player: player.for_sharing(), experience: model.map(|model| model.experience()) },
+        identity,
+    ))
 }
 
 impl From<StudyError> for Failure {

@@ -2,16 +2,17 @@
 
 mod curve;
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use kwet_arena::{Entrant, MatchError, PlayerSpec, TournamentResult, play_tournament};
-use kwet_game::{Game, nearest};
+use kwet_arena::{Effort, Entrant, MatchError, PlayerSpec, TournamentResult, play_tournament};
+use kwet_game::{Game, suggestion};
 use kwet_stats::{Anchor, Rating};
 use kwet_train::RunFiles;
 use serde_json::json;
 
-use super::contest::{Contest, Flags, figures};
+use super::contest::{Contest, Flags, figures, searched};
 use crate::failure::{Failure, Outcome};
 use crate::games::{parse_rules, with_game};
 use crate::output::{Output, elo, note};
@@ -51,17 +52,21 @@ pub struct Args {
 #[derive(Clone)]
 struct Stage {
     run: String,
+    /// The run, as a file for sharing calls it.
+    public_run: String,
     generation: u64,
 }
 
 /// One line of the table.
 struct Standing {
     name: String,
+    public_name: String,
     stage: Option<Stage>,
     rating: Option<Rating>,
     /// Wins, draws and losses.
     results: [u64; 3],
     forfeits: u64,
+    effort: Effort,
 }
 
 impl Standing {
@@ -94,13 +99,18 @@ fn play<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
     svg.iter_mut().try_for_each(Target::create)?;
     note(format!("{} players, {} games", names.len(), matches * u64::from(args.games).next_multiple_of(2)));
 
+    let public = numbered(entrants.iter().map(Entrant::public_name));
     let (stop, named) = (contest.stop.clone(), |places: [usize; 2]| places.map(|place| names[place]));
     let result = play_tournament(game, &entrants, &settings, &stop, |places, played| {
-        contest.on_game(played, named(places), &settings);
+        contest.on_game(played, named(places), places.map(|place| &*public[place]), &settings);
     })?;
     result.matches.iter().for_each(|(places, result)| contest.review(named(*places), result));
 
-    let standings = standings(&names, stages, &result, anchor);
+    let standings = standings(&names, &public, stages, &result, anchor);
+    entrants
+        .iter()
+        .zip(&standings)
+        .for_each(|(entrant, standing)| contest.check_effort(entrant, standing.effort));
     let mut ranked = Vec::from_iter(&standings);
     let strength = |standing: &Standing| standing.rating.map_or(f64::NEG_INFINITY, |rating| rating.elo);
     ranked.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
@@ -113,15 +123,19 @@ fn play<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
         "warnings": contest.warnings,
     });
     let games: u64 = result.matches.iter().map(|(_, result)| result.games()).sum();
-    let zero = args.anchor.as_deref().unwrap_or("the average player");
-    let heading = format!("{games} games of {}, seed {}; {zero} is 0", game.rules(), settings.seed);
-    output.result(
-        &data,
-        format!("{heading}\n{}{}{}", table(&ranked), curve::text(&standings), contest.footnotes()),
-    )?;
-    if let Some(mut svg) = svg {
-        svg.write(|file| file.write_all(curve::svg(&standings, &heading).as_bytes()))?;
-    }
+    let heading = |name_of: fn(&Standing) -> &str| {
+        let zero = if let Anchor::Player(place) = anchor {
+            name_of(&standings[place])
+        } else {
+            "the average player"
+        };
+        format!("{games} games of {}, seed {}; {zero} is 0", game.rules(), settings.seed)
+    };
+    let drawing = || curve::svg(&standings, &heading(|standing| &standing.public_name));
+    let drawn = svg.map_or(Ok(()), |mut svg| svg.write(|file| file.write_all(drawing().as_bytes())));
+    let (heading, curves) = (heading(|standing| &standing.name), curve::text(&standings));
+    output.result(&data, format!("{heading}\n{}{curves}{}", table(&ranked), contest.footnotes()))?;
+    drawn?;
     contest.finish()
 }
 
@@ -134,6 +148,7 @@ fn enter_all<G: Game>(contest: &mut Contest<'_, G>, args: &Args) -> Outcome<Fiel
     let is_only_run = models.iter().filter(|models| !models.is_empty()).count() == 1;
     let (mut entrants, mut stages): Field<G> = Default::default();
     for (spec, models) in specs.into_iter().zip(models) {
+        contest.targets.inputs.add_player(&spec);
         if models.is_empty() {
             entrants.push(contest.enter(spec.clone())?);
             stages.push(None);
@@ -144,19 +159,25 @@ fn enter_all<G: Game>(contest: &mut Contest<'_, G>, args: &Args) -> Outcome<Fiel
                 if is_only_run { String::new() } else { format!("{spec} ") }
             );
             entrants.push(contest.enter(spec.clone().with_path(&path))?.named(&name));
-            stages.push(Some(Stage { run: spec.to_string(), generation }));
+            stages.push(Some(Stage {
+                run: spec.to_string(),
+                public_run: spec.without_folders(),
+                generation,
+            }));
         }
     }
-    let names = Vec::from_iter(entrants.iter().map(|entrant| entrant.name().to_owned()));
-    let number = |(place, entrant): (usize, Entrant<G>)| match names[..place]
-        .iter()
-        .filter(|earlier| **earlier == names[place])
-        .count()
-    {
-        0 => entrant,
-        earlier => entrant.named(&format!("{} #{}", names[place], earlier + 1)),
+    let names = numbered(entrants.iter().map(Entrant::name));
+    Ok((entrants.into_iter().zip(names).map(|(entrant, name)| entrant.named(&name)).collect(), stages))
+}
+
+/// `names`, with `#2` after one that comes a second time, and so on.
+fn numbered<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut times = HashMap::new();
+    let number = |name: &'a str| match *times.entry(name).and_modify(|times| *times += 1).or_insert(1) {
+        1 => name.into(),
+        times => format!("{name} #{times}"),
     };
-    Ok((entrants.into_iter().enumerate().map(number).collect(), stages))
+    names.map(number).collect()
 }
 
 /// Up to `most` of the models that a run has kept, oldest first; none if `folder` is not a run.
@@ -176,20 +197,24 @@ fn generations(folder: Option<&Path>, most: usize) -> Vec<(u64, PathBuf)> {
 fn anchor(wanted: Option<&str>, names: &[&str]) -> Outcome<Anchor> {
     let Some(wanted) = wanted else { return Ok(Anchor::Mean) };
     names.iter().position(|name| *name == wanted).map(Anchor::Player).ok_or_else(|| {
-        let nearest = nearest(wanted, names.iter().copied()).unwrap_or_default();
-        Failure::bad_input(format!("--anchor: no player is called {wanted:?}; did you mean {nearest:?}?"))
+        let quoted = Vec::from_iter(names.iter().map(|name| format!("{name:?}")));
+        let suggestion = suggestion(&format!("{wanted:?}"), quoted.iter().map(String::as_str));
+        Failure::bad_input(format!("--anchor: no player is called {wanted:?}; {suggestion}"))
     })
 }
 
 fn standings(
     names: &[&str],
+    public: &[String],
     stages: Vec<Option<Stage>>,
     result: &TournamentResult,
     anchor: Anchor,
 ) -> Vec<Standing> {
-    let players = names.iter().zip(stages).zip(result.ratings(anchor));
-    let mut standings = Vec::from_iter(players.map(|((&name, stage), rating)| Standing {
+    let players = names.iter().zip(public).zip(stages).zip(result.ratings(anchor));
+    let mut standings = Vec::from_iter(players.map(|(((&name, public), stage), rating)| Standing {
         name: name.into(),
+        public_name: public.clone(),
+        effort: Effort::default(),
         stage,
         rating,
         results: [0; 3],
@@ -202,13 +227,14 @@ fn standings(
             let standing = &mut standings[places[seat]];
             standing.results.iter_mut().zip(seen_by[seat]).for_each(|(total, games)| *total += games);
             standing.forfeits += result.forfeits_by[seat];
+            standing.effort += result.effort[seat];
         }
     }
     standings
 }
 
 fn player_data(standing: &Standing) -> serde_json::Value {
-    let Standing { name, stage, rating, results: [wins, draws, losses], forfeits } = standing;
+    let Standing { name, stage, rating, results: [wins, draws, losses], forfeits, effort, .. } = standing;
     json!({
         "name": name,
         "elo": rating.map(|rating| rating.elo),
@@ -218,6 +244,8 @@ fn player_data(standing: &Standing) -> serde_json::Value {
         "draws": draws,
         "losses": losses,
         "forfeits": forfeits,
+        "nodes_per_move": effort.nodes_per_turn(),
+        "ms_per_move": effort.ms_per_turn(),
         "run": stage.as_ref().map(|stage| &stage.run),
         "generation": stage.as_ref().map(|stage| stage.generation),
     })
@@ -225,11 +253,15 @@ fn player_data(standing: &Standing) -> serde_json::Value {
 
 fn table(ranked: &[&Standing]) -> String {
     let width = ranked.iter().map(|standing| standing.name.chars().count()).fold("Player".len(), usize::max);
-    let row = |name: &str, rating: &str, [won, drawn, lost, forfeited]: [String; 4]| {
-        format!("{name:<width$}  {rating:<22} {won:>6} {drawn:>6} {lost:>6} {forfeited:>9}\n")
+    let row = |name: &str, rating: &str, [won, drawn, lost, forfeited]: [String; 4], search: &str| {
+        format!("{name:<width$}  {rating:<22} {won:>6} {drawn:>6} {lost:>6} {forfeited:>9}  {search}\n")
     };
-    let heading =
-        row("Player", "Elo [95% interval]", ["Won", "Drawn", "Lost", "Forfeited"].map(String::from));
+    let heading = row(
+        "Player",
+        "Elo [95% interval]",
+        ["Won", "Drawn", "Lost", "Forfeited"].map(String::from),
+        "Each move",
+    );
     ranked.iter().fold(heading, |table, standing| {
         let [won, drawn, lost] = standing.results;
         table
@@ -237,6 +269,7 @@ fn table(ranked: &[&Standing]) -> String {
                 &standing.name,
                 &standing.interval(),
                 [won, drawn, lost, standing.forfeits].map(|n| n.to_string()),
+                &searched(standing.effort),
             )
     })
 }

@@ -1,23 +1,26 @@
 //! `kwet train`
 
-use std::fmt::Write;
+pub(super) mod words;
+
 use std::path::{Path, PathBuf};
 
 use kwet_game::{Game, Rules};
-use kwet_train::{Device, Edits, Event, Generation, GpuCheck, Job, Launcher, Losses, Strength, Summary};
+use kwet_model::Experience;
+use kwet_train::{Device, Edits, Event, Job, Launcher, Parent, RunFiles};
 use serde_json::json;
 
 use super::{in_pool, set_if_given};
 use crate::failure::{Failure, Outcome};
 use crate::games::{parse_rules, with_game};
-use crate::interrupt;
-use crate::output::{Output, count, elo_interval};
+use crate::inputs::{Inputs, is_same_file};
+use crate::output::{Output, note};
 use crate::progress::Progress;
+use crate::{command_line, interrupt};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A preset with optional overrides, or a config file that names one
-    #[arg(value_name = "RULES|CONFIG.toml")]
+    /// A preset with optional overrides, a config file that names one, or a run to resume
+    #[arg(value_name = "RULES|CONFIG.toml|RUN")]
     target: String,
 
     /// The run's folder; an existing run resumes [default: runs/RULES]
@@ -57,24 +60,58 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Outcome {
-    let edits = edits(args)?;
+    let named_run = named_run(&args.target);
+    let edits = edits(args, named_run.as_deref())?;
     let no_rules = || {
         Failure::bad_input(format!("{} names no rules; add a line such as rules = \"sittuyin\"", args.target))
     };
     let rules = parse_rules(edits.rules().ok_or_else(no_rules)?)?;
-    let mut job = Job::new(args.run.clone().unwrap_or_else(|| default_folder(&rules)), edits);
-    job.init = args.init.as_deref().map(|path| super::load_model(path, &rules)).transpose()?;
+    let mut job = Job::new(args.run.clone().or(named_run).unwrap_or_else(|| default_folder(&rules)), edits);
+    if let Some(name) = &args.init {
+        let mut inputs = Inputs::default();
+        inputs.add_model(name);
+        inputs
+            .check_folder(&job.folder, |name| name.ends_with("latest.kwet") || name.starts_with("models"))?;
+        job.init = Some(Parent::new(name, super::load_model(name, &rules)?));
+    }
     (job.device, job.launcher, job.shards) = (args.device, args.launcher, args.shards.clone());
+    job.program = command_line::program();
     with_game!(rules, |game| in_pool(job.edits.threads(), || train(&game, &job, output)))
 }
 
+/// The run that `target` is, or whose `config.toml` it is. The name of some rules never means a folder.
+fn named_run(target: &str) -> Option<PathBuf> {
+    let path = Some(Path::new(target)).filter(|_| parse_rules(target).is_err())?;
+    let folder_of =
+        |file: &Path| file.parent().map(|folder| if folder == "" { ".".into() } else { folder.to_owned() });
+    let folders =
+        [Some(path.to_owned()), folder_of(path), path.canonicalize().ok().as_deref().and_then(folder_of)];
+    let is_named =
+        |run: &RunFiles| run.folder == path || run.config == path || is_same_file(&run.config, path);
+    folders
+        .into_iter()
+        .flatten()
+        .filter_map(|folder| RunFiles::of(&folder))
+        .find(is_named)
+        .map(|run| run.folder)
+}
+
 /// Flags outrank `--set`, which outranks the file.
-fn edits(args: &Args) -> Outcome<Edits> {
-    let path = Path::new(&args.target);
-    let is_file = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-        || path.is_file() && parse_rules(&args.target).is_err();
-    let mut edits = if is_file { Edits::from_file(path)? } else { Edits::default() };
-    set_if_given(&mut edits, "rules", (!is_file).then_some(&args.target))?;
+fn edits(args: &Args, named_run: Option<&Path>) -> Outcome<Edits> {
+    let (path, is_rules) = (Path::new(&args.target), parse_rules(&args.target).is_ok());
+    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let mut edits = Edits::default();
+    match named_run {
+        Some(run) => edits = Edits::of_run(run)?,
+        None if !is_rules && path.is_dir() => {
+            return Err(Failure::bad_input(format!(
+                "{} is not a kwet run. To start one there, name the rules first, and the folder with --run",
+                path.display()
+            )));
+        }
+        None if !is_rules && (is_toml || path.is_file()) => edits = Edits::from_file(path)?,
+        None => edits.set(&format!("rules={}", args.target))?,
+    }
     args.set.iter().try_for_each(|assignment| edits.set(assignment))?;
     set_if_given(&mut edits, "minutes", args.minutes)?;
     set_if_given(&mut edits, "generations", args.generations)?;
@@ -88,26 +125,28 @@ fn default_folder(rules: &Rules) -> PathBuf {
 }
 
 fn train<G: Game>(game: &G, job: &Job, output: Output) -> Outcome {
-    let (stop, folder) = (interrupt::flag()?, job.folder.display());
-    let (mut progress, mut games_before) = (Progress::new("games"), 0);
+    let (stop, mut progress, mut before) =
+        (interrupt::flag()?, Progress::new("games"), Experience::default());
     let summary = kwet_train::train(game, job, &stop, |event| match event {
         Event::Opened(experience) => {
-            games_before = experience.games;
-            let after = if experience.rounds > 0 {
-                format!(" after generation {}", experience.generations)
-            } else {
-                String::new()
-            };
-            let verb = if experience.rounds > 0 { "Resuming" } else { "Training" };
-            progress.line(format!("{verb} {} in {folder}{after}. Ctrl-C saves and stops.", game.rules()));
+            before = experience;
+            progress.line(words::opening(game.rules(), job, experience));
         }
-        Event::Gpu(check) => progress.line(gpu_line(check)),
-        Event::Round(experience, share) => progress.update(experience.games - games_before, share),
-        Event::Generation(report) => progress.line(generation_line(report)),
+        Event::Gpu(check) => progress.line(words::gpu_line(check)),
+        Event::Round(experience, share) => progress.update(experience.games - before.games, share),
+        Event::Generation(report) => progress.line(words::generation_line(report)),
+        Event::Note(text) => progress.line(text),
         Event::Warning(warning) => progress.line(format!("warning: {warning}")),
         _ => {}
     })?;
     drop(progress);
+    let had_work =
+        job.shards.is_empty() && job.edits.generations().is_none_or(|total| total > before.generations);
+    if had_work && summary.experience == before && !summary.interrupted {
+        note(
+            "Nothing was trained: the time ran out before one round of games had ended. Give more --minutes.",
+        );
+    }
     let data = json!({
         "run": job.folder.to_string_lossy(),
         "model": summary.model.to_string_lossy(),
@@ -117,69 +156,6 @@ fn train<G: Game>(game: &G, job: &Job, output: Output) -> Outcome {
         "positions": summary.experience.positions,
         "strength": summary.strength,
     });
-    output.result(&data, closing_words(game.rules(), &job.folder, &summary))?;
+    output.result(&data, words::closing(game.rules(), job, &summary))?;
     if summary.interrupted { Err(Failure::Interrupted) } else { Ok(()) }
-}
-
-pub(super) fn gpu_line(GpuCheck { name, output_error, gradient_error, .. }: &GpuCheck) -> String {
-    let [outputs, gradients] = [output_error, gradient_error].map(|error| 100.0 * error);
-    format!(
-        "Using {name}. Its outputs are within {outputs:.2}% of the CPU's, and its gradients within {gradients:.1}%."
-    )
-}
-
-fn generation_line(report: &Generation) -> String {
-    let mut line = format!("gen {:<3}", report.generation);
-    for result in &report.matches {
-        let name =
-            result.opponent_generation.map_or(result.opponent.clone(), |number| format!("gen {number}"));
-        let _ = write!(line, " Elo {} v {name} |", elo_interval(&result.estimate));
-    }
-    let terms = |losses: &Losses| [Some(losses.value), losses.policy, losses.setup];
-    let (trained, held_out) = (report.loss.as_ref().map(terms), report.held_out_loss.as_ref().map(terms));
-    line.push_str(" loss (held out)");
-    for (index, name) in ["value", "policy", "set-up"].into_iter().enumerate() {
-        if let Some(loss) = trained.and_then(|terms| terms[index]) {
-            let held_out =
-                held_out.and_then(|terms| terms[index]).map_or("-".into(), |loss| format!("{loss:.3}"));
-            let _ = write!(line, " {name} {loss:.3} ({held_out})");
-        }
-    }
-    let activity = &report.activity;
-    let (decisive, capped) = (100.0 * activity.decisive_share, 100.0 * activity.capped_share);
-    let (plies, speed) = (activity.mean_plies, count(activity.sims_per_second));
-    format!("{line} | {decisive:.0}% decisive, {capped:.0}% capped, {plies:.0} plies | {speed} sims/s")
-}
-
-fn strength_line(result: &Strength) -> String {
-    let Strength { opponent, nodes, seed, wins, draws, losses, estimate, .. } = result;
-    format!(
-        "At {nodes} simulations against {opponent}: +{wins} ={draws} -{losses}, score {:.2} [{:.2}, {:.2}], Elo {} \
-         (95% intervals, seed {seed})",
-        estimate.score,
-        estimate.score_low,
-        estimate.score_high,
-        elo_interval(estimate)
-    )
-}
-
-fn closing_words(rules: &Rules, folder: &Path, summary: &Summary) -> String {
-    let (experience, folder) = (summary.experience, folder.to_string_lossy());
-    let mut text = format!(
-        "{}: generation {}, {} games, {} positions\n",
-        summary.model.display(),
-        experience.generations,
-        count(experience.games as f64),
-        count(experience.positions as f64),
-    );
-    if let Some(result) = &summary.strength {
-        let _ = writeln!(text, "{}", strength_line(result));
-    }
-    let run = shell_words::quote(&folder);
-    let _ = write!(
-        text,
-        "\nNext:\n  train on:       kwet train {rules} --run {run} --minutes 30\n  \
-         meet builtin:   kwet match {rules} {run} builtin\n  see the curves: tensorboard --logdir {run}"
-    );
-    text
 }

@@ -40,7 +40,7 @@ pub struct Args {
 pub fn run(args: &Args, output: Output) -> Outcome {
     let not_a_run =
         || Failure::bad_input(format!("{} is not a kwet run; start `kwet train` first", args.run.display()));
-    let config = Edits::from_file(&RunFiles::of(&args.run).ok_or_else(not_a_run)?.config)?;
+    let config = Edits::of_run(&RunFiles::of(&args.run).ok_or_else(not_a_run)?.folder)?;
     let rules = parse_rules(config.rules().ok_or_else(not_a_run)?)?;
     let mut worker = Worker::new(&args.run, args.task);
     (worker.round, worker.device) = (args.round, args.device);
@@ -57,7 +57,7 @@ pub fn run(args: &Args, output: Output) -> Outcome {
         note(format!("round {}: {} games", shard.round, shard.games.len()));
     };
     super::in_pool(args.threads.map(usize::from), || {
-        with_game!(rules, |game| Ok(kwet_train::work(&game, &worker, &stop, tell)?))
+        with_game!(rules, |game| Ok(kwet_train::work(&game, &worker, &stop, tell, |text| note(text))?))
     })?;
     let text = format!("Task {} played {games} games in {rounds} rounds.", args.task);
     output.result(&json!({ "task": args.task, "rounds": rounds, "games": games }), text)?;

@@ -2,6 +2,8 @@
 
 use std::io::{Seek, Write};
 
+use kwet_arena::PlayerSpec;
+
 use super::report::Report;
 use super::{Args, graph};
 use crate::failure::Outcome;
@@ -17,9 +19,11 @@ pub struct Files {
 
 impl Files {
     /// Refuses, before any work, a file that should not be written.
-    pub fn plan(args: &Args) -> Outcome<Files> {
+    pub fn plan(args: &Args, player: &PlayerSpec) -> Outcome<Files> {
         let graph = args.graph.clone().or_else(|| Some(args.pgn.as_ref()?.with_extension("svg")));
-        let mut targets = Targets::new(args.force, Some(&args.file));
+        let mut targets = Targets::new(args.force);
+        targets.inputs.add(&args.file);
+        targets.inputs.add_player(player);
         Ok(Files {
             record: args.pgn.as_ref().map(|path| targets.plan(path)).transpose()?,
             graph: graph.map(|path| targets.plan(&path)).transpose()?,

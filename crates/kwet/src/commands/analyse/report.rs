@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use kwet_arena::PlayerSpec;
 use kwet_engine::{Fault, Review, Score, Verdict};
 use kwet_game::{Game, Phase, Player, Position};
 use kwet_record::{Note, Record, Replay};
@@ -72,7 +71,7 @@ impl Report {
         number: u64,
         record: Record,
         review: Review,
-        judge: &PlayerSpec,
+        judge: &str,
         warnings: &[String],
     ) -> Outcome<Report> {
         let mut replay = Replay::new(&record.rules, Some(&record.start_fen)).map_err(Failure::bad_input)?;

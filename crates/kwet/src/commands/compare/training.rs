@@ -3,18 +3,19 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use kwet_arena::Entrant;
+use kwet_arena::{Entrant, PlayerSpec};
 use kwet_game::{Game, hash_words};
 use kwet_model::Model;
 use kwet_report::StudyFolder;
 use kwet_study::{Contender, Variant, variant_letter};
-use kwet_train::{Edits, Event, Job};
+use kwet_train::{Edits, Event, Job, Parent};
 use serde_json::{Value, json};
 
 use super::Args;
-use crate::commands::study::{arranging, checksum};
+use crate::commands::study::arranging;
 use crate::commands::{load_model, set_if_given};
 use crate::failure::{Failure, Outcome};
+use crate::output::note;
 use crate::progress::Progress;
 
 const MINUTES: f64 = 6.0;
@@ -51,7 +52,7 @@ impl<'a> Training<'a> {
 
     pub fn settings(&self) -> Value {
         let Args { seeds, generations, set, .. } = self.args;
-        let init = self.init.as_ref().map(checksum);
+        let init = self.init.as_ref().map(Model::checksum);
         json!({ "seeds": seeds, "minutes_each": self.minutes, "generations": generations, "set": set, "init": init })
     }
 
@@ -73,9 +74,14 @@ impl<'a> Training<'a> {
         format!("training {} models, for {} each", self.models, self.budget())
     }
 
+    /// The model to start from, as a folder for sharing may name it.
+    fn init_name(&self) -> Option<String> {
+        let (path, model) = self.args.init.as_ref().zip(self.init.as_ref())?;
+        Some(kwet_arena::model_file(path).map_or("builtin".into(), |_| PlayerSpec::model_name(path, model)))
+    }
+
     pub fn origin(&self) -> String {
-        let start =
-            self.args.init.as_ref().map_or("nothing".into(), |path| format!("the model {}", path.display()));
+        let start = self.init_name().map_or("nothing".into(), |name| format!("the model {name}"));
         let models = match self.args.seeds {
             1 => "one model, trained".into(),
             seeds => format!("{seeds} models from different seeds, each trained"),
@@ -101,6 +107,10 @@ impl<'a> Training<'a> {
             for (place, Variant { game, contenders }) in variants.iter_mut().enumerate() {
                 let name = format!("runs/{}{seed}", variant_letter(place));
                 let mut job = Job::new(folder.path().join(&name), self.edits.clone());
+                job.init = self
+                    .init_name()
+                    .zip(self.init.clone())
+                    .map(|(name, model)| Parent::new(name.as_ref(), model));
                 job.edits.set(&format!(
                     "seed={}",
                     hash_words(&[self.args.flags.play.seed(), place as u64, seed]) >> 1
@@ -108,10 +118,20 @@ impl<'a> Training<'a> {
                 let load = || load_model(&job.folder, game.rules());
                 let trained: String = folder.recall_or(&format!("model of {name}"), || {
                     self.train(game, job.clone(), &name, folder, stop)?;
-                    load().map(|model| checksum(&model))
+                    load().map(|model| model.checksum())
                 })?;
-                let model = load()?;
-                if checksum(&model) != trained {
+                let model = load().or_else(|_| {
+                    // Opening a run, with no budget, writes its model again from its checkpoint.
+                    let mut job = job.clone();
+                    job.edits.set("generations=0")?;
+                    kwet_train::train(game, &job, stop, |event| {
+                        if let Event::Warning(warning) = event {
+                            note(format!("warning: {name}: {warning}"));
+                        }
+                    })?;
+                    load()
+                })?;
+                if model.checksum() != trained {
                     let run = job.folder.display();
                     return Err(Failure::BadInput(format!("{run} has changed since this study trained it")));
                 }
@@ -140,7 +160,6 @@ impl<'a> Training<'a> {
         let before: f64 = folder.recall(&key)?.unwrap_or_default();
         let spent = || before + began.elapsed().as_secs_f64() / 60.0;
         set_if_given(&mut job.edits, "minutes", self.minutes.map(|minutes| (minutes - before).max(0.0)))?;
-        job.init = self.init.clone().filter(|_| !job.folder.join("latest.kwet").exists());
 
         let (mut progress, mut games_before, mut last_round, mut recorded) =
             (Progress::new("games"), 0, None, Ok(()));

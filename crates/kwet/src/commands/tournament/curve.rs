@@ -18,6 +18,7 @@ const COLOURS: [&str; 5] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00
 /// A run's rated generations, oldest first.
 struct Curve<'a> {
     run: &'a str,
+    public_run: &'a str,
     points: Vec<(u64, Rating)>,
 }
 
@@ -28,7 +29,11 @@ fn curves(standings: &[Standing]) -> Vec<Curve<'_>> {
     {
         match curves.last_mut().filter(|curve| curve.run == stage.run) {
             Some(curve) => curve.points.push((stage.generation, rating)),
-            None => curves.push(Curve { run: &stage.run, points: vec![(stage.generation, rating)] }),
+            None => curves.push(Curve {
+                run: &stage.run,
+                public_run: &stage.public_run,
+                points: vec![(stage.generation, rating)],
+            }),
         }
     }
     curves
@@ -47,7 +52,7 @@ pub fn text(standings: &[Standing]) -> String {
     let (low, high) = range(standings);
     let column = |elo: f64| ((elo - low) / (high - low) * COLUMNS).round() as usize;
     let mut text = String::new();
-    for Curve { run, points } in curves(standings) {
+    for Curve { run, points, .. } in curves(standings) {
         text += &format!("\nLearning curve of {run}\nGeneration    Elo\n");
         for (generation, rating) in points {
             let (from, to) = (column(rating.elo_low.unwrap_or(low)), column(rating.elo_high.unwrap_or(high)));
@@ -100,7 +105,7 @@ pub fn svg(standings: &[Standing], heading: &str) -> String {
             y(rating.elo) - 5.0,
             anchor,
             "#666",
-            &format!("{} {}", standing.name, standing.interval()),
+            &format!("{} {}", standing.public_name, standing.interval()),
         ));
     }
     for (index, (curve, colour)) in curves.iter().zip(COLOURS.iter().cycle()).enumerate() {
@@ -117,7 +122,7 @@ pub fn svg(standings: &[Standing], heading: &str) -> String {
             r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="2"/>"#,
             path.join(" ")
         ));
-        shapes.push(label(LEFT, BOTTOM + 58.0 + 18.0 * index as f64, "start", colour, curve.run));
+        shapes.push(label(LEFT, BOTTOM + 58.0 + 18.0 * index as f64, "start", colour, curve.public_run));
     }
     let height = BOTTOM + 54.0 + 18.0 * curves.len() as f64;
     format!(

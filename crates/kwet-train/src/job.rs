@@ -1,0 +1,76 @@
+//! What a call of [`train`](crate::train) is asked to do, and what it tells.
+
+use std::path::PathBuf;
+
+use kwet_model::Experience;
+use kwet_net::Device;
+
+use crate::{Edits, Generation, GpuCheck, Launcher, Parent, Strength};
+
+/// One call's worth of training.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Job {
+    /// The run's folder. One that has a run in it resumes.
+    pub folder: PathBuf,
+    /// Changes to the recipe, and the budget: `minutes`, `generations`, or five minutes if neither.
+    pub edits: Edits,
+    /// The model whose weights a new run starts from. A run that has begun must have started from it.
+    pub init: Option<Parent>,
+    /// What computes the network. A new run on a GPU gets a residual one, unless the edits or `init` say otherwise.
+    pub device: Device,
+    /// What plays the games.
+    pub launcher: Launcher,
+    /// Runs, folders of shards or shards to learn from, in this order. If there are any, no game is played, and
+    /// the call ends when they are used up.
+    pub shards: Vec<PathBuf>,
+    /// How the user runs kwet from a shell, for messages that give a command.
+    pub program: String,
+}
+
+impl Job {
+    /// Training in `folder` with `edits`, by self-play on this machine's CPU.
+    pub fn new(folder: impl Into<PathBuf>, edits: Edits) -> Job {
+        Job {
+            folder: folder.into(),
+            edits,
+            init: None,
+            device: Device::Cpu,
+            launcher: Launcher::Local,
+            shards: Vec::new(),
+            program: "kwet".into(),
+        }
+    }
+}
+
+/// News from a run.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A GPU has given the CPU's answers, and will be used.
+    Gpu(&'a GpuCheck),
+    /// The run is open, and has this much behind it.
+    Opened(Experience),
+    /// A round is done, and with it this share of the budget.
+    Round(Experience, f64),
+    /// A generation is done and saved.
+    Generation(&'a Generation),
+    /// Something that the user should know, though nothing is wrong.
+    Note(&'a str),
+    /// Something that may be wrong.
+    Warning(&'a str),
+}
+
+/// Where a call left its run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The path of the newest model.
+    pub model: PathBuf,
+    /// The whole run's training.
+    pub experience: Experience,
+    /// The newest model against the first fixed opponent, if they met.
+    pub strength: Option<Strength>,
+    /// Whether the caller stopped it before its budget was spent.
+    pub interrupted: bool,
+}

@@ -1,0 +1,41 @@
+//! Commands as text: this one for a report, and others for the user to run next.
+
+use std::path::Path;
+
+use kwet_arena::PlayerSpec;
+
+use crate::inputs::is_same_file;
+
+/// This process's command line, with every path cut down to its last part, since a report may be shared.
+pub fn for_sharing() -> String {
+    let words = std::env::args_os().skip(1).map(|word| without_folders(&word.to_string_lossy()));
+    format!("kwet {}", shell_words::join(words))
+}
+
+fn without_folders(word: &str) -> String {
+    match (word.split_once('='), word.parse::<PlayerSpec>()) {
+        (_, Ok(player)) if player.is_outside() || player.path().is_some_and(Path::exists) => {
+            player.without_folders()
+        }
+        (Some((flag, value)), _) => format!("{flag}={}", without_folders(value)),
+        _ => word.into(),
+    }
+}
+
+/// What a shell needs to run this very kwet, which may not be installed.
+pub fn program() -> String {
+    let is_installed = which::which("kwet")
+        .is_ok_and(|found| std::env::current_exe().is_ok_and(|own| is_same_file(&found, &own)));
+    let called = std::env::args_os().next().filter(|_| !is_installed).unwrap_or("kwet".into());
+    shell_words::quote(&called.to_string_lossy()).into_owned()
+}
+
+/// `path` as one word for a shell, which no command takes for a flag or for another player.
+pub fn path_word(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let is_plain =
+        !text.starts_with('-') && text.parse::<PlayerSpec>().is_ok_and(|player| player.path() == Some(path));
+    let text =
+        if is_plain { text.into_owned() } else { Path::new(".").join(path).to_string_lossy().into_owned() };
+    shell_words::quote(&text).into_owned()
+}
