@@ -1,4 +1,4 @@
-"""kwet's residual network in PyTorch, as the yardstick of gpu_speed.py.
+"""kwet's residual network in PyTorch, as the baseline of gpu_speed.py.
 
 It runs in eager mode, with half precision, channels last, cuDNN's tuner and fused AdamW. Its inputs are
 already on the GPU and its outputs stay there, so it does less than kwet does.

@@ -3,13 +3,13 @@
 use kwet_game::{Game, seeded_rng};
 use kwet_kyarkwet::KyarKwet;
 use kwet_model::{Experience, Model, Weights};
-use kwet_record::{Outcome, Reader, Record};
+use kwet_record::{Outcome, Record};
 use serde_json::{Value, json};
 
 use crate::support::{KWET, Sandbox, kwet, repository};
 
 fn records(sandbox: &Sandbox, name: &str) -> Vec<Record> {
-    Reader::new(&sandbox.read(name)[..]).collect::<Result<_, _>>().unwrap()
+    crate::support::records(&sandbox.read(name))
 }
 
 fn number(value: &Value) -> f64 {
@@ -43,7 +43,7 @@ fn a_seed_gives_the_same_file_of_games_on_any_number_of_threads() {
         let line =
             format!("match sittuyin builtin,nodes=8,setup=head minimax,nodes=30 --games 6 --pgn g {flags}");
         sandbox.kwet(&line).succeeded();
-        (records(&sandbox, "g").remove(0).moves, sandbox.read("g"))
+        (records(&sandbox, "g").remove(0).board, sandbox.read("g"))
     };
     assert_eq!(games("--seed 7 --threads 1"), games("--seed 7 --threads 3"));
     assert_ne!(games("--seed 7").0, games("--seed 8").0);
@@ -64,7 +64,7 @@ fn the_score_is_that_of_all_the_games_and_nine_in_ten_differ_though_set_ups_repe
     sandbox
         .kwet(&format!("match sittuyin {players} --games 2 --opening-plies 3 --max-plies 1 --pgn g"))
         .succeeded();
-    assert_eq!(records(&sandbox, "g")[0].moves.len(), 16 + 3 + 1);
+    assert_eq!(records(&sandbox, "g")[0].board.turns().len(), 16 + 3 + 1);
 }
 
 #[test]
@@ -164,7 +164,10 @@ fn a_book_is_sampled_by_the_seed_and_cut_to_length() {
         sandbox.kwet(&format!("match chess random random {flags}")).succeeded();
         for game in records(&sandbox, "g") {
             let file = game.tag("Opening").unwrap().to_owned();
-            assert_eq!((game.moves.len(), &game.moves[0]), (2, &format!("{file}2{file}4")));
+            assert_eq!(
+                (game.board.turns().len(), &game.board.turns()[0].text),
+                (2, &format!("{file}2{file}4"))
+            );
             drawn.insert(file);
         }
     }

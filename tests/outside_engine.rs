@@ -2,9 +2,9 @@
 
 use std::os::unix::fs::symlink;
 
-use kwet_record::{Outcome, Reader, Record, Replay};
+use kwet_record::{Outcome, Record};
 
-use crate::support::{Finished, KWET, Sandbox};
+use crate::support::{Finished, KWET, Sandbox, records};
 
 /// Has XBoard play a Sittuyin match of kwet against Sjaak II, and returns the games that it saved with their text.
 fn xboard_match(sandbox: &Sandbox) -> Vec<(Record, String)> {
@@ -25,16 +25,14 @@ fn xboard_match(sandbox: &Sandbox) -> Vec<(Record, String)> {
     assert_eq!(log.lines().find(|line| complaints.iter().any(|complaint| line.contains(complaint))), None);
     let saved = String::from_utf8(sandbox.read("games.pgn")).unwrap();
     let texts = saved.split("[Event ").skip(1).map(|text| text.replace('\n', " "));
-    Reader::new(saved.as_bytes()).map(Result::unwrap).zip(texts).collect()
+    records(saved.as_bytes()).into_iter().zip(texts).collect()
 }
 
 /// XBoard also prints a score after a forfeit, so the board itself has to show the result.
 #[track_caller]
 fn assert_ended_properly((record, text): &(Record, String)) {
-    let mut replay = Replay::new(&record.rules, Some(&record.start_fen)).unwrap();
-    record.moves.iter().for_each(|turn| drop(replay.play(turn).unwrap()));
     assert_ne!(record.result, Outcome::Unfinished, "{text}");
-    assert_eq!(record.result, Outcome::from(replay.ending()), "{text}");
+    assert_eq!(record.result, Outcome::from(record.board.ending()), "{text}");
 }
 
 #[test]
@@ -44,7 +42,7 @@ fn xboard_plays_it_against_sjaak_from_the_first_drop_to_the_end() {
     assert_eq!(games.len(), 4);
     for (game, side) in games.iter().zip(["White", "Black"].into_iter().cycle()) {
         assert!(game.0.tag(side).unwrap().starts_with("kwet"));
-        assert!(game.0.moves[..16].iter().all(|turn| turn.contains('@')), "{}", game.1);
+        assert!(game.0.board.moves()[..16].iter().all(|turn| turn.contains('@')), "{}", game.1);
     }
     // Sjaak sometimes promotes in place, which XBoard forfeits. No other forfeit is excused.
     let is_sjaaks_fault = |(record, text): &&(Record, String)| {

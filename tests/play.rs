@@ -9,13 +9,13 @@ use serde_json::Value;
 use crate::support::{Sandbox, kwet, repository};
 
 /// A server that ends with the test.
-struct Running {
+pub struct Running {
     process: Child,
-    first_line: String,
+    pub first_line: String,
 }
 
 impl Running {
-    fn start(sandbox: &Sandbox, line: &str) -> Running {
+    pub fn start(sandbox: &Sandbox, line: &str) -> Running {
         let mut process = sandbox.kwet_command(line).stdout(Stdio::piped()).spawn().unwrap();
         let mut first_line = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut first_line).unwrap();

@@ -46,11 +46,11 @@ fn the_best_set_ups_come_with_replies_and_the_saved_games_give_their_scores() {
 
     let saved = sandbox.read("a/games.pgn");
     let game = Sittuyin::named("sittuyin").unwrap();
-    let records = Vec::from_iter(kwet_record::Reader::new(saved.as_slice()).map(Result::unwrap));
+    let records = crate::support::records(&saved);
     for row in rows {
         let is_its = |record: &&kwet_record::Record| {
             let mut position = kwet_game::Position::new(&game);
-            record.moves[..16].iter().for_each(|drop| assert!(position.play(drop).is_ok()));
+            record.board.moves()[..16].iter().for_each(|drop| assert!(position.play(drop).is_ok()));
             record.tag("Event").unwrap().contains("scores") && row["reply"]["fen"] == position.fen()
         };
         // A learned set-up may be a champion's, and then their games cannot be told apart.
@@ -150,7 +150,7 @@ fn an_interrupted_study_resumes_on_other_threads_to_the_same_files() {
 #[test]
 fn a_name_stays_text_in_the_page_and_the_table() {
     let sandbox = Sandbox::new();
-    let model = kwet_builtin::model(Sittuyin::named("sittuyin").unwrap().rules()).unwrap();
+    let model = kwet_core::PlayerConfig::builtin_model(Sittuyin::named("sittuyin").unwrap().rules()).unwrap();
     sandbox.write("=<b>=1+1.kwet", model.to_bytes());
     let flags = "--player '=<b>=1+1.kwet,nodes=2' --no-champions --games 12 --out a";
     sandbox.kwet(&format!("setups sittuyin --score '{SALIN}' {flags}")).succeeded();

@@ -2,144 +2,12 @@
 
 use std::sync::atomic::AtomicBool;
 
-use kwet_game::{
-    Action, ActionCode, Batch, Ending, Evaluator, FenError, Game, Layout, Player, Predictions, Preset,
-    Rulebook, Rules, RulesError,
-};
+use kwet_game::{Batch, Evaluator, Game, Player, Predictions};
 use kwet_model::{Model, Network};
-use kwet_train::{Edits, Job, TrainError, train};
+use kwet_train::{Job, Overrides, TrainError, train};
 
+use crate::piles::{AGAIN, Piles, START, State};
 use crate::support::Sandbox;
-
-/// Take one or two counters from either of two piles. Whoever takes the last counter wins, with one twist:
-/// taking two from the second pile earns another turn, and draws if nothing is left.
-///
-/// With `POISONED`, the network's starting knowledge is not a number.
-#[derive(Clone)]
-struct Piles<const POISONED: bool>(Rules);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct State {
-    piles: [u32; 2],
-    mover: Player,
-    went_again: bool,
-}
-
-const START: [u32; 2] = [4, 6];
-const AGAIN: Action = Action(3);
-
-fn pile_and_count(Action(number): Action) -> (usize, u32) {
-    (number as usize / 2, 1 + number % 2)
-}
-
-impl<const POISONED: bool> Game for Piles<POISONED> {
-    type State = State;
-
-    const RULEBOOK: &'static Rulebook = &Rulebook {
-        game: "piles",
-        sides: ["First", "Second"],
-        options: &[],
-        presets: &[Preset { name: "piles", aliases: &[], changes: "", about: "" }],
-    };
-
-    fn new(rules: Rules) -> Result<Self, RulesError> {
-        Ok(Piles(rules))
-    }
-
-    fn rules(&self) -> &Rules {
-        &self.0
-    }
-
-    fn start(&self) -> State {
-        State { piles: START, mover: Player::First, went_again: false }
-    }
-
-    fn to_act(&self, state: &State) -> Player {
-        state.mover
-    }
-
-    fn actions(&self, state: &State, out: &mut Vec<Action>) {
-        let fits = |(pile, count): (usize, u32)| state.piles[pile] >= count;
-        out.extend((0..4).map(Action).filter(|&action| fits(pile_and_count(action))));
-    }
-
-    fn apply(&self, state: &State, action: Action) -> State {
-        let ((pile, count), mut piles, went_again) = (pile_and_count(action), state.piles, action == AGAIN);
-        piles[pile] -= count;
-        State { piles, mover: if went_again { state.mover } else { state.mover.other() }, went_again }
-    }
-
-    fn ending(&self, state: &State) -> Option<Ending> {
-        let winner = (!state.went_again).then_some(state.mover.other());
-        (state.piles == [0, 0]).then_some(Ending { winner, reason: "empty piles" })
-    }
-
-    fn repetition_limit(&self) -> Option<u32> {
-        None
-    }
-
-    fn key(&self, state: &State) -> u64 {
-        u64::from(state.piles[0] * 16 + state.piles[1] * 2) + state.mover.index() as u64
-    }
-
-    fn quiet_plies(&self, _: &State) -> u32 {
-        0
-    }
-
-    fn parse_fen(&self, _: &str) -> Result<State, FenError> {
-        Err(FenError::new("board", "games of piles begin at the start"))
-    }
-
-    fn fen(&self, state: &State) -> String {
-        format!("{state:?}")
-    }
-
-    fn turn_text(&self, _: &State, actions: &[Action]) -> String {
-        actions[0].0.to_string()
-    }
-
-    fn why_illegal(&self, _: &State, _: &str) -> String {
-        "the pile is too small".into()
-    }
-
-    fn diagram(&self, state: &State) -> String {
-        self.fen(state)
-    }
-
-    fn material(&self, _: &State) -> i32 {
-        0
-    }
-
-    fn capture_order(&self, _: &State, _: Action) -> i32 {
-        0
-    }
-
-    fn layout() -> Layout {
-        let name = "piles-1".into();
-        Layout {
-            name,
-            planes: 0,
-            globals: 16,
-            play_planes: 1,
-            play_kinds: 1,
-            setup_planes: 0,
-            setup_kinds: 0,
-        }
-    }
-
-    /// Each pile on its own, so the hidden layer has to learn how they bear on each other.
-    fn features(&self, state: &State, out: &mut Vec<u16>) {
-        out.extend([state.piles[0] as u16, 8 + state.piles[1] as u16]);
-    }
-
-    fn action_codes(&self, _: &State, actions: &[Action], out: &mut Vec<ActionCode>) {
-        out.extend(actions.iter().map(|action| ActionCode { from: 4, to: action.0 as u16, kind: 0 }));
-    }
-
-    fn material_prior(_: u16) -> f32 {
-        if POISONED { f32::NAN } else { 0.0 }
-    }
-}
 
 /// The first player's result with perfect play.
 fn solved(game: &Piles<false>, state: &State) -> f32 {
@@ -152,11 +20,14 @@ fn solved(game: &Piles<false>, state: &State) -> f32 {
 }
 
 fn job(sandbox: &Sandbox, changes: &str) -> Job {
-    let mut edits = Edits::default();
+    let mut overrides = Overrides::default();
     let recipe = "generations=8 network.width=64 evaluation.games=0 selfplay.random_opening=6 selfplay.simulations=16 \
                   replay.window=10000 replay.batch=64 replay.reuse=4 optimiser.learning_rate=0.01";
-    recipe.split(' ').chain(changes.split_whitespace()).for_each(|assignment| edits.set(assignment).unwrap());
-    Job::new(sandbox.path("run"), edits)
+    recipe
+        .split(' ')
+        .chain(changes.split_whitespace())
+        .for_each(|assignment| overrides.set(assignment).unwrap());
+    Job::new(sandbox.path("run"), overrides)
 }
 
 #[test]
@@ -203,7 +74,7 @@ fn assert_learned(changes: &str) {
 fn a_loss_that_is_not_finite_stops_the_run_names_the_step_and_keeps_the_last_model() {
     let (game, sandbox) = (Piles::<true>::named("piles").unwrap(), Sandbox::new());
     let error = train(&game, &job(&sandbox, ""), &AtomicBool::new(false), |_| {}).unwrap_err();
-    assert!(matches!(error, TrainError::Diverged(_)) && !error.is_bad_input());
+    assert!(matches!(error, TrainError::Diverged(_)));
     assert!(error.to_string().contains("not finite at training step 1"), "{error}");
     assert_eq!(Model::load(&sandbox.path("run/latest.kwet")).unwrap().experience().rounds, 0);
 }

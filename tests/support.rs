@@ -5,6 +5,8 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
+use kwet_core::Registry;
+use kwet_record::{Reader, Record};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -13,6 +15,11 @@ pub const KWET: &str = env!("CARGO_BIN_EXE_kwet");
 /// A file of the repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// The games of a file, which must all be sound.
+pub fn records(bytes: &[u8]) -> Vec<Record> {
+    Reader::new(bytes, &Registry::standard()).collect::<Result<_, _>>().unwrap()
 }
 
 /// An empty folder that commands run in.

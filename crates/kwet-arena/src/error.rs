@@ -1,42 +1,6 @@
-//! Why a player cannot be entered, or a match cannot be played.
+//! Why a match cannot be played.
 
-use kwet_store::FileError;
-
-/// A player that cannot play. A `player` field holds the text that named it.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message describes its variant")]
-pub enum PlayerError {
-    #[error("a player needs a name: random, minimax, builtin, a model, a run folder or uci:COMMAND")]
-    NoName,
-    #[error("there is no player, model or run folder called {name:?}; {suggestion}")]
-    UnknownName { name: String, suggestion: String },
-    #[error("a player has no key {key:?}; {suggestion}")]
-    UnknownKey { key: String, suggestion: String },
-    #[error("{0:?} is not of the form key=value")]
-    NotAnAssignment(String),
-    #[error("{0} is given twice")]
-    RepeatedKey(String),
-    #[error("{key} cannot be {value:?}; it takes {allowed}")]
-    BadValue { key: String, value: String, allowed: String },
-    #[error("{player} has no option {key:?}; {suggestion}")]
-    UnknownOption { player: String, key: String, suggestion: String },
-    #[error("{player} cannot play: {reason}")]
-    Unsuitable { player: String, reason: String },
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error("{player} could not be started: {error}")]
-    System { player: String, error: std::io::Error },
-    #[error("interrupted while an engine was starting")]
-    Interrupted,
-}
-
-impl PlayerError {
-    /// Whether the user can put it right by asking for something else.
-    pub fn is_bad_input(&self) -> bool {
-        !matches!(self, PlayerError::System { .. } | PlayerError::Interrupted)
-    }
-}
+pub(crate) const MAX_OPENING_PLIES: u32 = 100;
 
 /// A match that cannot be played.
 #[derive(Debug, thiserror::Error)]
@@ -47,17 +11,10 @@ pub enum MatchError {
     NoGames,
     #[error("a tournament needs at least two players")]
     TooFewPlayers,
-    #[error("{0} random opening plies are over the limit of {limit}", limit = crate::starts::MAX_OPENING_PLIES)]
+    #[error("{0} random opening plies are over the limit of {MAX_OPENING_PLIES}")]
     LongOpening(u32),
     #[error("{player} was entered for {entered}, but the match is of {played}")]
     OtherRules { player: String, entered: String, played: String },
-    #[error("the opening {name} cannot start a game: {reason}")]
-    BadOpening { name: String, reason: String },
-}
-
-impl MatchError {
-    /// Whether the user can put it right by asking for something else.
-    pub fn is_bad_input(&self) -> bool {
-        true
-    }
+    #[error("{0}")]
+    BadOpening(String),
 }

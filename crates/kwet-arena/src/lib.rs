@@ -1,57 +1,38 @@
-//! Players and matches for kwet.
+//! Games between players: loading them from files, running outside engines, refereeing, and matches.
 //!
-//! A [`PlayerSpec`] is the text that names a player. An [`Entrant`] is that player loaded and checked for
-//! one game, and a [`Seat`] is an entrant at one board, choosing turns. [`play_match`] referees paired games.
+//! A [`Referee`] plays every game outside self-play. [`play_match`] has it play pairs of games on every thread.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
 //!
-//! use kwet_arena::{Entrant, MatchSettings, play_match};
-//! use kwet_game::Game;
-//! use kwet_kyarkwet::KyarKwet;
+//! use kwet_arena::{MatchSettings, load_player, parse_player, play_match};
 //!
-//! let game = KyarKwet::named("kyarkwet")?;
-//! let strong = Entrant::new(&"minimax,nodes=200".parse()?, &game)?;
-//! let weak = Entrant::new(&"random".parse()?, &game)?;
-//! let settings = MatchSettings::new(20, 1);
-//! let result = play_match(&game, [&strong, &weak], &settings, &AtomicBool::new(false), |_| {})?;
+//! let (game, stop) = (kwet_core::Registry::standard().game("kyarkwet")?, AtomicBool::new(false));
+//! let strong = load_player(&parse_player("minimax,nodes=200")?, &game, &stop)?;
+//! let weak = load_player(&parse_player("random")?, &game, &stop)?;
+//! let result = play_match([&strong, &weak], &MatchSettings::new(20, 1), &stop, |_| {})?;
 //! assert!(result.estimate().expect("ten pairs were played").score_low > 0.5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod effort;
-mod entrant;
 mod error;
-mod limits;
-mod lines;
 mod loading;
 mod matches;
-mod minimax;
-mod model;
 mod referee;
 mod result;
-mod seat;
-mod setup;
-mod spec;
+mod settings;
 mod starts;
 mod stopwatch;
 mod tournament;
-mod transcript;
 mod uci;
-mod variety;
 
 pub use effort::Effort;
-pub use entrant::Entrant;
-pub use error::{MatchError, PlayerError};
-pub use limits::{Clock, Limits};
-pub use lines::{ProtocolLine, protocol_lines};
-pub use loading::{load_model, model_file};
-pub use matches::{MatchSettings, play_match};
-pub use referee::PlayedGame;
-pub use result::MatchResult;
-pub use seat::{Choice, Forfeit, Offence, Score, Seat};
-pub use setup::Setup;
-pub use spec::PlayerSpec;
-pub use starts::Opening;
+pub use error::MatchError;
+pub use loading::{load_model, load_own_player, load_player, model_file, parse_player};
+pub use matches::play_match;
+pub use referee::{Playout, PlayoutSettings, Referee};
+pub use result::{MatchResult, PlayedGame};
+pub use settings::MatchSettings;
+pub use stopwatch::Timer;
 pub use tournament::{TournamentResult, play_tournament};
-pub use transcript::Transcript;

@@ -2,159 +2,188 @@
 
 use std::time::Duration;
 
-use kwet_game::{Ending, Game, Player, SeededRng, Turn, hash_words, seeded_rng};
+use kwet_core::{Board, Clock, Forfeit, Offence, PlayerConfig, Request, Searcher, Termination};
+use kwet_game::{Ending, Player, SeededRng, hash_words};
+use serde::Serialize;
 
-use crate::starts::PLAY;
-use crate::stopwatch::Stopwatch;
-use crate::{Clock, Effort, Entrant, Forfeit, MatchSettings, Offence, Seat, Transcript};
+use crate::{Effort, Timer};
 
 /// An outside engine forfeits a turn that takes this many times its `ms`, and the margin besides.
 const MOST_TIME_USED: u32 = 2;
 
-/// A finished game of a match.
+/// How a game is played out from its start. Studies save these fields by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct PlayoutSettings {
+    /// For this many plies a model draws among its best moves, so that games differ.
+    pub varied_plies: u32,
+    /// A game still going after this many plies is cut short, as a draw.
+    pub max_plies: u32,
+}
+
+/// No variety, and a cap of 10,000 plies.
+impl Default for PlayoutSettings {
+    fn default() -> PlayoutSettings {
+        PlayoutSettings { varied_plies: 0, max_plies: 10_000 }
+    }
+}
+
+/// A finished game.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct PlayedGame {
-    /// Its place in the match, from 0. Games 0 and 1 are a pair, and so on.
-    pub index: u64,
-    /// The side that the first-named player had.
-    pub side: Player,
-    /// Its place in [`MatchSettings::book`], if there is one.
-    pub opening: Option<usize>,
-    /// The position before `turns`; `None` for the start of the game.
-    pub fen: Option<String>,
-    /// Every turn, those of the set-up and opening included.
-    pub turns: Vec<Turn>,
+pub struct Playout {
+    /// With every turn, those of the set-up and opening included.
+    pub board: Board,
     /// How many of them came before the players began to search.
     pub opening_plies: usize,
+    /// What stopped it.
+    pub termination: Termination,
     /// The winner and the reason.
     pub ending: Ending,
-    /// What the loser did, if it was a forfeit.
-    pub forfeit: Option<Forfeit>,
-    /// What the first-named player searched, and the other.
-    pub effort: [Effort; 2],
-    /// A hash of the positions from the end of the opening on.
-    pub(crate) fingerprint: u64,
+    /// What each of the referee's players searched.
+    pub effort: Vec<Effort>,
+    /// A hash of the positions from the end of the opening on. Two orders of moves that reach one start give one game.
+    pub fingerprint: u64,
 }
 
-impl PlayedGame {
-    /// The first-named player's result: 0, 1 or 2.
-    pub fn half_points(&self) -> usize {
-        self.ending.winner.map_or(1, |winner| if winner == self.side { 2 } else { 0 })
+impl Playout {
+    /// The turns that the players searched.
+    pub fn plies(&self) -> usize {
+        self.board.turns().len() - self.opening_plies
     }
 }
 
-/// What one thread needs to play games of a match.
-pub(crate) struct Referee<'a, G: Game> {
-    game: &'a G,
-    entrants: [&'a Entrant<G>; 2],
-    seats: [Seat<G>; 2],
-    settings: &'a MatchSettings,
+/// A player in the game that is being refereed.
+struct Participant<'a> {
+    config: &'a PlayerConfig,
+    searcher: Box<dyn Searcher>,
+    clock: Option<Clock>,
+    effort: Effort,
 }
 
-/// A game in progress. Arrays are in the order of the entrants.
-struct Board<G: Game> {
-    transcript: Transcript<G>,
-    sides: [Player; 2],
-    clocks: [Option<Clock>; 2],
-    rngs: [SeededRng; 2],
-    effort: [Effort; 2],
+/// Plays games among some players, one game at a time, and keeps their outside engines running in between.
+pub struct Referee<'a> {
+    players: Vec<Participant<'a>>,
+    /// For the games to come.
+    pub settings: PlayoutSettings,
+    margin: Option<Duration>,
 }
 
-impl<G: Game> Board<G> {
-    fn seat_of(&self, side: Player) -> usize {
-        usize::from(side != self.sides[0])
-    }
-}
-
-impl<'a, G: Game> Referee<'a, G> {
-    pub fn new(game: &'a G, entrants: [&'a Entrant<G>; 2], settings: &'a MatchSettings) -> Self {
-        Referee { game, entrants, seats: entrants.map(Seat::new), settings }
-    }
-
-    /// Plays game `index` from `start`, unless `stop` cuts it short.
-    pub fn play(&mut self, index: u64, start: Transcript<G>, stop: &dyn Fn() -> bool) -> Option<PlayedGame> {
-        let (game, pair, side) = (self.game, index / 2, Player::BOTH[index as usize % 2]);
-        let mut board = Board {
-            transcript: start,
-            sides: [side, side.other()],
-            clocks: self.entrants.map(|entrant| entrant.limits().clocks.map(|[clock, _]| clock)),
-            rngs: [0, 1].map(|seat| seeded_rng(self.settings.seed, &[pair, PLAY, index % 2, seat])),
-            effort: Default::default(),
+impl<'a> Referee<'a> {
+    /// `margin` is how far a player may overstep its time without a forfeit. With `None`, nobody loses on time.
+    pub fn new(players: &[&'a PlayerConfig], settings: PlayoutSettings, margin: Option<Duration>) -> Self {
+        let participant = |&config: &&'a PlayerConfig| Participant {
+            config,
+            searcher: config.searcher(),
+            clock: None,
+            effort: Effort::default(),
         };
-        let opening_plies = board.transcript.turns().len();
-        let (ending, forfeit) = match self.play_out(&mut board, stop) {
-            Ok(ending) => (ending, None),
-            Err((side, forfeit)) => (Ending::win(side.other(), forfeit.offence.reason()), Some(forfeit)),
+        Referee { players: players.iter().map(participant).collect(), settings, margin }
+    }
+
+    /// Plays on from `board` to the end. `None` if `stop` cuts it short.
+    ///
+    /// `player_of` gets the side to move and the plies searched so far, and gives the place of the player who moves.
+    /// `rngs` is one stream of chance for each player, or one for all.
+    pub fn play(
+        &mut self,
+        mut board: Board,
+        player_of: impl Fn(Player, u32) -> usize,
+        rngs: &mut [SeededRng],
+        stop: &dyn Fn() -> bool,
+    ) -> Option<Playout> {
+        let opening_plies = board.turns().len();
+        let termination = match self.new_game(&player_of, stop) {
+            Ok(()) => self.play_out(&mut board, &player_of, rngs, stop),
+            Err((side, forfeit)) => Termination::Forfeit(side, forfeit),
         };
         // A turn that was hurried, or an engine that was cut off, must not decide a game.
         if stop() {
             return None;
         }
-        let Board { transcript, effort, .. } = board;
-        Some(PlayedGame {
-            index,
-            side,
-            opening: self.settings.opening(pair),
-            fen: (*transcript.start() != game.start()).then(|| game.fen(transcript.start())),
-            // Two orders of moves that reach one start give one game.
-            fingerprint: hash_words(&transcript.position().keys()[opening_plies..]),
-            turns: transcript.into_turns(),
+        let searched = board.turns().len() - opening_plies;
+        Some(Playout {
+            ending: termination.ending(&board).expect("the game was played to its end"),
+            fingerprint: hash_words(&board.keys()[board.keys().len() - 1 - searched..]),
+            effort: self.players.iter().map(|player| player.effort).collect(),
+            board,
             opening_plies,
-            ending,
-            forfeit,
-            effort,
+            termination,
         })
     }
 
-    /// The ending, or the side that forfeited.
-    fn play_out(
+    /// An outside engine is started now if it is not running, so that no clock pays for that.
+    fn new_game(
         &mut self,
-        board: &mut Board<G>,
+        player_of: &dyn Fn(Player, u32) -> usize,
         stop: &dyn Fn() -> bool,
-    ) -> Result<Ending, (Player, Forfeit)> {
-        for (seat, side) in self.seats.iter_mut().zip(board.sides) {
-            seat.new_game(stop).map_err(|forfeit| (side, forfeit))?;
+    ) -> Result<(), (Player, Forfeit)> {
+        for (place, player) in self.players.iter_mut().enumerate() {
+            player.clock = player.config.limits().clocks.map(|[clock, _]| clock);
+            player.effort = Effort::default();
+            let side = if player_of(Player::First, 0) == place { Player::First } else { Player::Second };
+            player.searcher.new_game(stop).map_err(|forfeit| (side, forfeit))?;
         }
-        for _ in (0..self.settings.max_plies).take_while(|_| !stop()) {
-            if let Some(ending) = board.transcript.position().ending() {
-                return Ok(ending);
-            }
-            let mover = board.transcript.position().to_act();
-            self.take_turn(board, board.seat_of(mover), stop).map_err(|forfeit| (mover, forfeit))?;
-        }
-        Ok(board.transcript.position().ending().unwrap_or(Ending::draw("ply cap")))
+        Ok(())
     }
 
+    fn play_out(
+        &mut self,
+        board: &mut Board,
+        player_of: &dyn Fn(Player, u32) -> usize,
+        rngs: &mut [SeededRng],
+        stop: &dyn Fn() -> bool,
+    ) -> Termination {
+        for ply in (0..self.settings.max_plies).take_while(|_| !stop()) {
+            if board.ending().is_some() {
+                break;
+            }
+            let (mover, places) = (board.to_act(), Player::BOTH.map(|side| player_of(side, ply)));
+            let place = places[mover.index()];
+            let mut request = Request::new(self.players[place].config.limits());
+            request.is_varied = ply < self.settings.varied_plies;
+            // An opponent without a clock is shown as having the same time.
+            request.limits.clocks = self.players[place]
+                .clock
+                .map(|own| places.map(|place| self.players[place].clock.unwrap_or(own)));
+            let rng = &mut rngs[place % rngs.len()];
+            if let Err(forfeit) = self.players[place].take_turn(board, &request, rng, self.margin, stop) {
+                return Termination::Forfeit(mover, forfeit);
+            }
+        }
+        if board.ending().is_some() { Termination::Normal } else { Termination::PlyCap }
+    }
+}
+
+impl Participant<'_> {
     fn take_turn(
         &mut self,
-        board: &mut Board<G>,
-        seat: usize,
+        board: &mut Board,
+        request: &Request,
+        rng: &mut SeededRng,
+        margin: Option<Duration>,
         stop: &dyn Fn() -> bool,
     ) -> Result<(), Forfeit> {
-        let mut limits = self.entrants[seat].limits();
-        // An opponent without a clock is shown as having the same time.
-        limits.clocks = board.clocks[seat]
-            .map(|own| Player::BOTH.map(|side| board.clocks[board.seat_of(side)].unwrap_or(own)));
-        let began = Stopwatch::start();
-        let choice = self.seats[seat].choose(&board.transcript, &limits, &mut board.rngs[seat], stop)?;
-        let spent = began.elapsed();
-        let choice = choice.expect("a game that has not ended has a legal turn");
-        board.effort[seat] += Effort { turns: 1, nodes: choice.nodes, time: spent };
-        let is_overrun =
-            |time: &Duration| spent.saturating_sub(*time * MOST_TIME_USED) > self.settings.margin;
-        if let Some(time) = limits.time.filter(is_overrun).filter(|_| self.entrants[seat].is_outside()) {
-            let detail = format!("it took {} ms for a turn of {}", spent.as_millis(), time.as_millis());
-            return Err(Forfeit::new(Offence::Time, detail));
+        let mut timer = Timer::start(stop);
+        let result = self.searcher.search(board, request, rng, &mut timer)?;
+        let spent = timer.spent();
+        self.effort += Effort { turns: 1, nodes: result.nodes, time: spent };
+
+        let is_over = |allowed: Duration| margin.is_some_and(|margin| spent.saturating_sub(allowed) > margin);
+        let late = |detail: String| {
+            Err(Forfeit::new(Offence::Time, format!("it took {} ms {detail}", spent.as_millis())))
+        };
+        if let Some(time) =
+            request.limits.time.filter(|&time| self.config.is_outside() && is_over(time * MOST_TIME_USED))
+        {
+            return late(format!("for a turn of {}", time.as_millis()));
         }
-        if let Some(clock) = &mut board.clocks[seat] {
-            if spent.saturating_sub(clock.left) > self.settings.margin {
-                let detail = format!("it took {} ms with {} left", spent.as_millis(), clock.left.as_millis());
-                return Err(Forfeit::new(Offence::Time, detail));
+        if let Some(clock) = &mut self.clock {
+            if is_over(clock.remaining) {
+                return late(format!("with {} left", clock.remaining.as_millis()));
             }
-            clock.left = clock.left.saturating_sub(spent) + clock.increment;
+            clock.remaining = clock.remaining.saturating_sub(spent) + clock.increment;
         }
-        board.transcript.push(choice.turn);
+        board.push(result.turn().expect("a game that has not ended has a legal turn"));
         Ok(())
     }
 }

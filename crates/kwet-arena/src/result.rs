@@ -2,14 +2,36 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use kwet_game::Player;
 use kwet_stats::{Estimate, Level, Pairs, Sprt, Verdict};
 
-use crate::{Effort, PlayedGame};
+use crate::{Effort, Playout};
 
 /// A match in which more than one pair in this many has a forfeit gets no estimate.
 const PAIRS_PER_FORFEIT: u64 = 10;
 /// After this many pairs running with a forfeit, playing on would only waste time.
 const HOPELESS_PAIRS: u32 = 10;
+
+/// A finished game of a match.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlayedGame {
+    /// Its place in the match, from 0. Games 0 and 1 are a pair, and so on.
+    pub index: u64,
+    /// The side that the first-named player had.
+    pub side: Player,
+    /// Its place in the book, if there is one.
+    pub opening: Option<usize>,
+    /// How it went. The first-named player's effort is first.
+    pub playout: Playout,
+}
+
+impl PlayedGame {
+    /// The first-named player's result: 0, 1 or 2.
+    pub fn half_points(&self) -> usize {
+        self.playout.ending.half_points(self.side)
+    }
+}
 
 /// The finished pairs of a match, from the first-named player's side.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,12 +119,14 @@ impl Tally {
     pub fn add(&mut self, pair: &[PlayedGame; 2]) {
         pair.iter().for_each(|game| self.add_game(game));
         let result = &mut self.result;
-        let is_forfeited = pair.iter().any(|game| game.forfeit.is_some());
+        let is_forfeited = pair.iter().any(|game| game.playout.termination.forfeit().is_some());
         self.forfeited_in_a_row = if is_forfeited { self.forfeited_in_a_row + 1 } else { 0 };
         result.is_abandoned = self.forfeited_in_a_row >= HOPELESS_PAIRS;
 
-        let times =
-            self.pairs.entry((is_forfeited, pair.each_ref().map(|game| game.fingerprint))).or_default();
+        let times = self
+            .pairs
+            .entry((is_forfeited, pair.each_ref().map(|game| game.playout.fingerprint)))
+            .or_default();
         let counts = if is_forfeited { &mut result.forfeited_pairs } else { &mut result.pairs };
         counts.count(pair.iter().map(PlayedGame::half_points).sum(), *times);
         *times += 1;
@@ -118,7 +142,7 @@ impl Tally {
 
     fn add_game(&mut self, game: &PlayedGame) {
         let result = &mut self.result;
-        match (game.half_points(), &game.forfeit) {
+        match (game.half_points(), game.playout.termination.forfeit()) {
             (half_points, Some(_)) => {
                 result.forfeits += 1;
                 result.forfeits_by[usize::from(half_points > 0)] += 1;
@@ -127,10 +151,10 @@ impl Tally {
             (1, None) => result.draws += 1,
             (_, None) => result.wins += 1,
         }
-        result.distinct_games += u64::from(self.games.insert(game.fingerprint));
-        *result.endings.entry(game.ending.reason).or_default() += 1;
-        result.plies += (game.turns.len() - game.opening_plies) as u64;
-        result.effort.iter_mut().zip(game.effort).for_each(|(total, effort)| *total += effort);
+        result.distinct_games += u64::from(self.games.insert(game.playout.fingerprint));
+        *result.endings.entry(game.playout.ending.reason).or_default() += 1;
+        result.plies += game.playout.plies() as u64;
+        result.effort.iter_mut().zip(&game.playout.effort).for_each(|(total, &effort)| *total += effort);
     }
 }
 

@@ -4,6 +4,8 @@ use std::sync::{LazyLock, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use kwet_core::{Monitor, Progress};
+
 /// A thread looks at the clock this often.
 const BEAT: Duration = Duration::from_millis(50);
 /// A longer gap between two looks means that the process was not running.
@@ -41,5 +43,32 @@ impl Stopwatch {
 
     pub fn elapsed(self) -> Duration {
         running_time() - self.0
+    }
+}
+
+/// The monitor of one search that nobody watches. It times the search from now on, and passes on a call to stop.
+pub struct Timer<'a> {
+    began: Stopwatch,
+    stop: &'a dyn Fn() -> bool,
+}
+
+impl<'a> Timer<'a> {
+    /// Starts the clock.
+    pub fn start(stop: &'a dyn Fn() -> bool) -> Self {
+        Timer { began: Stopwatch::start(), stop }
+    }
+
+    pub(crate) fn spent(&self) -> Duration {
+        self.began.elapsed()
+    }
+}
+
+impl Monitor for Timer<'_> {
+    fn elapsed(&self) -> Option<Duration> {
+        Some(self.spent())
+    }
+
+    fn should_stop(&mut self, _progress: Progress<'_>) -> bool {
+        (self.stop)()
     }
 }

@@ -2,36 +2,36 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use kwet_game::{Game, hash_words};
+use kwet_core::PlayerConfig;
+use kwet_game::hash_words;
 use kwet_stats::{Anchor, Pairing, Pairs, Rating, ratings};
 
-use crate::{Entrant, MatchError, MatchResult, MatchSettings, PlayedGame, play_match};
+use crate::{MatchError, MatchResult, MatchSettings, PlayedGame, play_match};
 
 /// The matches of a tournament, as far as they were played.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TournamentResult {
-    /// The number of entrants.
+    /// The number of players.
     pub players: usize,
-    /// The places of two entrants, and their match as the first of them saw it.
+    /// The places of two players, and their match as the first of them saw it.
     pub matches: Vec<([usize; 2], MatchResult)>,
 }
 
-/// Plays one match for each two entrants, each with a seed of its own and the next stretch of the book.
+/// Plays one match for each two players, each with a seed of its own and the next stretch of the book.
 ///
 /// Neighbours in the list meet first, so that a tournament that is stopped early can still be rated.
-/// `on_game` also gets the places of the match's two entrants.
+/// `on_game` also gets the places of the match's two players.
 ///
 /// # Errors
-/// If there are fewer than two entrants, or a match cannot be played.
-pub fn play_tournament<G: Game>(
-    game: &G,
-    entrants: &[Entrant<G>],
+/// If there are fewer than two players, or a match cannot be played.
+pub fn play_tournament(
+    field: &[PlayerConfig],
     settings: &MatchSettings,
     stop: &AtomicBool,
     mut on_game: impl FnMut([usize; 2], &PlayedGame) + Send,
 ) -> Result<TournamentResult, MatchError> {
-    let players = entrants.len();
+    let players = field.len();
     if players < 2 {
         return Err(MatchError::TooFewPlayers);
     }
@@ -40,9 +40,8 @@ pub fn play_tournament<G: Game>(
     for places in schedule.take_while(|_| !stop.load(Ordering::Relaxed)) {
         // The ratings' intervals take the matches to be independent, so they must not share their starts.
         own.seed = hash_words(&[settings.seed, places[0] as u64, places[1] as u64]);
-        let result = play_match(game, places.map(|place| &entrants[place]), &own, stop, |played| {
-            on_game(places, played)
-        })?;
+        let result =
+            play_match(places.map(|place| &field[place]), &own, stop, |played| on_game(places, played))?;
         own.first_opening += (result.games() / 2) as usize;
         matches.push((places, result));
     }
@@ -50,7 +49,7 @@ pub fn play_tournament<G: Game>(
 }
 
 impl TournamentResult {
-    /// Each entrant's rating. Matches spoiled by forfeits are left out, and an entrant gets `None` if the rest
+    /// Each player's rating. Matches spoiled by forfeits are left out, and a player gets `None` if the rest
     /// do not link them to the anchor, or under [`Anchor::Mean`] to the largest group.
     ///
     /// Intervals allow for the remaining forfeits as [`MatchResult::estimate`] does.
@@ -79,7 +78,7 @@ impl TournamentResult {
         self.matches.iter().filter(|(_, result)| !result.is_spoiled() && !result.pairs.is_empty())
     }
 
-    /// The entrants who can be rated together, in order.
+    /// The players who can be rated together, in order.
     fn group(&self, anchor: Anchor) -> Vec<usize> {
         let mut labels = Vec::from_iter(0..self.players);
         for ([first, second], _) in self.sound_matches() {

@@ -4,17 +4,20 @@ mod message;
 mod offer;
 mod process;
 
+use std::cell::RefCell;
 use std::io::ErrorKind;
 use std::time::Duration;
 
-use kwet_game::Game;
+use kwet_core::{
+    Board, Forfeit, Limits, Monitor, Offence, PlayerError, PlayerSpec, Progress, Request, Score,
+    SearchResult, Searcher,
+};
+use kwet_game::{Rules, SeededRng};
 
 use self::message::{complaint, message};
 use self::offer::{Offer, configuration};
 use self::process::Process;
-use crate::seat::excerpt;
 use crate::stopwatch::Stopwatch;
-use crate::{Choice, Forfeit, Limits, Offence, PlayerError, PlayerSpec, Score, Transcript};
 
 /// An engine with a node limit is given time for this slow a search.
 const SLOWEST_NODES_PER_SECOND: u32 = 20_000;
@@ -36,25 +39,25 @@ pub(crate) struct Launcher {
 
 impl Launcher {
     /// Starts the engine once, to see that it can play as it is asked to.
-    pub fn probe<G: Game>(
+    pub fn probe(
         words: &[String],
         spec: &PlayerSpec,
-        game: &G,
+        rules: &Rules,
         stop: &dyn Fn() -> bool,
     ) -> Result<Launcher, PlayerError> {
-        let player = spec.name.clone();
+        let player = spec.name().to_owned();
         let process = Process::start(words).map_err(|error| match error.kind() {
             ErrorKind::WouldBlock | ErrorKind::OutOfMemory => PlayerError::System { player, error },
             _ => PlayerError::Unsuitable { player, reason: format!("cannot start {}: {error}", words[0]) },
         })?;
         let mut engine = Engine { process, timeout: spec.timeout() };
-        let unsuitable = |reason| PlayerError::Unsuitable { player: spec.name.clone(), reason };
+        let unsuitable = |reason| PlayerError::Unsuitable { player: spec.name().to_owned(), reason };
         let failed = |what: &str, forfeit: Forfeit| match stop() {
             true => PlayerError::Interrupted,
             false => unsuitable(format!("{what}: {}", forfeit.account())),
         };
         let offers = engine.greet(stop).map_err(|forfeit| failed("it does not speak UCI", forfeit))?;
-        let configuration = configuration(&offers, spec, game)?;
+        let configuration = configuration(&offers, spec, rules)?;
         match engine
             .configure(&configuration, stop)
             .map_err(|forfeit| failed("it did not get ready", forfeit))?
@@ -67,8 +70,12 @@ impl Launcher {
         }
     }
 
+    pub fn searcher(&self) -> Box<dyn Searcher> {
+        Box::new(OutsidePlayer { launcher: self.clone(), running: None })
+    }
+
     /// A running engine, ready for a game.
-    pub fn start(&self, stop: &dyn Fn() -> bool) -> Result<Engine, Forfeit> {
+    fn start(&self, stop: &dyn Fn() -> bool) -> Result<Engine, Forfeit> {
         let process = Process::start(&self.words)
             .map_err(|error| Forfeit::new(Offence::Crash, format!("it could not be started: {error}")))?;
         let mut engine = Engine { process, timeout: self.timeout };
@@ -78,8 +85,42 @@ impl Launcher {
     }
 }
 
+/// The engine is started when it is first needed, and again after a forfeit. Of a request, it hears only the limits.
+struct OutsidePlayer {
+    launcher: Launcher,
+    running: Option<Engine>,
+}
+
+impl Searcher for OutsidePlayer {
+    fn new_game(&mut self, stop: &dyn Fn() -> bool) -> Result<(), Forfeit> {
+        self.running = Some(match self.running.take() {
+            Some(mut engine) => engine.configure(&[], stop).map(|_| engine)?,
+            None => self.launcher.start(stop)?,
+        });
+        Ok(())
+    }
+
+    fn search(
+        &mut self,
+        board: &Board,
+        request: &Request,
+        _rng: &mut SeededRng,
+        monitor: &mut dyn Monitor,
+    ) -> Result<SearchResult, Forfeit> {
+        if board.perft(1) == 0 {
+            return Ok(SearchResult::default());
+        }
+        let monitor = RefCell::new(monitor);
+        let stop = || monitor.borrow_mut().should_stop(Progress::of_nodes(0));
+        let mut engine = self.running.take().map_or_else(|| self.launcher.start(&stop), Ok)?;
+        let result = engine.search(board, &request.limits, &stop)?;
+        self.running = Some(engine);
+        Ok(result)
+    }
+}
+
 /// A running engine. After a forfeit it is in no known state, and must be dropped.
-pub(crate) struct Engine {
+struct Engine {
     process: Process,
     timeout: Duration,
 }
@@ -97,39 +138,32 @@ impl Engine {
         self.process.send("ucinewgame");
         let mut first = None;
         self.ask("isready", "readyok", Some(Duration::ZERO), stop, |line| {
-            first = first.take().or(complaint(line).map(excerpt));
+            first = first.take().or(complaint(line).map(Forfeit::excerpt));
         })?;
         Ok(first)
     }
 
-    pub fn new_game(&mut self, stop: &dyn Fn() -> bool) -> Result<(), Forfeit> {
-        self.configure(&[], stop).map(drop)
-    }
-
     /// The position must have a legal turn.
-    pub fn choose<G: Game>(
+    fn search(
         &mut self,
-        transcript: &Transcript<G>,
+        board: &Board,
         limits: &Limits,
         stop: &dyn Fn() -> bool,
-    ) -> Result<Choice, Forfeit> {
-        let position = transcript.position();
-        let for_nodes =
-            limits.nodes.map(|nodes| Duration::from_secs(nodes.into()) / SLOWEST_NODES_PER_SECOND);
-        let on_clock = limits.clocks.map(|clocks| clocks[position.to_act().index()].left);
+    ) -> Result<SearchResult, Forfeit> {
+        let for_nodes = limits.nodes.map(|nodes| Duration::from_secs(nodes) / SLOWEST_NODES_PER_SECOND);
+        let on_clock = limits.clocks.map(|clocks| clocks[board.to_act().index()].remaining);
         let allowed = limits.time.into_iter().chain(on_clock).min().or(for_nodes);
 
         let (mut score, mut nodes) = (None, 0);
-        self.process.send(&position_command(transcript));
+        self.process.send(&position_command(board));
         let answer = self.ask(&go_command(limits), "bestmove", allowed, stop, |line| {
             read_info(line, &mut score, &mut nodes)
         })?;
         let text = answer.split_whitespace().next().unwrap_or_default();
-        let turn = position.game().parse_turn(position.state(), text).map_err(|error| {
-            self.process
-                .quoted_in(Forfeit::new(Offence::IllegalMove, format!("in {}, {error}", position.fen())))
+        let turn = board.parse_turn(text).map_err(|error| {
+            self.process.quoted_in(Forfeit::new(Offence::IllegalMove, format!("in {}, {error}", board.fen())))
         })?;
-        Ok(Choice { turn, score, nodes })
+        Ok(SearchResult::single(turn, score, nodes))
     }
 
     /// Sends `command`, and returns what follows the keyword `answer` in a reply. The engine has `allowed`
@@ -177,20 +211,15 @@ impl Engine {
     }
 }
 
-fn position_command<G: Game>(transcript: &Transcript<G>) -> String {
-    let (position, start) = (transcript.position(), transcript.start());
-    let game = position.game();
-    if game.is_secret(position.state()) {
-        return format!("position fen {}", position.seen_by_mover().fen());
-    }
-    let mut command = if *start == game.start() {
+fn position_command(board: &Board) -> String {
+    let seen = board.seen_by(board.to_act());
+    let mut command = if seen.start().is_start() && !board.is_secret() {
         "position startpos".into()
     } else {
-        format!("position fen {}", game.fen(start))
+        format!("position fen {}", seen.start().fen())
     };
-    if !transcript.turns().is_empty() {
-        command += " moves";
-        command.extend(transcript.turns().iter().flat_map(|turn| [" ", &turn.text]));
+    if !seen.turns().is_empty() {
+        command += &format!(" moves {}", seen.moves().join(" "));
     }
     command
 }
@@ -201,7 +230,7 @@ fn go_command(limits: &Limits) -> String {
     let mut parts = Vec::new();
     parts.extend(limits.clocks.map(|[first, second]| {
         let (winc, binc) = (first.increment.as_millis(), second.increment.as_millis());
-        format!("wtime {} btime {} winc {winc} binc {binc}", ms(first.left), ms(second.left))
+        format!("wtime {} btime {} winc {winc} binc {binc}", ms(first.remaining), ms(second.remaining))
     }));
     parts.extend(limits.time.map(|time| format!("movetime {}", ms(time))));
     parts.extend(limits.nodes.map(|nodes| format!("nodes {}", nodes.max(1))));
@@ -218,6 +247,7 @@ fn read_info(line: &str, score: &mut Option<Score>, nodes: &mut u64) {
     *nodes = number("nodes").and_then(|nodes| nodes.try_into().ok()).unwrap_or(*nodes);
     if number("multipv").is_none_or(|line| line == 1) {
         let small = |key| number(key)?.try_into().ok();
-        *score = small("mate").map(Score::MateIn).or_else(|| small("cp").map(Score::Centipawns)).or(*score);
+        *score =
+            small("mate").map(Score::of_mate).or_else(|| small("cp").map(Score::of_centipawns)).or(*score);
     }
 }

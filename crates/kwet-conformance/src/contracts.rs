@@ -1,11 +1,10 @@
 //! The promises of the `Game` trait, checked in the states of random games.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::Hash;
 
 use kwet_game::{Action, ActionCode, Game, Phase, seeded_rng};
 
-use crate::legend::check_legend;
+use crate::legend::{all_distinct, check_legend};
 use crate::{presets, random_game};
 
 /// Plays `games` random games under each preset and checks every state.
@@ -42,10 +41,6 @@ pub fn check_contracts<G: Game>(
         }
         assert!(swaps > 0, "{}: symmetry was never checked", game.rules());
     }
-}
-
-pub(crate) fn all_distinct<T: Eq + Hash>(items: &[T]) -> bool {
-    items.iter().collect::<HashSet<_>>().len() == items.len()
 }
 
 fn actions<G: Game>(game: &G, state: &G::State) -> Vec<Action> {

@@ -1,8 +1,13 @@
 //! The description of a game's indices, against its layout.
 
+use std::collections::HashSet;
+use std::hash::Hash;
+
 use kwet_game::{Block, Game, Phase};
 
-use crate::contracts::all_distinct;
+pub(crate) fn all_distinct<T: Eq + Hash>(items: &[T]) -> bool {
+    items.iter().collect::<HashSet<_>>().len() == items.len()
+}
 
 /// Checks that every index of the layout is in exactly one block of the legend.
 pub(crate) fn check_legend<G: Game>() {

@@ -13,17 +13,17 @@ struct Paint {
 }
 
 /// The look of one game.
-pub(crate) struct Set {
-    pub game: &'static str,
+struct Set {
+    game: &'static str,
     /// Each kind's FEN letter, with the id of its shape.
-    pub kinds: &'static [(char, &'static str)],
+    kinds: &'static [(char, &'static str)],
     paints: [Paint; 2],
     ground: &'static str,
     /// The colour of a1 and its like, where the board is chequered.
     chequer: Option<&'static str>,
 }
 
-pub(crate) static SETS: [Set; 3] = [
+static SETS: [Set; 3] = [
     Set {
         game: "sittuyin",
         kinds: &[('K', "mingyi"), ('F', "sitke"), ('S', "sin"), ('N', "myin"), ('R', "yattah"), ('P', "ne")],
@@ -97,11 +97,16 @@ impl Set {
     }
 }
 
+/// Whether [`symbols`] has the board and the pieces of the game of this name.
+pub fn has_art(game: &str) -> bool {
+    SETS.iter().any(|set| set.game == game)
+}
+
 /// An invisible `<svg>` element that defines every board and piece. Put it once in a page, or inside an
 /// SVG file.
 ///
 /// `#kwet-GAME` is a board, 800 units square. `#kwet-GAME-LETTER` is a piece, 100 units square, by
-/// [its letter](crate::Piece::letter).
+/// [its letter](kwet_game::Piece::letter).
 pub fn symbols() -> String {
     let mut definitions = SHAPES.to_owned();
     SETS.iter().try_for_each(|set| set.define(&mut definitions)).expect("a string takes any text");

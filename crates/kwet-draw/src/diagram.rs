@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use kwet_game::Player;
+use kwet_game::{Piece, Player};
+use maud::{Markup, Render, html};
 
-use crate::pieces::{DrawError, Piece, pieces, set_of};
+use crate::has_art;
 
 /// The opacity of a square shaded with 1, which still lets the board's lines show.
 const DEEPEST_SHADE: f64 = 0.85;
@@ -20,13 +21,9 @@ pub struct Diagram {
 }
 
 impl Diagram {
-    /// The board of a FEN, from the first player's side.
-    ///
-    /// # Errors
-    /// As [`pieces`].
-    pub fn new(game: &str, fen: &str) -> Result<Diagram, DrawError> {
-        let (game, pieces) = (set_of(game)?.game, pieces(game, fen)?);
-        Ok(Diagram { game, pieces, shades: [0.0; 64], viewer: Player::First })
+    /// From the first player's side. `None` unless the game [`has_art`].
+    pub fn new(game: &'static str, pieces: Vec<Piece>) -> Option<Diagram> {
+        has_art(game).then_some(Diagram { game, pieces, shades: [0.0; 64], viewer: Player::First })
     }
 
     /// Shades each square by a number from 0 (clear) to 1 (deep blue). Numbers beyond those are clamped.
@@ -48,22 +45,31 @@ impl Diagram {
     }
 }
 
+impl Render for Diagram {
+    fn render(&self) -> Markup {
+        let game = self.game;
+        let spoken =
+            String::from_iter(self.pieces.iter().map(|piece| format!(", {} {}", piece.letter, piece.square)));
+        html! {
+            svg class="kwet-diagram" viewBox="0 0 800 800" role="img" aria-label={ (game) " board" (spoken) } {
+                use href={ "#kwet-" (game) } {}
+                @for (square, shade) in self.shades.iter().enumerate().filter(|(_, shade)| **shade > 0.0) {
+                    @let (x, y) = self.corner(square);
+                    @let opacity = format!("{:.2}", shade.min(1.0) * DEEPEST_SHADE);
+                    path d={ "M" (x) " " (y) "h100v100h-100z" } fill="#1560bd" opacity=(opacity) {}
+                }
+                @for piece in &self.pieces {
+                    @let (x, y) = self.corner(piece.square.0.into());
+                    use href={ "#kwet-" (game) "-" (piece.letter) } x=(x) y=(y) {}
+                }
+                path d="M0 0h800v800H0z" fill="none" stroke="#555" stroke-width="5" {}
+            }
+        }
+    }
+}
+
 impl fmt::Display for Diagram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let game = self.game;
-        write!(f, r#"<svg class="kwet-diagram" viewBox="0 0 800 800" role="img" aria-label="{game} board"#)?;
-        for &Piece { square, letter } in &self.pieces {
-            write!(f, ", {letter} {}{}", char::from(b'a' + square as u8 % 8), square / 8 + 1)?;
-        }
-        write!(f, r##""><use href="#kwet-{game}"/>"##)?;
-        for (square, shade) in self.shades.iter().enumerate().filter(|(_, shade)| **shade > 0.0) {
-            let ((x, y), opacity) = (self.corner(square), shade.min(1.0) * DEEPEST_SHADE);
-            write!(f, r##"<path d="M{x} {y}h100v100h-100z" fill="#1560bd" opacity="{opacity:.2}"/>"##)?;
-        }
-        for &Piece { square, letter } in &self.pieces {
-            let (x, y) = self.corner(square);
-            write!(f, r##"<use href="#kwet-{game}-{letter}" x="{x}" y="{y}"/>"##)?;
-        }
-        f.write_str(r##"<path d="M0 0h800v800H0z" fill="none" stroke="#555" stroke-width="5"/></svg>"##)
+        f.write_str(&self.render().0)
     }
 }

@@ -1,24 +1,27 @@
-//! SVG pieces and board diagrams for kwet's three games.
+//! SVG pieces, board diagrams and charts.
 //!
 //! A page holds [`symbols`] once, and then any number of small diagrams that refer to it. A diagram has no
 //! size of its own, so give `.kwet-diagram` a width in CSS.
 //!
 //! ```
 //! use kwet_draw::{Diagram, symbols};
+//! use kwet_game::{Piece, Square};
 //!
-//! let diagram = Diagram::new("sittuyin", "8/8/4pppp/pppp4/4PPPP/PPPP4/5K2/8")?;
+//! let king = Piece { square: Square::at(5, 1), letter: 'K' };
+//! let diagram = Diagram::new("sittuyin", vec![king]).expect("Sittuyin's pieces are drawn");
 //! let heat_map = diagram.clone().shaded(|square| if square == 13 { 0.8 } else { 0.0 });
 //! let page = format!("<!doctype html>{}{diagram}{heat_map}", symbols());
-//! assert!(page.contains("<use href=\"#kwet-sittuyin-K\" x=\"500\" y=\"600\"/>"));
-//! # Ok::<(), kwet_draw::DrawError>(())
+//! assert!(page.contains("<use href=\"#kwet-sittuyin-K\" x=\"500\" y=\"600\">"));
 //! ```
 //!
-//! Squares are numbered `8 * rank + file` from a1, the first player's near left corner.
+//! Every graph that kwet draws is a [`Chart`].
 
 mod art;
+pub mod chart;
 mod diagram;
-mod pieces;
+mod text;
 
-pub use art::symbols;
+pub use art::{has_art, symbols};
+pub use chart::Chart;
 pub use diagram::Diagram;
-pub use pieces::{DrawError, Piece, pieces};
+pub use text::plain;

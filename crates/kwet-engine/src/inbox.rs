@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::Instant;
 
-use kwet_arena::{ProtocolLine, protocol_lines};
+use kwet_core::{ProtocolLine, protocol_lines};
 
 /// The most lines that wait in either queue.
 const MOST_WAITING: usize = 256;

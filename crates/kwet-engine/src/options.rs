@@ -2,11 +2,8 @@
 
 use std::time::Duration;
 
-use kwet_arena::PlayerSpec;
-use kwet_game::{Rules, same_name, suggestion};
-
-use crate::Skill;
-use crate::session::Session;
+use kwet_core::Skill;
+use kwet_game::{same_name, suggestion};
 
 /// A whole number within limits.
 pub(crate) struct Spin {
@@ -25,7 +22,7 @@ const SPINS: [&Spin; 5] = [&HASH, &THREADS, &MULTI_PV, &SKILL, &OVERHEAD];
 const OTHERS: [&str; 6] = ["UCI_Variant", "Rules", "Model", "UCI_ShowWDL", "Ponder", "Clear Hash"];
 
 /// The options that say what is played, and by whom.
-const DECISIVE: [&str; 3] = ["UCI_Variant", "Rules", "Model"];
+pub(crate) const DECISIVE: [&str; 3] = ["UCI_Variant", "Rules", "Model"];
 
 /// Front ends referee `sittuyin` by Fairy-Stockfish's rules, so kwet's default preset goes by its alias.
 const RENAMED: [(&str, &str); 2] = [("sittuyin", "sittuyin-modern"), ("sittuyin-federation", "sittuyin")];
@@ -33,6 +30,19 @@ const RENAMED: [(&str, &str); 2] = [("sittuyin", "sittuyin-modern"), ("sittuyin-
 /// What front ends call a preset.
 pub(crate) fn variant_name(preset: &str) -> &str {
     RENAMED.iter().find(|(_, ours)| *ours == preset).map_or(preset, |(theirs, _)| theirs)
+}
+
+/// The preset that a front end means by a variant.
+pub(crate) fn preset_name(variant: &str) -> &str {
+    let renamed = RENAMED.iter().chain([&("normal", "chess")]).find(|(theirs, _)| same_name(theirs, variant));
+    renamed.map_or(variant, |(_, ours)| ours)
+}
+
+/// An option's name as kwet spells it.
+pub(crate) fn option_name(typed: &str) -> Result<&'static str, String> {
+    let names = || SPINS.iter().map(|spin| spin.name).chain(OTHERS);
+    let known = names().find(|known| same_name(known, typed));
+    known.ok_or_else(|| format!("there is no option {typed:?}; {}", suggestion(typed, names())))
 }
 
 pub(crate) struct Options {
@@ -54,6 +64,21 @@ impl Options {
             overhead_ms: 20,
             shows_wdl: false,
         }
+    }
+
+    /// Sets a number or a flag.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+        match name {
+            "Hash" => self.megabytes = HASH.read(value)?,
+            "Threads" => self.threads = THREADS.read(value)?,
+            "MultiPV" => self.variations = MULTI_PV.read(value)?,
+            "Skill Level" => self.skill = Skill::new(SKILL.read(value)? as u8).unwrap_or_default(),
+            "Move Overhead" => self.overhead_ms = OVERHEAD.read(value)?,
+            "UCI_ShowWDL" => self.shows_wdl = flag(name, value)?,
+            // `Ponder` only tells the front end that `go ponder` is understood.
+            _ => drop(flag(name, value)?),
+        }
+        Ok(())
     }
 
     pub fn overhead(&self) -> Duration {
@@ -81,56 +106,4 @@ fn flag(name: &str, value: &str) -> Result<bool, String> {
         .to_ascii_lowercase()
         .parse()
         .map_err(|_| format!("{name} cannot be {value:?}; it takes true or false"))
-}
-
-impl Session<'_> {
-    /// Changes one setting. A refused model or set of rules stays in the way of any move, until it is put right.
-    pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let names = || SPINS.iter().map(|spin| spin.name).chain(OTHERS);
-        let Some(name) = names().find(|known| same_name(known, name)) else {
-            return Err(format!("there is no option {name:?}; {}", suggestion(name, names())));
-        };
-        let result = self.change(name, value);
-        match &result {
-            Err(problem) if DECISIVE.contains(&name) => drop(self.refused.insert(name, problem.clone())),
-            _ => drop(self.refused.remove(name)),
-        }
-        result
-    }
-
-    fn change(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let is_empty = matches!(value, "" | "<empty>");
-        let sizes = (self.options.megabytes, self.options.threads);
-        match name {
-            "Hash" => self.options.megabytes = HASH.read(value)?,
-            "Threads" => self.options.threads = THREADS.read(value)?,
-            "MultiPV" => self.options.variations = MULTI_PV.read(value)?,
-            "Skill Level" => self.options.skill = Skill::new(SKILL.read(value)? as u8).unwrap_or_default(),
-            "Move Overhead" => self.options.overhead_ms = OVERHEAD.read(value)?,
-            "UCI_ShowWDL" => self.options.shows_wdl = flag(name, value)?,
-            // It only tells the front end that `go ponder` is understood.
-            "Ponder" => drop(flag(name, value)?),
-            "Clear Hash" => self.board.clear(),
-            "Model" if is_empty => self.set_player(self.startup.player.clone())?,
-            "Model" => self.set_player(value.parse::<PlayerSpec>().map_err(|error| error.to_string())?)?,
-            // Front ends send every option back, with its default if the user left it alone.
-            "Rules" if is_empty => {}
-            "Rules" => self.set_rules(&self.parse_rules(value)?)?,
-            _ => self.set_variant(value)?,
-        }
-        if sizes != (self.options.megabytes, self.options.threads) {
-            self.configure();
-        }
-        Ok(())
-    }
-
-    fn parse_rules(&self, text: &str) -> Result<Rules, String> {
-        Rules::parse(text, self.startup.rulebooks).map_err(|error| error.to_string())
-    }
-
-    fn set_variant(&mut self, name: &str) -> Result<(), String> {
-        let renamed =
-            RENAMED.iter().chain([&("normal", "chess")]).find(|(theirs, _)| same_name(theirs, name));
-        self.set_rules(&self.parse_rules(renamed.map_or(name, |(_, ours)| ours))?)
-    }
 }

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use kwet_arena::ProtocolLine;
+use kwet_core::{Clock, ProtocolLine, SearchResult};
 use kwet_game::Player;
 
-use crate::Thought;
-use crate::clock::{Clock, duration};
+use crate::duration::duration;
 use crate::inbox::split_word;
+use crate::monitor::{Listener, Reaction};
 use crate::options::{Options, variant_name};
-use crate::session::{Go, Listener, Outbox, Reaction, Session, depth, one_line};
+use crate::outbox::{Outbox, one_line};
+use crate::session::{Go, Session, depth, spelled};
 
 const COMMANDS: [&str; 12] = [
     "uci",
@@ -127,7 +128,7 @@ fn complain(session: &mut Session<'_>) -> bool {
 
 fn introduce(session: &mut Session<'_>) {
     let mut variants: Vec<_> = Vec::new();
-    for preset in session.startup.rulebooks.iter().flat_map(|book| book.presets) {
+    for preset in session.startup.registry.rulebooks().iter().flat_map(|book| book.presets) {
         variants.push(variant_name(preset.name));
         if preset.name != "sittuyin" && !variants.contains(&preset.name) {
             variants.push(preset.name);
@@ -175,9 +176,9 @@ fn read_go(session: &mut Session<'_>, arguments: &str) -> Go {
             "ponder" => go.is_pondering = true,
             "searchmoves" => {
                 while let Some(turn) = argument() {
-                    match session.board.check_turn(turn) {
-                        Ok(()) => go.only.push(turn.to_owned()),
-                        Err(problem) => session.out.remark(&problem),
+                    match session.board.parse_turn(turn) {
+                        Ok(turn) => go.only.extend((!go.only.contains(&turn)).then_some(turn)),
+                        Err(problem) => session.out.remark(&problem.to_string()),
                     }
                 }
             }
@@ -186,12 +187,12 @@ fn read_go(session: &mut Session<'_>, arguments: &str) -> Go {
                 let Some(span) = duration(text, Duration::from_millis(1)) else {
                     // Searching for ever would be the worst way to read a limit that is garbled.
                     session.out.remark(&format!("{word} needs a number, not {text:?}"));
-                    go.limit_simulations(1000);
+                    go.limit_nodes(1000);
                     continue;
                 };
                 let count = text.parse::<f64>().unwrap_or(0.0) as u64;
                 match word {
-                    "nodes" => go.limit_simulations(count),
+                    "nodes" => go.limit_nodes(count),
                     "depth" => go.limit_depth(count),
                     // Any proof ends a search. This gives up on one that is not in sight.
                     "mate" => go.limit_depth(count.saturating_add(18).min(26)),
@@ -211,7 +212,7 @@ fn read_go(session: &mut Session<'_>, arguments: &str) -> Go {
 
 fn go(session: &mut Session<'_>, arguments: &str) {
     let go = read_go(session, arguments);
-    let Some(choice) = session.search(go, &Uci).and_then(|thought| thought.choice) else {
+    let Some(choice) = session.search(go, &Uci).and_then(|result| result.choice) else {
         let is_lost = session.board.ending().is_some_and(|ending| ending.winner.is_some());
         let (score, wdl) = if is_lost { ("mate 0", " wdl 0 0 1000") } else { ("cp 0", " wdl 0 1000 0") };
         session
@@ -219,12 +220,11 @@ fn go(session: &mut Session<'_>, arguments: &str) {
             .send(&format!("info depth 0 score {score}{}", if session.options.shows_wdl { wdl } else { "" }));
         return session.out.send("bestmove (none)");
     };
-    let turn = &choice.turns[0];
-    let reply =
-        choice.turns.get(1).filter(|_| session.board.to_act_after(turn) != Some(session.board.to_act()));
-    session
-        .out
-        .send(&reply.map_or(format!("bestmove {turn}"), |reply| format!("bestmove {turn} ponder {reply}")));
+    let (turn, mut after) = (&choice.turns[0], session.board.continued());
+    after.push(turn);
+    let reply = choice.turns.get(1).filter(|_| after.to_act() != session.board.to_act());
+    let ponder = reply.map_or(String::new(), |reply| format!(" ponder {}", reply.text));
+    session.out.send(&format!("bestmove {}{ponder}", turn.text));
 }
 
 struct Uci;
@@ -245,15 +245,15 @@ impl Listener for Uci {
         Reaction::None
     }
 
-    fn report(&self, thought: &Thought, elapsed: Duration, options: &Options, out: &mut Outbox<'_>) {
-        let nodes = thought.simulations;
+    fn report(&self, result: &SearchResult, elapsed: Duration, options: &Options, out: &mut Outbox<'_>) {
+        let nodes = result.nodes;
         let rate = (nodes as f64 / elapsed.as_secs_f64().max(1e-3)) as u64;
-        let full = (thought.tree_bytes as u64 * 1000 / (u64::from(options.megabytes) << 20)).min(1000);
-        for (variation, number) in thought.variations.iter().zip(1..) {
-            let score = variation.score;
+        let full = (result.memory_bytes as u64 * 1000 / (u64::from(options.megabytes) << 20)).min(1000);
+        for (variation, number) in result.variations.iter().zip(1..) {
+            let score = variation.score.unwrap_or_default();
             let mut text = match score.mate {
                 Some(turns) => format!("mate {turns}"),
-                None => format!("cp {}", score.centipawns()),
+                None => format!("cp {}", score.centipawns),
             };
             if options.shows_wdl {
                 let [win, draw, loss] = score.per_mille();
@@ -264,7 +264,7 @@ impl Listener for Uci {
                 depth(nodes),
                 variation.turns.len(),
                 elapsed.as_millis(),
-                variation.turns.join(" "),
+                spelled(&variation.turns),
             ));
         }
     }

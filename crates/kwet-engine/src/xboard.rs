@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use kwet_arena::ProtocolLine;
-use kwet_game::{Player, Rules};
+use kwet_core::{AnyGame, Board, Clock, ProtocolLine, SearchResult};
+use kwet_game::{Player, Square};
 
-use crate::Thought;
-use crate::clock::{Clock, duration};
+use crate::duration::duration;
 use crate::inbox::split_word;
+use crate::monitor::{Listener, Reaction};
 use crate::options::{MULTI_PV, OVERHEAD, Options, SKILL};
-use crate::session::{Go, Listener, Outbox, Reaction, Session, depth, one_line};
+use crate::outbox::{Outbox, one_line};
+use crate::session::{Go, Session, depth, spelled};
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -36,7 +37,7 @@ struct Level(u32, Duration, Duration);
 struct Xboard<'s, 'a> {
     session: &'s mut Session<'a>,
     /// The rules that `new` goes back to.
-    home_rules: Rules,
+    home: AnyGame,
     /// `None` in force mode.
     side: Option<Player>,
     is_analysing: bool,
@@ -53,7 +54,7 @@ struct Xboard<'s, 'a> {
 pub(crate) fn run(session: &mut Session<'_>) -> Option<ProtocolLine> {
     let level = Level(40, 300 * SECOND, Duration::ZERO);
     let mut xboard = Xboard {
-        home_rules: session.board.rules().clone(),
+        home: session.game().clone(),
         session,
         side: None,
         is_analysing: false,
@@ -96,12 +97,10 @@ fn is_refused_promotion(turn: &str) -> bool {
 
 /// Whether a Ne goes to the last rank and stays a Ne. Unless such a move ends in `=`, XBoard passes it on with a
 /// dot that other engines refuse.
-fn ne_reaches_last_rank(fen: &str, turn: &str) -> bool {
-    let &[file, rank @ (b'2' | b'7'), _, b'1' | b'8'] = turn.as_bytes() else { return false };
-    let row = fen.split('/').nth(usize::from(b'8' - rank)).unwrap_or("");
-    let mut men =
-        row.chars().flat_map(|man| std::iter::repeat_n(man, man.to_digit(10).unwrap_or(1) as usize));
-    matches!(men.nth(usize::from(file.wrapping_sub(b'a'))), Some('P' | 'p'))
+fn ne_reaches_last_rank(board: &Board, turn: &str) -> bool {
+    let mut pieces = board.pieces().into_iter().flatten();
+    matches!(turn.as_bytes(), [_, b'2' | b'7', _, b'1' | b'8'])
+        && pieces.any(|piece| Some(piece.square) == Square::parse(turn) && matches!(piece.letter, 'P' | 'p'))
 }
 
 fn read_level(arguments: &str) -> Option<Level> {
@@ -118,7 +117,7 @@ impl Xboard<'_, '_> {
         match command {
             "protover" => self.introduce(),
             "new" => {
-                self.session.set_rules(&self.home_rules)?;
+                self.session.set_game(&self.home);
                 self.session.new_game();
                 (self.side, self.has_position) = (Some(Player::Second), true);
                 (self.remaining, self.depth) = (self.level.1, None);
@@ -183,7 +182,7 @@ impl Xboard<'_, '_> {
     fn introduce(&mut self) {
         let Session { out, options, .. } = &mut *self.session;
         // XBoard starts a normal game with `new` alone, which here means the rules of the command line.
-        let normal = if self.home_rules.to_string() == "chess" { "normal," } else { "" };
+        let normal = if self.home.rules().to_string() == "chess" { "normal," } else { "" };
         out.send(&format!(
             "feature myname=\"kwet {}\" variants=\"{normal}sittuyin\"",
             env!("CARGO_PKG_VERSION")
@@ -240,8 +239,8 @@ impl Xboard<'_, '_> {
             }
         }
         if self.works_around() {
-            go.avoided = self.session.board.turns();
-            go.avoided.retain(|turn| is_refused_promotion(turn));
+            go.avoided = self.session.board.legal_turns();
+            go.avoided.retain(|turn| is_refused_promotion(&turn.text));
         }
         self.depth.into_iter().for_each(|depth| go.limit_depth(depth));
         go
@@ -255,10 +254,10 @@ impl Xboard<'_, '_> {
         {
             let (go, thinking) = (self.limits(), Thinking { posts: self.posts, is_analysing: false });
             let ends_period = go.clock.is_some_and(|clock| clock.turns_to_go == Some(1));
-            let choice = self.session.search(go, &thinking).and_then(|thought| thought.choice);
+            let choice = self.session.search(go, &thinking).and_then(|result| result.choice);
             let Some(choice) = choice.filter(|_| !self.session.has_quit) else { return };
-            let turn = &choice.turns[0];
-            let is_marked = self.works_around() && ne_reaches_last_rank(&self.session.board.fen(), turn);
+            let turn = &choice.turns[0].text;
+            let is_marked = self.works_around() && ne_reaches_last_rank(&self.session.board, turn);
             self.make(turn).expect("search chooses a legal turn");
             self.session.out.send(&format!("move {turn}{}", if is_marked { "=" } else { "" }));
             // XBoard corrects this before each move; a script may not.
@@ -294,14 +293,14 @@ impl Listener for Thinking {
         }
     }
 
-    fn report(&self, thought: &Thought, elapsed: Duration, _options: &Options, out: &mut Outbox<'_>) {
+    fn report(&self, result: &SearchResult, elapsed: Duration, _options: &Options, out: &mut Outbox<'_>) {
         const MATE: i32 = 100_000;
         // XBoard takes the last line for the best.
-        for variation in thought.variations.iter().rev().filter(|_| self.posts) {
-            let score = variation.score;
-            let score = score.mate.map_or(score.centipawns(), |turns| turns.signum() * MATE + turns);
-            let (nodes, time) = (thought.simulations, elapsed.as_millis() / 10);
-            out.send(&format!("{} {score} {time} {nodes} {}", depth(nodes), variation.turns.join(" ")));
+        for variation in result.variations.iter().rev().filter(|_| self.posts) {
+            let score = variation.score.unwrap_or_default();
+            let score = score.mate.map_or(score.centipawns, |turns| turns.signum() * MATE + turns);
+            let (nodes, time) = (result.nodes, elapsed.as_millis() / 10);
+            out.send(&format!("{} {score} {time} {nodes} {}", depth(nodes), spelled(&variation.turns)));
         }
     }
 }

@@ -10,8 +10,11 @@ use kwet_game::hash_bytes;
 use kwet_store::{Fault, Lock, UNFINISHED_SUFFIX, stray_entry, write_atomically};
 use serde::{Deserialize, Serialize};
 
+use crate::ExportError;
 use crate::manifest::FORMAT;
-use crate::{ExportError, FILES};
+
+/// The files of an export.
+pub const FILES: [&str; 5] = ["model.onnx", "model.safetensors", "examples.json", "README.md", MANIFEST];
 
 pub(crate) const MANIFEST: &str = "manifest.json";
 /// It holds the weights and nothing else that could change.

@@ -16,62 +16,23 @@
 //! ```
 
 mod card;
+mod error;
 mod examples;
 mod folder;
 mod graph;
 mod manifest;
 mod onnx;
+mod options;
 mod tensors;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use kwet_game::Game;
 use kwet_model::Model;
-use kwet_store::{Fault, FileError};
 
-/// Why a model cannot be exported.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message describes its variant")]
-pub enum ExportError {
-    #[error("cannot export this model: {0}")]
-    Unfit(String),
-    #[error("{} is not an earlier export, and {}; name a new or empty folder", .0.display(), .1)]
-    Foreign(PathBuf, String),
-    #[error("{} {}; name another folder, or add --force to replace it", .0.display(), .1)]
-    WouldLose(PathBuf, String),
-    #[error(transparent)]
-    File(#[from] FileError),
-}
-
-impl ExportError {
-    /// Whether the user named the wrong model or folder, as opposed to the disk failing.
-    pub fn is_bad_input(&self) -> bool {
-        !matches!(self, ExportError::File(FileError { fault: Fault::Unwritable(_), .. }))
-    }
-}
-
-/// The files of an export.
-pub const FILES: [&str; 5] =
-    ["model.onnx", "model.safetensors", "examples.json", "README.md", folder::MANIFEST];
-
-/// How to export.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// How many positions go into `examples.json`.
-    pub examples: usize,
-    /// Decides the games that they come from.
-    pub seed: u64,
-    /// Whether to replace the export of another model, or files that were edited.
-    pub force: bool,
-}
-
-impl Default for Options {
-    fn default() -> Options {
-        Options { examples: 16, seed: 1, force: false }
-    }
-}
+pub use crate::error::ExportError;
+pub use crate::folder::FILES;
+pub use crate::options::Options;
 
 /// Writes `model` into `folder` as [`FILES`], for play under the rules of `game`. An earlier export of the same
 /// model is replaced. The same arguments give the same bytes.

@@ -173,7 +173,8 @@ fn an_export_that_fails_half_way_says_so_and_can_be_repeated() {
     write::<KyarKwet>("kyarkwet-huffing", folder.path()).unwrap();
     let obstacle = folder.path().join("examples.json.unfinished");
     fs::create_dir(&obstacle).unwrap();
-    assert!(!write::<KyarKwet>("kyarkwet", folder.path()).unwrap_err().is_bad_input());
+    let error = write::<KyarKwet>("kyarkwet", folder.path()).unwrap_err();
+    assert!(matches!(error, kwet_export::ExportError::File(_)), "{error}");
     assert_eq!(json(folder.path(), "manifest.json")["unfinished"], true);
     fs::remove_dir(obstacle).unwrap();
     write::<KyarKwet>("kyarkwet", folder.path()).unwrap();

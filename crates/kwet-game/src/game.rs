@@ -1,109 +1,11 @@
-//! The trait that every game implements, and the small types in its signatures.
+//! The trait that every game implements.
 
 use std::fmt::Debug;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{ActionCode, Census, Layout, Legend, MoveError, Phase, Rulebook, Rules, RulesError};
-
-/// One of the two sides. `First` is Red, White or Green.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Player {
-    /// The side that starts the game.
-    First,
-    /// The other side.
-    Second,
-}
-
-impl Player {
-    /// Both players, in order.
-    pub const BOTH: [Player; 2] = [Player::First, Player::Second];
-
-    /// The opponent.
-    #[inline]
-    #[must_use]
-    pub const fn other(self) -> Player {
-        match self {
-            Player::First => Player::Second,
-            Player::Second => Player::First,
-        }
-    }
-
-    /// 0 for `First` and 1 for `Second`.
-    #[inline]
-    pub const fn index(self) -> usize {
-        self as usize
-    }
-
-    /// 1 for `First` and -1 for `Second`.
-    #[inline]
-    pub const fn sign(self) -> f32 {
-        match self {
-            Player::First => 1.0,
-            Player::Second => -1.0,
-        }
-    }
-}
-
-/// One decision, in its game's own encoding. Shards store these numbers, so an encoding never changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Action(pub u32);
-
-/// A legal turn: its spelling, and the actions that make it up.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Turn {
-    /// The turn in the game's coordinate notation.
-    pub text: String,
-    /// At least one action.
-    pub actions: Vec<Action>,
-}
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ending {
-    /// `None` for a draw.
-    pub winner: Option<Player>,
-    /// A short lower-case phrase, such as `checkmate`.
-    pub reason: &'static str,
-}
-
-impl Ending {
-    /// A win for `winner`.
-    pub const fn win(winner: Player, reason: &'static str) -> Ending {
-        Ending { winner: Some(winner), reason }
-    }
-
-    /// A draw.
-    pub const fn draw(reason: &'static str) -> Ending {
-        Ending { winner: None, reason }
-    }
-
-    /// `1-0`, `0-1` or `1/2-1/2`.
-    pub const fn result(self) -> &'static str {
-        match self.winner {
-            Some(Player::First) => "1-0",
-            Some(Player::Second) => "0-1",
-            None => "1/2-1/2",
-        }
-    }
-}
-
-/// A position text that cannot be read, or that breaks a rule.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("bad FEN, {field}: {problem}")]
-pub struct FenError {
-    /// The field at fault, such as `board`.
-    pub field: &'static str,
-    /// What is wrong there, naming the square where there is one.
-    pub problem: String,
-}
-
-impl FenError {
-    /// An error in `field`.
-    pub fn new(field: &'static str, problem: impl Into<String>) -> FenError {
-        FenError { field, problem: problem.into() }
-    }
-}
+use crate::{
+    Action, ActionCode, Census, Ending, FenError, Layout, Legend, MoveError, Notation, Phase, Pieces, Player,
+    Rulebook, Rules, RulesError, Setups, Turn,
+};
 
 /// A game under one set of rules.
 ///
@@ -252,6 +154,23 @@ pub trait Game: Clone + Send + Sync + 'static {
             .ok_or_else(|| MoveError::new(text, self.why_illegal(state, text)))
     }
 
+    // What a game may have
+
+    /// How records write its moves.
+    fn notation(&self) -> Notation<'_, Self::State> {
+        Notation::Coordinate
+    }
+
+    /// Its pieces, if pages are to draw them.
+    fn pieces(&self) -> Option<&dyn Pieces<Self::State>> {
+        None
+    }
+
+    /// Its named set-ups, if it has any.
+    fn setups(&self) -> Option<&dyn Setups<Self::State>> {
+        None
+    }
+
     // Counting
 
     /// The number of ways to finish the turn. `scratch` is left as it was found. Games whose turns are
@@ -267,7 +186,7 @@ pub trait Game: Clone + Send + Sync + 'static {
         count_paths(self, state, depth, &mut Vec::new())
     }
 
-    // The material yardstick
+    // Material, for the baseline player
 
     /// The first player's lead in material, in hundredths of a pawn.
     fn material(&self, state: &Self::State) -> i32;
@@ -292,8 +211,14 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     // Network inputs
 
-    /// The sizes of the index spaces below. One layout serves all presets of a game.
+    /// The sizes of the index spaces below, for new networks. One layout serves all presets of a game.
     fn layout() -> Layout;
+
+    /// The same game, with [`Self::features`] and [`Self::action_codes`] in the `layout` that a model names.
+    /// A game that changes its layout overrides this, so that its earlier models stay playable.
+    fn with_layout(&self, layout: &Layout) -> Option<Self> {
+        (*layout == Self::layout()).then(|| self.clone())
+    }
 
     /// What each index means, for the manifest of an exported model. Training and play do not read it.
     fn legend() -> Legend {

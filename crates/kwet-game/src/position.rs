@@ -2,27 +2,7 @@
 
 use rand::seq::IndexedRandom;
 
-use crate::{Action, Ending, FenError, Game, Phase, Player, SeededRng, Turn};
-
-/// The longest FEN, move or protocol line that is read.
-pub const MAX_LINE_BYTES: usize = 64 * 1024;
-
-/// A move that cannot be played.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("cannot play {text:?}: {reason}")]
-pub struct MoveError {
-    /// The start of the text that was given.
-    pub text: String,
-    /// The rule that it breaks.
-    pub reason: String,
-}
-
-impl MoveError {
-    /// An error for the move `text`.
-    pub fn new(text: &str, reason: impl Into<String>) -> MoveError {
-        MoveError { text: text.chars().take(80).collect(), reason: reason.into() }
-    }
-}
+use crate::{Action, Ending, FenError, Game, MAX_LINE_BYTES, MoveError, Phase, Player, SeededRng, Turn};
 
 /// A game in progress.
 #[derive(Clone)]
@@ -121,6 +101,21 @@ impl<G: Game> Position<G> {
         let mut actions = Vec::new();
         self.game.search_actions(&self.state, &mut actions);
         actions.choose(rng).copied()
+    }
+
+    /// Builds a turn from the actions that `choose` picks, showing it only what the mover may see. `None` if it
+    /// finds none.
+    pub fn build_turn(&self, mut choose: impl FnMut(&Self) -> Option<Action>) -> Option<Turn> {
+        let mut seen = self.seen_by_mover();
+        let (start, mut actions) = (seen.state, Vec::new());
+        loop {
+            let action = choose(&seen)?;
+            actions.push(action);
+            if !self.game.mid_turn(&self.game.apply(&seen.state, action)) {
+                return Some(Turn { text: self.game.turn_text(&start, &actions), actions });
+            }
+            seen.to_mut().apply(action);
+        }
     }
 
     /// How the game has ended, if it has.

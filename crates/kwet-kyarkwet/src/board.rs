@@ -14,7 +14,7 @@ pub(crate) const FORWARD: [i32; 2] = [7, 9];
 pub(crate) const BACKWARD: [i32; 2] = [-7, -9];
 pub(crate) const DIAGONALS: [i32; 4] = [7, 9, -7, -9];
 
-/// What a man and a king are worth to the material yardstick.
+/// What a man and a king are worth to minimax.
 pub(crate) const WORTH: [i32; 2] = [1, 3];
 
 #[inline(always)]

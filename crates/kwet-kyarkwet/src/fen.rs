@@ -3,7 +3,7 @@
 use kwet_game::{FenError, Player};
 
 use crate::board::{Board, FAR_ROW, PLAY, each, number, read_number, square};
-use crate::game::{DRAW_PLIES, side_name};
+use crate::rules::{DRAW_PLIES, side_name};
 use crate::state::{Options, State};
 
 /// Reads a list such as `1-4,K9` into all its squares and those with a `K`, as `viewer` sees them.

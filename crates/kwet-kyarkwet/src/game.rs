@@ -1,21 +1,15 @@
-//! The presets, and Kyar Kwet as a [`Game`].
+//! Kyar Kwet as a [`Game`].
 
 use kwet_game::{
-    Action, ActionCode, Census, Ending, FenError, Game, Layout, Legend, MoveError, OptionSpec, OptionValues,
-    Player, Preset, Rulebook, Rules, RulesError, Turn, hash_words,
+    Action, ActionCode, Census, Ending, FenError, Game, Layout, Legend, MoveError, Notation, Pieces, Player,
+    Rulebook, Rules, RulesError, Turn, hash_words,
 };
 
 use crate::board::FAR_ROW;
 use crate::moves::{Move, huff, is_huff};
+use crate::rules::{DRAW_PLIES, RULEBOOK};
 use crate::state::{Options, State};
 use crate::{features, fen, notation};
-
-/// The quiet count that draws: 25 king moves each.
-pub(crate) const DRAW_PLIES: u16 = 50;
-
-pub(crate) fn side_name(player: Player) -> &'static str {
-    KyarKwet::RULEBOOK.sides[player.index()]
-}
 
 /// Kyar Kwet under one set of rules.
 #[derive(Clone, Debug)]
@@ -24,53 +18,10 @@ pub struct KyarKwet {
     options: Options,
 }
 
-impl KyarKwet {
-    /// Every path by which a legal action can be made, from the square left to the square reached. A huff has
-    /// none. Squares are `8 * rank + file` from Green's side, whoever moves.
-    pub fn paths(&self, state: &State, action: Action) -> Vec<Vec<u8>> {
-        if is_huff(action) { Vec::new() } else { notation::paths(state, Move::of(action)) }
-    }
-}
-
 impl Game for KyarKwet {
     type State = State;
 
-    const RULEBOOK: &'static Rulebook = &Rulebook {
-        game: "kyarkwet",
-        sides: ["Green", "Black"],
-        options: &[
-            OptionSpec {
-                name: "most_kings",
-                values: OptionValues::Choice(&["off", "on"]),
-                about: "Among the longest captures, the mover must choose one that takes the most kings",
-            },
-            OptionSpec {
-                name: "huffing",
-                values: OptionValues::Choice(&["off", "on"]),
-                about: "Capturing is optional, but the opponent may remove a piece that missed a capture",
-            },
-        ],
-        presets: &[
-            Preset {
-                name: "kyarkwet",
-                aliases: &[],
-                changes: "",
-                about: "Myanmar checkers, with flying kings",
-            },
-            Preset {
-                name: "kyarkwet-spanish",
-                aliases: &[],
-                changes: "most_kings=on",
-                about: "Adds the quality rule of Spanish draughts",
-            },
-            Preset {
-                name: "kyarkwet-huffing",
-                aliases: &[],
-                changes: "huffing=on",
-                about: "The old house rule: a missed capture may cost the piece",
-            },
-        ],
-    };
+    const RULEBOOK: &'static Rulebook = &RULEBOOK;
 
     fn new(rules: Rules) -> Result<Self, RulesError> {
         if rules.book().game != Self::RULEBOOK.game {
@@ -156,6 +107,15 @@ impl Game for KyarKwet {
 
     fn diagram(&self, state: &State) -> String {
         fen::diagram(state)
+    }
+
+    fn notation(&self) -> Notation<'_, State> {
+        // That of Spanish draughts, whose board and numbering Kyar Kwet shares.
+        Notation::Draughts { game_type: "24,W,8,8,N1,1" }
+    }
+
+    fn pieces(&self) -> Option<&dyn Pieces<State>> {
+        Some(self)
     }
 
     /// Also takes what PDN files hold: leading zeros, any route of a capture, and its two ends alone.

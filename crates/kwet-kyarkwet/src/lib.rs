@@ -33,6 +33,8 @@ mod game;
 mod legend;
 mod moves;
 mod notation;
+mod pieces;
+mod rules;
 mod state;
 
 pub use game::KyarKwet;

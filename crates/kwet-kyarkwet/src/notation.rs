@@ -3,8 +3,8 @@
 use kwet_game::{Action, Player, Turn};
 
 use crate::board::{DIAGONALS, each, number, read_number, shift, square};
-use crate::game::side_name;
 use crate::moves::{Jumper, Move, huff, is_huff};
+use crate::rules::side_name;
 use crate::state::{Options, State};
 
 /// One way to make a move. The least route is the move's spelling.

@@ -1,8 +1,8 @@
 //! Maya Chess as a [`Game`].
 
 use kwet_game::{
-    Action, ActionCode, Census, Ending, FenError, Game, Layout, Legend, Player, Rulebook, Rules, RulesError,
-    vectorised,
+    Action, ActionCode, Census, Ending, FenError, Game, Layout, Legend, Notation, Pieces, Player, Rulebook,
+    Rules, RulesError, vectorised,
 };
 
 use crate::action::Move;
@@ -10,7 +10,7 @@ use crate::board::Role;
 use crate::movegen::{self, Moves};
 use crate::powers::Army;
 use crate::rules::{MayaPromotion, Options, RULEBOOK};
-use crate::square::{Square, rank, squares};
+use crate::square::rank;
 use crate::state::State;
 use crate::{codes, explain, features, fen, notation};
 
@@ -20,30 +20,7 @@ const QUIET_LIMIT: u16 = 100;
 #[derive(Clone, Debug)]
 pub struct Maya {
     rules: Rules,
-    options: Options,
-}
-
-impl Maya {
-    /// The FEN letter of the piece on a square, so upper case for White. Files and ranks count from 0,
-    /// at a1. `None` for an empty square, or one off the board.
-    pub fn piece_at(&self, state: &State, file: u8, rank: u8) -> Option<char> {
-        (file < 8 && rank < 8).then(|| state.board.letter_on(Square::at(file, rank))).flatten()
-    }
-
-    /// The files and ranks of the pieces that lend their powers to the piece on a square. It moves as their
-    /// kinds, or as itself if there are none.
-    pub fn supporters(&self, state: &State, file: u8, rank: u8) -> Vec<(u8, u8)> {
-        let Some(letter) = self.piece_at(state, file, rank) else { return Vec::new() };
-        let side = if letter.is_ascii_uppercase() { Player::First } else { Player::Second };
-        let (army, square) = (Army::new(&state.board, side, self.options), Square::at(file, rank));
-        let supporters = if square.is_in(army.officers()) { army.supporters(square) } else { 0 };
-        squares(supporters).map(|supporter| (supporter.file(), supporter.rank())).collect()
-    }
-
-    /// Whether an enemy piece attacks, with its present powers, the king of the side to act.
-    pub fn in_check(&self, state: &State) -> bool {
-        state.checker(self.options).is_some()
-    }
+    pub(crate) options: Options,
 }
 
 impl Game for Maya {
@@ -140,6 +117,14 @@ impl Game for Maya {
 
     fn diagram(&self, state: &State) -> String {
         notation::diagram(state, self.options)
+    }
+
+    fn notation(&self) -> Notation<'_, State> {
+        Notation::Algebraic(self)
+    }
+
+    fn pieces(&self) -> Option<&dyn Pieces<State>> {
+        Some(self)
     }
 
     fn count_turns(&self, state: &State, scratch: &mut Vec<Action>) -> u64 {

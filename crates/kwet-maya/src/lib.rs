@@ -1,7 +1,7 @@
 //! Maya Chess, in which a piece moves like the friends that guard it, and orthodox chess.
 //!
 //! ```
-//! use kwet_game::{Game, Position};
+//! use kwet_game::{Game, Pieces, Position, Square};
 //! use kwet_maya::Maya;
 //!
 //! let game = Maya::named("maya")?;
@@ -10,7 +10,7 @@
 //! position.play("a7a6")?;
 //! // The knight on c3 supports the queen, so she moves as a knight.
 //! position.play("d1e3")?;
-//! assert_eq!(game.piece_at(position.state(), 4, 2), Some('Q'));
+//! assert_eq!(game.piece_on(position.state(), Square::at(4, 2)), Some('Q'));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -32,6 +32,7 @@
 //! order, until none is on offer or the rest are declined.
 
 mod action;
+mod algebraic;
 mod attacks;
 mod board;
 mod codes;
@@ -42,6 +43,7 @@ mod game;
 mod legend;
 mod movegen;
 mod notation;
+mod pieces;
 mod powers;
 mod rules;
 mod safety;

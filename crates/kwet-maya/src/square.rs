@@ -12,6 +12,12 @@ pub(crate) const LIGHT_SQUARES: u64 = 0x55aa_55aa_55aa_55aa;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Square(u8);
 
+impl From<Square> for kwet_game::Square {
+    fn from(square: Square) -> kwet_game::Square {
+        kwet_game::Square(square.0)
+    }
+}
+
 impl Square {
     /// The square in the low six bits of `index`.
     #[inline]

@@ -49,7 +49,7 @@ fn a_check_can_be_met_by_cutting_the_checkers_support() {
     assert_eq!(turns("maya", "r7/7k/8/6R1/1P6/8/6PP/n6K w", ""), ["g5a5"]);
     for (rules, in_check) in [("maya", true), ("chess", false)] {
         let position = at(rules, "r7/7k/8/6R1/1P6/8/6PP/n6K w");
-        assert_eq!(position.game().in_check(position.state()), in_check);
+        assert_eq!(kwet_game::Algebraic::is_check(position.game(), position.state()), in_check);
     }
 }
 

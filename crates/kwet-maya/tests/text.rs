@@ -23,10 +23,10 @@ fn the_diagram_shows_which_pieces_are_false_and_as_what() {
 * White's knight on d4 is a false rook, bishop and knight, supported by g1, b3 and a4
 White to move";
     assert_eq!(game.diagram(&state), expected);
-    assert_eq!(
-        [(6, 0), (7, 6), (0, 0), (8, 0)].map(|(f, r)| game.piece_at(&state, f, r)),
-        [Some('B'), Some('k'), None, None]
-    );
+    let pieces = game.pieces().unwrap().on_board(&state);
+    let on =
+        |name: &str| pieces.iter().find(|piece| piece.square.to_string() == name).map(|piece| piece.letter);
+    assert_eq!(["g1", "h7", "a1"].map(on), [Some('B'), Some('k'), None]);
 }
 
 #[test]

@@ -19,6 +19,7 @@
 mod kernels;
 mod model;
 mod network;
+mod predict;
 mod residual;
 mod shape;
 mod weights;

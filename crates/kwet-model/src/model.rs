@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use kwet_game::{Game, Layout, Rules};
-use kwet_store::{Fault, FileError, Kind};
+use kwet_game::{Game, Layout, Rulebook, Rules};
+use kwet_store::{Fault, FileError, Format, Kind};
 use serde::{Deserialize, Serialize};
 
 use crate::{Part, Shape, Weights};
@@ -40,6 +40,11 @@ struct Contents {
     body: Body,
 }
 
+impl Format for Contents {
+    const KIND: Kind = Kind::Model;
+    const VERSION: u32 = 1;
+}
+
 /// A trained network for one game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
@@ -67,7 +72,7 @@ impl Model {
     /// # Errors
     /// Names the file and the cause.
     pub fn load(path: &Path) -> Result<Model, FileError> {
-        Model::checked(kwet_store::load(Kind::Model, path)?).map_err(|fault| fault.at(path))
+        Model::checked(kwet_store::load(path)?).map_err(|fault| fault.at(path))
     }
 
     /// Verifies the bytes of a model file.
@@ -75,7 +80,7 @@ impl Model {
     /// # Errors
     /// If they are damaged, foreign or of a newer format.
     pub fn from_bytes(bytes: &[u8]) -> Result<Model, Fault> {
-        Model::checked(kwet_store::decode(Kind::Model, bytes)?)
+        Model::checked(kwet_store::decode(bytes)?)
     }
 
     fn checked(Contents { game, rules, experience, body }: Contents) -> Result<Model, Fault> {
@@ -102,7 +107,7 @@ impl Model {
         } else {
             Body::Residual { layout, width, blocks, parts }
         };
-        kwet_store::encode(Kind::Model, &Contents { game, rules, experience, body })
+        kwet_store::encode(&Contents { game, rules, experience, body })
     }
 
     /// Sixteen hexadecimal digits that tell it from any other model.
@@ -143,18 +148,44 @@ impl Model {
             .expect("a model's weights fit its shape")
     }
 
-    /// The game under the rules that this model learned. An evaluator must be given only that game's positions.
+    /// The rules that it learned, which must be some of `book`'s.
     ///
     /// # Errors
-    /// Says why the model cannot play `G`.
-    pub fn learned<G: Game>(&self) -> Result<G, String> {
-        let (found, wanted) = (&self.shape().layout, G::layout());
-        if self.game() != G::RULEBOOK.game {
-            Err(format!("it is a model of {}, not of {}", self.game(), G::RULEBOOK.game))
-        } else if *found != wanted {
-            Err(format!("it reads the feature layout {}, and this kwet has {}", found.name, wanted.name))
-        } else {
-            G::named(self.rules()).map_err(|error| format!("its rules are not known: {error}"))
+    /// Says why they are not.
+    pub fn learned_rules(&self, book: &'static Rulebook) -> Result<Rules, String> {
+        if self.game() != book.game {
+            return Err(format!("it is a model of {}, not of {}", self.game(), book.game));
         }
+        Rules::parse(self.rules(), &[book]).map_err(|error| format!("its rules are not known: {error}"))
+    }
+
+    /// `game` with its features in the layout that this model reads. Its network must be given no other positions.
+    ///
+    /// # Errors
+    /// Says why the model cannot play `game`.
+    pub fn fed_by<G: Game>(&self, game: &G) -> Result<G, String> {
+        self.learned_rules(G::RULEBOOK)?;
+        game.with_layout(&self.shape.layout).ok_or_else(|| self.other_layout::<G>())
+    }
+
+    /// The game under the rules that this model learned, for training and export. Those take only the layout of
+    /// new networks.
+    ///
+    /// # Errors
+    /// Says why the model does not fit `G`.
+    pub fn learned<G: Game>(&self) -> Result<G, String> {
+        let rules = self.learned_rules(G::RULEBOOK)?;
+        if self.shape.layout != G::layout() {
+            return Err(self.other_layout::<G>());
+        }
+        G::new(rules).map_err(|error| format!("its rules are not known: {error}"))
+    }
+
+    fn other_layout<G: Game>(&self) -> String {
+        format!(
+            "it reads the feature layout {}, and this kwet has {}",
+            self.shape.layout.name,
+            G::layout().name
+        )
     }
 }

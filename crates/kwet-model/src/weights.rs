@@ -2,10 +2,10 @@
 
 use std::ops::{Index, IndexMut};
 
-use kwet_game::{Batch, Entry, Evaluator, Game, Predictions, SeededRng, Value, softmax};
+use kwet_game::{Entry, Game, Predictions, SeededRng, Value, softmax};
 use rand::RngExt;
 
-use crate::{Part, Shape, residual};
+use crate::{Part, Shape};
 
 /// The weight of a sparse network's new hidden unit, which has no effect yet.
 fn fresh_weight(part: Part, rng: &mut SeededRng) -> f32 {
@@ -170,23 +170,6 @@ impl Weights {
             codes.map(|code| score(code.from) + score(code.to) + self[kinds][usize::from(code.kind)]),
         );
     }
-
-    pub(crate) fn predict(&self, batch: &Batch, out: &mut Predictions) {
-        out.values.clear();
-        out.logits.clear();
-        for entry in batch.entries() {
-            if self.shape.is_residual() {
-                residual::evaluate(self, entry, out);
-                continue;
-            }
-            let mut hidden = self[Part::InputBias].to_vec();
-            for row in entry.features.iter().map(|&feature| self.row(Part::Input, feature.into())) {
-                hidden.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight);
-            }
-            hidden.iter_mut().for_each(|sum| *sum = sum.clamp(0.0, 1.0).powi(2));
-            self.answer(entry, &hidden, |index| (index, &hidden), out);
-        }
-    }
 }
 
 impl Index<Part> for Weights {
@@ -209,14 +192,4 @@ pub(crate) fn value_of_logits([win, draw, loss]: [f32; 3], skip: f32) -> Value {
     let mut chances = [win + skip, draw, loss - skip, -1e9];
     softmax(&mut chances);
     Value { lead: chances[0] - chances[2], draw: chances[1] }
-}
-
-impl Evaluator for Weights {
-    fn evaluate(&mut self, batch: &Batch, out: &mut Predictions) {
-        self.predict(batch, out);
-    }
-
-    fn is_costly(&self) -> bool {
-        self.shape.is_residual()
-    }
 }

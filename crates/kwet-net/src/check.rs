@@ -3,7 +3,7 @@
 use kwet_game::{Evaluator, Examples, Predictions, hash_words};
 use kwet_model::{Part, Shape, Weights};
 
-use crate::trainer::Parts;
+use crate::engine::Parts;
 use crate::{DeviceError, Processor, Settings, Snapshot, Trainer};
 
 /// The greatest errors, as shares of the size of the right answers. Half precision comes to a tenth of these or so.

@@ -11,8 +11,8 @@ use kwet_model::{Shape, Weights};
 
 use crate::Batched;
 use crate::dense::{AnySite, GROUPS, Site};
+use crate::engine::{Engine, State};
 use crate::sparse::SparseEngine;
-use crate::trainer::{Engine, State};
 
 /// The most positions that are evaluated together.
 const LARGEST_BATCH: usize = 4096;

@@ -36,7 +36,7 @@ impl Default for Settings {
     }
 }
 
-/// One step of AdamW (Loshchilov and Hutter, 2019).
+/// The settings of one step.
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
     /// From 1.

@@ -4,41 +4,9 @@ use kwet_game::Examples;
 use kwet_model::{Part, Shape, Weights};
 use serde::{Deserialize, Serialize};
 
+use crate::engine::{Engine, Parts, State};
 use crate::settings::Step;
-use crate::{Processor, Settings};
-
-/// Mean cross-entropies, in nats. A head that no position used has none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Losses {
-    /// Of win, draw and loss.
-    pub value: f32,
-    /// Of moves.
-    pub policy: Option<f32>,
-    /// Of drops.
-    pub setup: Option<f32>,
-}
-
-/// Training has diverged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the loss or a weight is not finite at training step {step}")]
-#[non_exhaustive]
-pub struct NotFinite {
-    /// From 1.
-    pub step: u64,
-}
-
-/// A number for each weight, in the order of [`Part::ALL`].
-pub(crate) type Parts = Vec<Vec<f32>>;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct State {
-    pub weights: Parts,
-    pub averages: Parts,
-    /// Adam's running means of the gradients, and of their squares.
-    pub means: Parts,
-    pub squares: Parts,
-}
+use crate::{Losses, NotFinite, Processor, Settings};
 
 /// All that a [`Trainer`] is, as plain data to save. It is the same for every device.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,17 +29,6 @@ impl Snapshot {
     pub fn fits(&self, shape: &Shape) -> bool {
         let State { weights, averages, means, squares } = &self.state;
         self.shape == *shape && [weights, averages, means, squares].iter().all(|parts| shape.fits(parts))
-    }
-}
-
-/// Holds a [`State`] in the form that one way of computing wants.
-pub(crate) trait Engine: Send {
-    fn state(&self) -> State;
-    fn averages(&self) -> Parts;
-    fn losses(&self, examples: &Examples) -> Losses;
-    fn step(&mut self, examples: &Examples, step: Step) -> Result<(), NotFinite>;
-    fn settle(&mut self) -> Result<(), NotFinite> {
-        Ok(())
     }
 }
 

@@ -24,6 +24,7 @@
  * @property {string[]} warnings
  * @property {string} fen
  * @property {Piece[]} pieces
+ * @property {string} [diagram]
  * @property {string} hand
  * @property {number} to_act
  * @property {boolean} arranging

@@ -140,6 +140,8 @@ function arrow(squares, className) {
 export function drawBoard(scene) {
   const { game, draft, hint, inspected } = scene;
   isFlipped = scene.flipped;
+  grid.hidden = game.diagram !== undefined;
+  Object.assign(part("#diagram"), { hidden: !grid.hidden, textContent: game.diagram });
   const [pieces, marks] = [preview(game, draft), Object.entries(marksOf(scene))];
   find("#ground", SVGUseElement).setAttribute("href", `#kwet-${game.game}`);
   cells.forEach((cell, index) => {

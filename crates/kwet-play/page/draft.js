@@ -21,7 +21,7 @@ export function nextSteps(game, draft) {
 
 /** @type {(game: Game, draft: Step[]) => string | undefined} */
 export const finishedMove = (game, draft) =>
-  waysAfter(game, draft).find((way) => way.steps.length === draft.length)?.move;
+  waysAfter(game, draft).find((way) => draft.length > 0 && way.steps.length === draft.length)?.move;
 
 /** @type {(draft: Step[]) => boolean} */
 export const endsInSelection = (draft) => ["from", "hand"].includes(draft.at(-1)?.kind ?? "");

@@ -32,7 +32,7 @@ function draw(changes) {
   const hadFocus = document.activeElement?.closest("#hand, #question, #choices, #arrange");
   scene = { ...scene, ...changes };
   drawBoard(scene);
-  drawTurn(scene, { take, cancel });
+  drawTurn(scene, { take, cancel, play });
   if (
     hadFocus &&
     (document.activeElement === document.body || (part("#arrange").hidden && hadFocus.id === "arrange"))
@@ -89,7 +89,12 @@ function fail(error) {
 function redraft(draft, inspected = "") {
   const move = finishedMove(scene.game, draft);
   draw({ draft, inspected });
-  if (move) awaitAnswer(api.change(scene.game, "move", { move }), show);
+  if (move) play(move);
+}
+
+/** @type {(move: string) => void} */
+function play(move) {
+  awaitAnswer(api.change(scene.game, "move", { move }), show);
 }
 
 /** @type {(step: Step) => void} */

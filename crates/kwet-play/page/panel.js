@@ -6,7 +6,7 @@ import { choiceLabel, explanation, nameOf, statusOf, termsOf, titleOf, wordsOf }
 
 /** @import { Chances, Game, Played, Step } from "./api.js" */
 /** @import { Scene } from "./main.js" */
-/** @typedef {{take: (step: Step) => void, cancel: () => void}} Actions */
+/** @typedef {{take: (step: Step) => void, cancel: () => void, play: (move: string) => void}} Actions */
 
 /** @type {Record<string, string>} */
 const GLOSSES = {
@@ -83,7 +83,7 @@ export function drawTurn(scene, actions) {
   say("#status", statusOf(game, draft));
   say("#note", noteOf(scene));
   drawHand(scene, actions);
-  drawChoices(scene, actions);
+  (game.diagram === undefined ? drawChoices : drawMoves)(scene, actions);
   part("#arrange").hidden = !game.hand || Boolean(game.outcome);
   const isIdle = !busy && game.ways.length > 0;
   const usable = {
@@ -153,6 +153,15 @@ function drawChoices({ game, draft, busy }, { take, cancel }) {
   );
   part("#choices").replaceChildren(...(isQuestion ? [] : buttons), ...back);
   if (isQuestion) buttons[0]?.focus();
+}
+
+/** @type {(scene: Scene, actions: Actions) => void} For a game that the page can only show as text. */
+function drawMoves({ game, busy }, { play }) {
+  const moves = new Set(busy ? [] : game.ways.map((way) => way.move));
+  part("#question").hidden = true;
+  part("#choices").replaceChildren(
+    ...[...moves].map((move) => html("button", { onclick: () => play(move) }, move)),
+  );
 }
 
 /** @type {(chances: Chances | undefined) => void} Without chances, the bar is blank. */

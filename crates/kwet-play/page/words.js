@@ -62,8 +62,9 @@ export const LEVELS = [
   [20, "Full strength", "a second a move"],
 ];
 
-/** @type {(game: string) => Words} */
-export const wordsOf = (game) => /** @type {Words} */ (GAMES[game]);
+/** @type {(game: string) => Words} A game that another crate has added has only its name. */
+export const wordsOf = (game) =>
+  GAMES[game] ?? { title: capitalised(game), burmese: "", emblem: "", summary: "", pieces: {} };
 
 /** @type {(letter: string) => number} */
 export const sideOf = (letter) => Number(letter !== letter.toUpperCase());

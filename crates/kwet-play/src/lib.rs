@@ -1,30 +1,18 @@
-//! A board in the browser, and the local server behind it.
+//! A board in the browser: the page, and the games behind it.
 //!
-//! The page is embedded, and knows no rules: the server lists each legal turn with the clicks that make it.
-//! Games live in the server, so that what is behind Sittuyin's curtain never reaches the browser.
-//! `docs/play.md` describes the JSON routes.
-//!
-//! ```no_run
-//! use kwet_game::Game;
-//! use kwet_play::{Options, Server};
-//!
-//! let game = kwet_sittuyin::Sittuyin::named("sittuyin-curtain")?;
-//! let server = Server::bind(0, Options::new(game.rules().clone(), "builtin".parse()?))?;
-//! println!("{}", server.url());
-//! server.run();
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! The page is embedded, and knows no rules: each legal turn comes to it with the clicks that make it. Games live
+//! in the [`Site`], so that what is behind Sittuyin's curtain never reaches the page. A site answers requests, and
+//! has no socket, file or clock of its own; its [`Host`] has those. `docs/play.md` describes the JSON routes.
 
-mod games;
-mod http;
+mod host;
 mod lobby;
 mod opponent;
 mod page;
-mod refusal;
+mod reply;
 mod routes;
-mod server;
-mod step;
-mod table;
+mod session;
 mod view;
 
-pub use server::{Options, PlayError, Server};
+pub use host::{Host, Options};
+pub use reply::{Refusal, single_header};
+pub use routes::Site;

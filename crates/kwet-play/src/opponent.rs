@@ -1,125 +1,131 @@
 //! The player across the board, who also gives advice.
 
-use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
-use kwet_arena::{Entrant, Limits, PlayerError, PlayerSpec, Seat, Setup, Transcript};
-use kwet_engine::{Request, Skill, Thinker, Variation};
-use kwet_game::{Game, Phase, Position, SeededRng, Turn, seeded_rng};
+use kwet_core::{
+    AnyGame, Board, Limits, Monitor, PlayerConfig, PlayerError, Progress, Request, Searcher, Skill, Variation,
+};
+use kwet_game::{SeededRng, Turn, seeded_rng};
 
-use crate::Options;
+use crate::{Host, Options};
 
 const TIME_FOR_A_TURN: Duration = Duration::from_secs(1);
 const TREE_MEGABYTES: u32 = 128;
 
-pub(crate) struct Opponent<G: Game> {
-    player: Entrant<G>,
-    /// The player if it is a model, and otherwise `builtin`.
-    adviser: Entrant<G>,
+pub(crate) struct Opponent {
+    player: PlayerConfig,
+    /// The player if it is a model, and otherwise `builtin`, if the game has that.
+    adviser: PlayerConfig,
     /// The player's trees. Advice never uses them, or asking for it would make a low level stronger.
-    thinker: Option<Thinker<G>>,
+    searcher: Option<Box<dyn Searcher>>,
+    host: Arc<dyn Host>,
     threads: usize,
-    nodes: Option<u32>,
+    nodes: Option<u64>,
     time: Duration,
 }
 
-impl<G: Game> Opponent<G> {
-    pub fn new(game: &G, options: &Options) -> Result<Self, PlayerError> {
-        let (spec, builtin) = (&options.player, "builtin".parse::<PlayerSpec>()?);
-        if spec.is_outside() {
-            let reason = "it is an outside engine".into();
-            return Err(PlayerError::Unsuitable { player: spec.to_string(), reason });
-        }
-        let is_other_game = G::RULEBOOK.game != options.rules.book().game;
-        let mut player = match Entrant::new(spec, game) {
-            Err(PlayerError::Unsuitable { .. }) if is_other_game => Entrant::new(&builtin, game)?,
-            entered => entered?,
+/// The host's clock, from the start of one search.
+struct HostClock<'a> {
+    host: &'a dyn Host,
+    began: Duration,
+}
+
+impl Monitor for HostClock<'_> {
+    fn elapsed(&self) -> Option<Duration> {
+        Some(self.host.now().saturating_sub(self.began))
+    }
+
+    fn should_stop(&mut self, _progress: Progress<'_>) -> bool {
+        false
+    }
+}
+
+impl Opponent {
+    pub fn new(game: &AnyGame, options: &Options, host: &Arc<dyn Host>) -> Result<Self, PlayerError> {
+        let (spec, builtin) = (&options.player, || host.load(&"builtin".parse()?, game));
+        let is_other_game = game.rules().book().game != options.game.rules().book().game;
+        let player = match host.load(spec, game) {
+            Err(PlayerError::Unsuitable { .. }) if is_other_game => builtin()?,
+            loaded => loaded?,
         };
-        let is_model = player.model().is_some();
-        if is_model && !spec.has_setup() && game.phase(&game.start()) == Phase::Setup {
-            player = player.with_setup(Setup::HEAD)?;
-        }
+        let player = if spec.has_setup() { player } else { player.preferring_head() };
+        let other_adviser = player.model().is_none().then(builtin).and_then(Result::ok);
         let limits = if spec.is_limited() { spec.limits() } else { Limits::default() };
         Ok(Opponent {
-            adviser: if is_model { player.clone() } else { Entrant::new(&builtin, game)? },
+            adviser: other_adviser.unwrap_or_else(|| player.clone()),
             player,
-            thinker: None,
+            searcher: None,
+            host: Arc::clone(host),
             threads: options.threads,
             nodes: limits.nodes,
             time: limits.time.unwrap_or(TIME_FOR_A_TURN),
         })
     }
 
-    pub fn player(&self) -> &Entrant<G> {
+    pub fn player(&self) -> &PlayerConfig {
         &self.player
+    }
+
+    pub fn adviser(&self) -> &PlayerConfig {
+        &self.adviser
     }
 
     /// Frees the memory of its trees.
     pub fn rest(&mut self) {
-        self.thinker = None;
+        self.searcher = None;
     }
 
     /// The player's turn in a game that is not over. Set-ups are drawn and not searched, so that they vary.
-    pub fn choose(&mut self, transcript: &Transcript<G>, skill: Skill, seed: u64) -> Turn {
-        let position = transcript.position();
-        let mut rng = seeded_rng(seed, &[position.plies() as u64]);
-        let chosen = self.player.arrange(position, &mut rng).or_else(|| {
-            if self.player.model().is_none() {
-                return self.choose_without_a_model(transcript, skill, &mut rng);
-            }
-            let mut request = Request::default();
-            (request.skill, request.seed) = (skill, seed);
-            let is_forced = position.game().count_turns(position.state(), &mut Vec::new()) == 1;
-            request.simulations = if is_forced { Some(1) } else { self.nodes.map(u64::from) };
-            let mut thinker = self.thinker.take().unwrap_or_else(|| self.new_thinker());
-            let choice = think(&mut thinker, position, &request, self.time);
-            self.thinker = Some(thinker);
-            position.game().parse_turn(position.state(), &choice?.turns[0]).ok()
-        });
-        chosen.expect("a game that is not over has a legal turn")
-    }
-
-    fn choose_without_a_model(
-        &self,
-        game: &Transcript<G>,
-        skill: Skill,
-        rng: &mut SeededRng,
-    ) -> Option<Turn> {
-        let mut limits = Limits::default();
-        limits.nodes = self.nodes.into_iter().chain(skill.simulations().map(|count| count as u32)).min();
-        limits.time = Some(self.time);
-        Some(Seat::new(&self.player).choose(game, &limits, rng, &|| false).ok()??.turn)
+    pub fn choose(&mut self, board: &Board, skill: Skill, seed: u64) -> Turn {
+        let rng = &mut seeded_rng(seed, &[board.turns().len() as u64]);
+        if let Some(drop) = self.player.arrange(board, rng) {
+            return drop;
+        }
+        let mut request = Request { skill, ..self.request(1.0) };
+        if board.perft(1) == 1 {
+            request.limits.nodes = Some(1);
+        }
+        let mut searcher = self.searcher.take().unwrap_or_else(|| self.searcher_of(&self.player));
+        let mut line = self.search(&mut *searcher, board, &request, rng);
+        self.searcher = Some(searcher);
+        line.turns.swap_remove(0)
     }
 
     /// The best line for the mover, in a game that is not over, after `share` of the time for a turn.
-    pub fn advise(&self, position: &Position<G>, share: f32) -> Variation {
-        let mut request = Request::default();
-        request.simulations = self.nodes.map(u64::from);
-        let advice = think(&mut self.new_thinker(), position, &request, self.time.mul_f32(share));
-        advice.expect("a game that is not over has a legal turn")
+    pub fn advise(&self, board: &Board, share: f32) -> Variation {
+        self.search(
+            &mut *self.searcher_of(&self.adviser),
+            board,
+            &self.request(share),
+            &mut seeded_rng(0, &[]),
+        )
     }
 
-    /// The set-up head, to arrange the user's pieces. `None` in a game without one.
-    pub fn arranger(&self, setup: Setup) -> Option<Entrant<G>> {
-        self.adviser.clone().with_setup(setup).ok()
+    fn request(&self, share: f32) -> Request {
+        Request::new(Limits { nodes: self.nodes, time: Some(self.time.mul_f32(share)), ..Limits::default() })
     }
 
-    fn new_thinker(&self) -> Thinker<G> {
-        let (network, mut settings) = self.adviser.model().expect("the adviser is a model");
-        settings.tree_megabytes = settings.tree_megabytes.min(TREE_MEGABYTES);
-        Thinker::new(&network, settings, self.threads)
+    fn searcher_of(&self, player: &PlayerConfig) -> Box<dyn Searcher> {
+        player.searcher_with(self.threads, |own| own.min(TREE_MEGABYTES))
     }
-}
 
-fn think<G: Game>(
-    thinker: &mut Thinker<G>,
-    position: &Position<G>,
-    request: &Request,
-    time: Duration,
-) -> Option<Variation> {
-    let begun = Instant::now();
-    let watch = |_: &kwet_engine::Progress<'_>| {
-        if begun.elapsed() < time { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    };
-    thinker.think(position, request, watch).choice
+    fn search(
+        &self,
+        searcher: &mut dyn Searcher,
+        board: &Board,
+        request: &Request,
+        rng: &mut SeededRng,
+    ) -> Variation {
+        let result = searcher.search(
+            board,
+            request,
+            rng,
+            &mut HostClock { host: &*self.host, began: self.host.now() },
+        );
+        result
+            .expect("only an outside engine forfeits")
+            .choice
+            .expect("a game that is not over has a legal turn")
+    }
 }

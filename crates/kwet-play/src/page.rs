@@ -1,7 +1,8 @@
 //! The embedded page.
 
-use crate::http::Response;
-use crate::refusal::Status;
+use http::Response;
+
+use crate::reply;
 
 macro_rules! script {
     ($name:literal) => {
@@ -23,7 +24,7 @@ const FILES: &[(&str, &str, &str)] = &[
 ];
 
 /// The file at a path without its leading slash.
-pub(crate) fn file(name: &str) -> Option<Response> {
+pub(crate) fn file(name: &str) -> Option<Response<String>> {
     let (media_type, text) = match name {
         "" => {
             let page = include_str!("../page/index.html");
@@ -41,5 +42,5 @@ pub(crate) fn file(name: &str) -> Option<Response> {
             .find(|file| file.0 == name)
             .map(|&(_, media_type, text)| (media_type, text.into()))?,
     };
-    Some(Response::new(Status::Ok, media_type, text))
+    Some(reply::text(media_type, text))
 }

@@ -1,13 +1,15 @@
-//! Who may ask, and what each path does.
+//! What each path does.
 
+use http::{Method, Request, Response, StatusCode};
+use kwet_core::PlayerError;
+use matchit::Router;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::http::{Request, Response};
 use crate::lobby::Lobby;
-use crate::page;
-use crate::refusal::{Refusal, Status, bad_request};
-use crate::table::Table;
+use crate::reply::{self, Refusal, single_header, with_header};
+use crate::session::GameSession;
+use crate::{Host, Options, page};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,99 +28,128 @@ struct Arrange {
     seed: Option<u64>,
 }
 
-pub(crate) fn answer(lobby: &Lobby, request: &Request) -> Response {
-    check_source(request).and_then(|()| route(lobby, request)).unwrap_or_else(Response::from)
+type Answer = Result<Response<String>, Refusal>;
+type Handler = fn(&Call<'_>) -> Answer;
+
+/// Each path with its method. `{name}` is a file of the page, or a game's id.
+const ROUTES: [(&str, Method, Handler); 12] = [
+    ("/", Method::GET, |call| call.file()),
+    ("/{name}", Method::GET, |call| call.file()),
+    ("/api/rules", Method::GET, |call| Ok(reply::json(StatusCode::OK, &call.lobby.catalogue()))),
+    ("/api/games", Method::POST, |call| {
+        Ok(reply::json(StatusCode::CREATED, &call.lobby.open(&call.body()?)?))
+    }),
+    ("/api/games/{name}", Method::GET, |call| call.change(|_| Ok(()))),
+    ("/api/games/{name}/record", Method::GET, |call| {
+        let (name, text) = call.lobby.at(call.name, |game| game.record())?;
+        let disposition = format!("attachment; filename=\"{name}\"");
+        Ok(with_header(reply::text("text/plain", text), "content-disposition", &disposition))
+    }),
+    ("/api/games/{name}/move", Method::POST, |call| {
+        let Move { r#move } = call.body()?;
+        call.change(|game| game.play(&r#move))
+    }),
+    ("/api/games/{name}/arrange", Method::POST, |call| {
+        let Arrange { opening, seed } = call.body()?;
+        let seed = seed.unwrap_or_else(|| call.lobby.host.random() as u64);
+        call.change(|game| game.arrange(opening.as_deref(), seed))
+    }),
+    ("/api/games/{name}/reply", Method::POST, |call| call.without_body()?.change(GameSession::reply)),
+    ("/api/games/{name}/undo", Method::POST, |call| call.without_body()?.change(GameSession::undo)),
+    ("/api/games/{name}/hint", Method::POST, |call| call.without_body()?.ask(GameSession::hint)),
+    ("/api/games/{name}/chances", Method::POST, |call| call.without_body()?.ask(GameSession::chances)),
+];
+
+/// The page and the games in progress.
+pub struct Site {
+    lobby: Lobby,
+    router: Router<(Method, Handler)>,
 }
 
-/// Any site that the user visits can make the browser call this server, directly or by pointing a name of its
-/// own at 127.0.0.1. The port is not compared with ours, so that a tunnel may change it.
-fn check_source(request: &Request) -> Result<(), Refusal> {
-    let host = request.header("Host")?.ok_or_else(|| bad_request("there is no Host header"))?;
-    let name =
-        host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |cut| cut.0);
-    if name != "127.0.0.1" && !name.eq_ignore_ascii_case("localhost") {
-        return Err(Status::Forbidden.because("the Host must be 127.0.0.1 or localhost"));
-    }
-    match request.header("Origin")? {
-        Some(origin) if !origin.eq_ignore_ascii_case(&format!("http://{host}")) => {
-            Err(Status::Forbidden.because("pages of another Origin may not call this server"))
+fn missing() -> Refusal {
+    Refusal::new(StatusCode::NOT_FOUND, "there is no such route")
+}
+
+impl Site {
+    /// A site with no game yet.
+    ///
+    /// # Errors
+    /// If the player cannot play the game of `options`.
+    pub fn new(options: Options, host: impl Host + 'static) -> Result<Site, PlayerError> {
+        let mut router = Router::new();
+        for (path, method, handler) in ROUTES {
+            router.insert(path, (method, handler)).expect("no two routes clash");
         }
-        _ => Ok(()),
+        Ok(Site { lobby: Lobby::new(options, std::sync::Arc::new(host))?, router })
+    }
+
+    /// What the user should know, such as that the model learned other rules.
+    pub fn warnings(&self) -> &[String] {
+        self.lobby.warnings()
+    }
+
+    /// Answers one request. This blocks while the opponent thinks.
+    pub fn answer(&self, request: &Request<Vec<u8>>) -> Response<String> {
+        let Ok(route) = self.router.at(request.uri().path()) else { return missing().into() };
+        let (method, handler) = route.value;
+        if request.method() != method && (request.method(), method) != (&Method::HEAD, &Method::GET) {
+            let refusal = Refusal::new(StatusCode::METHOD_NOT_ALLOWED, format!("this route takes {method}"));
+            return with_header(
+                refusal.into(),
+                "allow",
+                if method == Method::GET { "GET, HEAD" } else { "POST" },
+            );
+        }
+        let call = Call { lobby: &self.lobby, request, name: route.params.get("name").unwrap_or_default() };
+        handler(&call).unwrap_or_else(Response::from)
     }
 }
 
-fn route(lobby: &Lobby, request: &Request) -> Result<Response, Refusal> {
-    let missing = || Status::NotFound.because("there is no such route");
-    let path = request.path.strip_prefix('/').ok_or_else(missing)?;
-    let get = |answer: &dyn Fn() -> Result<Response, Refusal>| only(request, &["GET", "HEAD"], answer);
-    let post = |answer: &dyn Fn() -> Result<Response, Refusal>| only(request, &["POST"], answer);
-    match *path.split('/').collect::<Vec<_>>() {
-        [name] => get(&|| page::file(name).ok_or_else(missing)),
-        ["api", "rules"] => get(&|| Ok(Response::json(Status::Ok, &lobby.catalogue()))),
-        ["api", "games"] => post(&|| Ok(Response::json(Status::Created, &lobby.open(&body(request)?)?))),
-        ["api", "games", id] => get(&|| change(lobby, id, |_| Ok(()))),
-        ["api", "games", id, "record"] => get(&|| {
-            let (name, text) = lobby.at(id, |table| table.record())?;
-            let disposition = format!("attachment; filename=\"{name}\"");
-            Ok(Response::new(Status::Ok, "text/plain", text).with_header("Content-Disposition", &disposition))
-        }),
-        ["api", "games", id, "move"] => post(&|| {
-            let Move { r#move } = body(request)?;
-            change(lobby, id, |table| table.play(&r#move))
-        }),
-        ["api", "games", id, "arrange"] => post(&|| {
-            let Arrange { opening, seed } = body(request)?;
-            change(lobby, id, |table| table.arrange(opening.as_deref(), seed.unwrap_or_else(rand::random)))
-        }),
-        ["api", "games", id, verb @ ("reply" | "undo" | "hint" | "chances")] => post(&|| {
-            let Nothing {} = body(request)?;
-            match verb {
-                "reply" => change(lobby, id, |table| table.reply()),
-                "undo" => change(lobby, id, |table| table.undo()),
-                "hint" => Ok(Response::json(Status::Ok, &lobby.at(id, |table| table.hint())?)),
-                _ => Ok(Response::json(Status::Ok, &lobby.at(id, |table| table.chances())?)),
+/// A request that has found its route.
+struct Call<'a> {
+    lobby: &'a Lobby,
+    request: &'a Request<Vec<u8>>,
+    name: &'a str,
+}
+
+impl Call<'_> {
+    fn file(&self) -> Answer {
+        page::file(self.name).ok_or_else(missing)
+    }
+
+    /// Answers with the game as `change` leaves it.
+    fn change(&self, change: impl FnOnce(&mut GameSession) -> Result<(), Refusal>) -> Answer {
+        let view = self.lobby.at(self.name, |game| change(game).map(|()| game.view(self.name)))?;
+        Ok(reply::json(StatusCode::OK, &view))
+    }
+
+    fn ask<T: serde::Serialize>(&self, question: fn(&GameSession) -> Result<T, Refusal>) -> Answer {
+        Ok(reply::json(StatusCode::OK, &self.lobby.at(self.name, |game| question(game))?))
+    }
+
+    fn without_body(&self) -> Result<&Self, Refusal> {
+        self.body().map(|Nothing {}| self)
+    }
+
+    /// No body is the same as `{}`.
+    fn body<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
+        let media_type =
+            single_header(self.request.headers(), "Content-Type")?.and_then(|value| value.split(';').next());
+        let is_json = media_type.is_some_and(|name| name.trim().eq_ignore_ascii_case("application/json"));
+        let text = match self.request.body().as_slice() {
+            [] => b"{}",
+            _ if !is_json => {
+                return Err(Refusal::new(
+                    StatusCode::UNSUPPORTED_MEDIA_TYPE,
+                    "the body must be application/json",
+                ));
             }
-        }),
-        _ => Err(missing()),
+            // serde would take a list for a struct's fields in order.
+            text if !text.trim_ascii_start().starts_with(b"{") => {
+                return Err(Refusal::bad_request("the body must be a JSON object"));
+            }
+            text => text,
+        };
+        serde_json::from_slice(text).map_err(|error| Refusal::bad_request(format!("bad JSON: {error}")))
     }
-}
-
-fn only(
-    request: &Request,
-    methods: &[&str],
-    answer: &dyn Fn() -> Result<Response, Refusal>,
-) -> Result<Response, Refusal> {
-    if methods.contains(&request.method.as_str()) {
-        return answer();
-    }
-    let refusal = Status::MethodNotAllowed.because(format!("this route takes {}", methods[0]));
-    Ok(Response::from(refusal).with_header("Allow", &methods.join(", ")))
-}
-
-/// Answers with the game as `change` leaves it.
-fn change(
-    lobby: &Lobby,
-    id: &str,
-    change: impl FnOnce(&mut dyn Table) -> Result<(), Refusal>,
-) -> Result<Response, Refusal> {
-    let view = lobby.at(id, |table| change(table).map(|()| table.view(id)))?;
-    Ok(Response::json(Status::Ok, &view))
-}
-
-/// No body is the same as `{}`.
-fn body<T: DeserializeOwned>(request: &Request) -> Result<T, Refusal> {
-    let media_type = request.header("Content-Type")?.and_then(|value| value.split(';').next());
-    let is_json = media_type.is_some_and(|name| name.trim().eq_ignore_ascii_case("application/json"));
-    let text = match &*request.body {
-        [] => b"{}",
-        _ if !is_json => {
-            return Err(Status::UnsupportedMediaType.because("the body must be application/json"));
-        }
-        // serde would take a list for a struct's fields in order.
-        text if !text.trim_ascii_start().starts_with(b"{") => {
-            return Err(bad_request("the body must be a JSON object"));
-        }
-        text => text,
-    };
-    serde_json::from_slice(text).map_err(|error| bad_request(format!("bad JSON: {error}")))
 }

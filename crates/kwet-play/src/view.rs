@@ -1,8 +1,7 @@
 //! The JSON that describes a game. `docs/play.md` explains each field.
 
+use kwet_game::{Square, Step, Way};
 use serde::Serialize;
-
-use crate::step::{Square, Step, Way};
 
 #[derive(Serialize)]
 pub(crate) struct View {
@@ -16,6 +15,9 @@ pub(crate) struct View {
     pub warnings: Vec<String>,
     pub fen: String,
     pub pieces: Vec<Piece>,
+    /// The board as text, for a game whose pieces the page cannot draw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diagram: Option<String>,
     pub hand: String,
     pub to_act: usize,
     pub arranging: bool,

@@ -3,11 +3,8 @@
 use std::io::{self, Read};
 use std::time::Instant;
 
-use kwet_game::{Game, Position, seeded_rng};
-use kwet_kyarkwet::KyarKwet;
-use kwet_maya::Maya;
+use kwet_core::{AnyGame, Registry, seeded_rng};
 use kwet_record::{Book, Outcome, Record};
-use kwet_sittuyin::Sittuyin;
 use rand::seq::IndexedRandom;
 
 const DISTINCT_GAMES: usize = 200;
@@ -29,15 +26,12 @@ impl Read for Repeated<'_> {
 }
 
 /// A random game of `plies` plies, unless it ends by then.
-fn random_text<G: Game>(game: &G, plies: usize, seed: u64) -> Option<String> {
-    let (mut position, rng) = (Position::new(game), &mut seeded_rng(seed, &[]));
-    let mut record = Record::new(game.rules().clone(), position.fen(), Vec::new(), Outcome::Unfinished);
+fn random_text(game: &AnyGame, plies: usize, seed: u64) -> Option<String> {
+    let (mut board, rng) = (game.board(), &mut seeded_rng(seed, &[]));
     for _ in 0..plies {
-        let turn = game.turns(position.state()).choose(rng)?.clone();
-        turn.actions.iter().for_each(|&action| position.apply(action));
-        record.moves.push(turn.text);
+        board.push(board.legal_turns().choose(rng)?);
     }
-    position.ending().is_none().then(|| record.to_text(&[]).expect("the moves are legal"))
+    board.ending().is_none().then(|| Record::new(board, Outcome::Unfinished).to_text(&[]))
 }
 
 /// Only Linux reports it this way.
@@ -46,13 +40,14 @@ fn peak_memory() -> Option<String> {
     Some(status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().to_owned())
 }
 
-fn measure<G: Game>(rules: &str, plies: usize) {
-    let game = G::named(rules).expect("a preset");
+fn measure(rules: &str, plies: usize) {
+    let registry = Registry::standard();
+    let game = registry.game(rules).expect("a preset");
     let text: String =
         (0..).filter_map(|seed| random_text(&game, plies, seed)).take(DISTINCT_GAMES).collect();
     for games in [10_000, 100_000] {
         let (copies, started) = (games / DISTINCT_GAMES, Instant::now());
-        let book = Book::new(&game, Repeated { text: text.as_bytes(), rest: &[], copies });
+        let book = Book::new(Repeated { text: text.as_bytes(), rest: &[], copies }, &game, &registry);
         assert_eq!(book.filter(Result::is_ok).count(), games);
         println!(
             "{rules}: {games} games of {plies} plies, {} MB, in {:.2} s; peak memory {}",
@@ -64,7 +59,7 @@ fn measure<G: Game>(rules: &str, plies: usize) {
 }
 
 fn main() {
-    measure::<Sittuyin>("sittuyin-modern", 100);
-    measure::<Maya>("maya", 100);
-    measure::<KyarKwet>("kyarkwet", 40);
+    measure("sittuyin-modern", 100);
+    measure("maya", 100);
+    measure("kyarkwet", 40);
 }

@@ -7,39 +7,37 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use kwet_game::{Game, Rules};
-use kwet_kyarkwet::KyarKwet;
-use kwet_maya::Maya;
-use kwet_record::{Reader, Record, Replay};
-use kwet_sittuyin::Sittuyin;
+use kwet_core::Registry;
+use kwet_record::{Reader, Record};
 
 const USAGE: &str = "usage: convert FILE [moves|san|pgn] [RULES]";
 
 fn show(record: &Record, form: &str) -> Result<String, Box<dyn Error>> {
-    let mut moves = record.moves.clone();
-    match form {
-        "pgn" => return Ok(record.to_text(&[])?),
-        "moves" => {}
+    let mut replay = record.board.restarted();
+    let moves = match form {
+        "pgn" => return Ok(record.to_text(&[])),
+        "moves" => record.board.moves().join(" "),
         "san" => {
-            let mut replay = Replay::new(&record.rules, Some(&record.start_fen))?;
-            for text in &mut moves {
-                *text = replay.san(text)?;
-                replay.play(text)?;
-            }
+            let spell = |turn| {
+                let san = replay.san(turn);
+                replay.push(turn);
+                san
+            };
+            Vec::from_iter(record.board.turns().iter().map(spell)).join(" ")
         }
         _ => return Err(USAGE.into()),
-    }
-    Ok(format!("{} | {} | {} | {}\n", record.rules, record.start_fen, moves.join(" "), record.result))
+    };
+    Ok(format!("{} | {} | {moves} | {}\n", record.board.rules(), record.board.start().fen(), record.result))
 }
 
 /// Whether every game was read.
 fn convert() -> Result<bool, Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
-    let mut reader = Reader::new(File::open(arguments.next().ok_or(USAGE)?)?);
+    let registry = Registry::standard();
+    let mut reader = Reader::new(File::open(arguments.next().ok_or(USAGE)?)?, &registry);
     let form = arguments.next().unwrap_or_else(|| "moves".to_owned());
     if let Some(rules) = arguments.next() {
-        reader = reader
-            .with_rules(Rules::parse(&rules, &[Sittuyin::RULEBOOK, Maya::RULEBOOK, KyarKwet::RULEBOOK])?);
+        reader = reader.with_rules(&registry.game(&rules)?);
     }
     let (mut out, mut all_read) = (io::stdout().lock(), true);
     for game in reader {

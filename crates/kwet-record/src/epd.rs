@@ -1,11 +1,16 @@
 //! Lists of positions: EPD, or one FEN a line.
 
+use kwet_core::notation::split_board;
 use kwet_game::MAX_LINE_BYTES;
 
 use crate::error::Problem;
-use crate::fen::{is_draughts_fen, split_board};
 use crate::lines::{Line, is_blank};
 use crate::record::{Draft, Drafts, Placed};
+
+pub(crate) fn is_draughts_fen(text: &str) -> bool {
+    let mut letters = text.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_ascii_uppercase());
+    matches!([letters.next(), letters.next(), letters.next()], [Some('W' | 'B'), Some(':'), Some('W' | 'B')])
+}
 
 pub(crate) fn is_position(line: &str) -> bool {
     is_draughts_fen(line) || split_board(line).is_some()

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::WINDOWS_1252;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::error::{MAX_RECORD_BYTES, Problem, ReadError};
@@ -71,25 +71,22 @@ impl<R: Read> Iterator for Lines<R> {
         let problem = match self.read().transpose()? {
             Err(error) => Problem::Io(error),
             Ok(bytes) if self.number == 1 && bytes.contains(&0) => Problem::NotText,
-            Ok(bytes) => {
-                // The PGN standard's encoding is Latin-1, but most files now are UTF-8, and collections mix them.
-                let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-                    WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into()
-                });
-                return Some(Ok(Line { number: self.number, text }));
-            }
+            Ok(bytes) => return Some(Ok(Line { number: self.number, text: decoded(&bytes) })),
         };
         self.failed = true;
         Some(Err(problem.at(self.number)))
     }
 }
 
+/// Collections mix UTF-8 with the PGN standard's Latin-1, so the detector gets each line afresh. A Western domain
+/// is its way to be told that Latin-1 is the likeliest old encoding.
+fn decoded(line: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(line, true);
+    detector.guess(Some(b"fr"), Utf8Detection::Allow).decode_without_bom_handling(line).0.into()
+}
+
 /// Joined files leave byte-order marks and DOS end marks between their games.
 pub(crate) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
-}
-
-/// The hyphen, and what word processors make of it.
-pub(crate) fn is_dash(c: char) -> bool {
-    matches!(c, '-' | '\u{2010}'..='\u{2014}' | '−')
 }

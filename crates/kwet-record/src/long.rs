@@ -1,9 +1,10 @@
 //! The long notation of Nicolaus (2002): a list of squares, then moves such as `4. (Ne) F5XE6 (Ne)`, among prose.
 
+use kwet_core::notation::is_dash;
 use kwet_game::MAX_LINE_BYTES;
 
 use crate::error::{MAX_RECORD_BYTES, Problem};
-use crate::lines::{Line, is_blank, is_dash};
+use crate::lines::{Line, is_blank};
 use crate::record::{Draft, Drafts, Outcome, Placed};
 
 const LABELS: [(&str, char); 7] =

@@ -1,9 +1,10 @@
 //! Cuts PGN and PDN, which share their syntax, into games.
 
+use kwet_core::notation::{is_algebraic, is_dash};
+
 use crate::error::{MAX_NESTING, MAX_RECORD_BYTES, Problem, quoted};
-use crate::lines::{Line, is_blank, is_dash};
+use crate::lines::{Line, is_blank};
 use crate::record::{Draft, Drafts, Outcome, Placed};
-use crate::written::Written;
 
 /// The game in progress. After a fault it is still followed to its end, but nothing more is kept.
 #[derive(Default)]
@@ -249,8 +250,7 @@ pub(crate) fn is_numeric_move(word: &str) -> bool {
 /// Whether the rest of a line between games is a heading or a remark.
 fn is_prose(text: &str) -> bool {
     let (first, _) = split_word(text);
-    let is_move =
-        |word: &str| Written::parse(word).is_some() || (is_numeric_move(word) && !word.contains(':'));
+    let is_move = |word: &str| is_algebraic(word) || (is_numeric_move(word) && !word.contains(':'));
     let is_numbered = after_digits(first).is_some_and(|dots| dots.starts_with(['.', '…']));
     !is_numbered && !text.split_whitespace().take(3).any(is_move) && !is_numeric_move(first)
 }

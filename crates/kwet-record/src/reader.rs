@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-use kwet_game::{Action, MoveError, Rules};
+use kwet_core::notation::Letters;
+use kwet_core::{AnyGame, Registry};
+use kwet_game::{MAX_LINE_BYTES, MoveError};
 
 use crate::epd::{Epd, is_position};
 use crate::error::{Problem, ReadError};
@@ -11,9 +13,7 @@ use crate::lines::{Line, Lines, is_blank};
 use crate::long::{Long, is_long_notation};
 use crate::pgn::{self, Pgn};
 use crate::record::{Draft, Drafts, Outcome, Placed, Record};
-use crate::replay::Replay;
 use crate::rules::Chooser;
-use crate::san::Letters;
 
 /// How much prose may come before the line that shows a file's format.
 const LOOKAHEAD_BYTES: usize = 256 << 10;
@@ -52,30 +52,30 @@ pub struct Reader<R> {
 }
 
 impl<R: Read> Reader<R> {
-    /// A reader of `input`, which needs no buffer of its own.
-    pub fn new(input: R) -> Self {
+    /// A reader of `input`, which needs no buffer of its own, for the games of `registry`.
+    pub fn new(input: R, registry: &Registry) -> Self {
         Reader {
             lines: Lines::new(input),
             ahead: VecDeque::new(),
             format: None,
             drafts: Drafts::new(),
-            chooser: Chooser::default(),
+            chooser: Chooser::new(registry),
             has_yielded: false,
             is_finished: false,
         }
     }
 
-    /// Reads every game under `rules`, whatever preset its tags name. A record of another game is an error.
+    /// Reads every game under the rules of `game`, whatever preset its tags name. A record of another game is an error.
     #[must_use]
-    pub fn with_rules(mut self, rules: Rules) -> Self {
-        self.chooser.forced = Some(rules);
+    pub fn with_rules(mut self, game: &AnyGame) -> Self {
+        self.chooser.forced = Some(game.clone());
         self
     }
 
-    /// Uses `rules` for the records that name none, unless they are plainly of another game.
+    /// Uses `game` for the records that name none, unless they are plainly of another game.
     #[must_use]
-    pub fn with_default_rules(mut self, rules: Rules) -> Self {
-        self.chooser.fallback = Some(rules);
+    pub fn with_default_rules(mut self, game: &AnyGame) -> Self {
+        self.chooser.fallback = Some(game.clone());
         self
     }
 
@@ -119,13 +119,19 @@ impl<R: Read> Reader<R> {
         out.pop_front().or_else(|| is_first.then(|| Err(Problem::NoGames.at(1))))
     }
 
-    /// Checks a game against its rules. The actions are those of its moves.
-    pub(crate) fn replay(&mut self, draft: Draft) -> Result<(Record, Vec<Action>), ReadError> {
-        let rules = self.chooser.choose(&draft, matches!(self.format, Some(Format::Pgn(_))))?;
-        let refuse = |error: MoveError, line| Problem::Move { error, rules: rules.to_string() }.at(line);
+    /// Checks a game against its rules.
+    pub(crate) fn replay(&mut self, draft: Draft) -> Result<Record, ReadError> {
+        let game = self.chooser.choose(&draft, matches!(self.format, Some(Format::Pgn(_))))?;
+        let refuse =
+            |error: MoveError, line| Problem::Move { error, rules: game.rules().to_string() }.at(line);
         let fen = draft.tag("FEN");
-        let mut replay = Replay::new(&rules, fen.map(|fen| fen.text.as_str()))
-            .map_err(|problem| problem.at(fen.map_or(draft.line, |fen| fen.line)))?;
+        let mut board = match fen {
+            None => game.board(),
+            Some(fen) if fen.text.len() > MAX_LINE_BYTES => {
+                return Err(Problem::Limit("64 KB for a FEN").at(fen.line));
+            }
+            Some(fen) => game.board_at(&fen.text).map_err(|error| Problem::Fen(error).at(fen.line))?,
+        };
 
         if draft.setup.iter().any(|drops| !drops.is_empty()) {
             let [red, black] = draft.setup.each_ref().map(Vec::len);
@@ -135,27 +141,25 @@ impl<R: Read> Reader<R> {
                 return Err(Problem::Syntax(problem).at(draft.line));
             }
             let mut drops = draft.setup.each_ref().map(|drops| drops.iter());
-            while let Some(Placed { text, line }) = drops[replay.to_act().index()].next() {
-                replay.play(text).map_err(|error| refuse(error, *line))?;
+            while let Some(Placed { text, line }) = drops[board.to_act().index()].next() {
+                board.play_written(text).map_err(|error| refuse(error, *line))?;
             }
+            board = board.continued();
         }
 
-        let (start_fen, letters) = (replay.fen(), Letters::of(&draft));
-        let (mut moves, mut actions) = (Vec::with_capacity(draft.moves.len()), Vec::new());
+        let letters =
+            Letters::of(fen.map_or("", |fen| &fen.text), draft.moves.iter().map(|placed| &*placed.text));
         for Placed { text, line } in &draft.moves {
-            let turn = replay.read(text, letters).map_err(|error| refuse(error, *line))?;
-            replay.apply(&turn);
-            moves.push(turn.text);
-            actions.extend(turn.actions);
+            board.play_written_in(text, letters).map_err(|error| refuse(error, *line))?;
         }
 
         let stated = [draft.result, draft.tag("Result").and_then(|tag| Outcome::parse(&tag.text))];
         let result = match stated {
             [None | Some(Outcome::Unfinished), Some(result)] | [Some(result), _] => result,
-            [None, None] => replay.ending().into(),
+            [None, None] => board.ending().into(),
         };
         let tags = draft.tags.into_iter().map(|(name, value)| (name, value.text)).collect();
-        Ok((Record { tags, rules, start_fen, moves, result, line: draft.line }, actions))
+        Ok(Record { tags, board, result, line: draft.line })
     }
 }
 
@@ -163,6 +167,6 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.next_draft()?.and_then(|draft| Ok(self.replay(draft)?.0)))
+        Some(self.next_draft()?.and_then(|draft| self.replay(draft)))
     }
 }

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use kwet_game::{Ending, Player, Rules};
+use kwet_core::notation::is_dash;
+use kwet_core::{Board, Offence, Termination};
+use kwet_game::{Ending, Player};
 
 use crate::error::ReadError;
-use crate::lines::is_dash;
 
 /// The result of a recorded game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,18 +60,27 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// One game. Those that a [`Reader`](crate::Reader) gives have been replayed, so every move is legal.
+/// Who played a game, and on what occasion. It has no date, so that a seed gives the same file.
+#[derive(Clone, Debug, Default)]
+pub struct Heading<'a> {
+    /// Such as `kwet, seed 1`.
+    pub event: String,
+    /// Its place in the event.
+    pub round: Option<String>,
+    /// In the order of the sides.
+    pub players: [&'a str; 2],
+    /// The name of its start.
+    pub opening: Option<&'a str>,
+}
+
+/// One game.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Record {
     /// Names and values, in the file's order.
     pub tags: Vec<(String, String)>,
-    /// The rules that it was played under.
-    pub rules: Rules,
-    /// The position before the first move.
-    pub start_fen: String,
-    /// The main line, in the game's coordinate notation.
-    pub moves: Vec<String>,
+    /// The rules, the start and the main line.
+    pub board: Board,
     /// The result that the file gives, or failing that the one on the board.
     pub result: Outcome,
     /// The line of the file on which it starts; 0 if it comes from no file.
@@ -79,8 +89,38 @@ pub struct Record {
 
 impl Record {
     /// A game without tags.
-    pub fn new(rules: Rules, start_fen: String, moves: Vec<String>, result: Outcome) -> Record {
-        Record { tags: Vec::new(), rules, start_fen, moves, result, line: 0 }
+    pub fn new(board: Board, result: Outcome) -> Record {
+        Record { tags: Vec::new(), board, result, line: 0 }
+    }
+
+    /// A game that kwet has played or refereed, with the tags that all such games have.
+    pub fn of_game(board: Board, heading: &Heading<'_>, termination: &Termination) -> Record {
+        let ending = termination.ending(&board);
+        let mut record = Record::new(board, ending.into());
+        record.set_tag("Event", &heading.event);
+        heading.round.iter().for_each(|round| record.set_tag("Round", round));
+        record.set_players(heading.players);
+        heading.opening.into_iter().for_each(|opening| record.set_tag("Opening", opening));
+        let Some(ending) = ending else { return record };
+        // `Termination` takes only the words of the PGN standard, so the reason has a tag of its own.
+        let standard = match termination {
+            Termination::Normal => "normal",
+            Termination::PlyCap => "adjudication",
+            Termination::Forfeit(_, forfeit) => match forfeit.offence {
+                Offence::Time => "time forfeit",
+                Offence::IllegalMove => "rules infraction",
+                _ => "abandoned",
+            },
+        };
+        record.set_tag("Termination", standard);
+        let detail = termination.forfeit().map_or(String::new(), |forfeit| format!(": {}", forfeit.detail));
+        record.set_tag("Ending", format!("{}{detail}", ending.reason));
+        record
+    }
+
+    /// Names the players, in the order of the sides.
+    pub fn set_players(&mut self, names: [&str; 2]) {
+        ["White", "Black"].into_iter().zip(names).for_each(|(tag, name)| self.set_tag(tag, name));
     }
 
     /// The value of a tag, whose name may be in any letter case.

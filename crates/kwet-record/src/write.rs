@@ -2,15 +2,11 @@
 
 use std::collections::HashSet;
 
-use kwet_game::{Game, Player, Rules};
-use kwet_kyarkwet::KyarKwet;
-use kwet_maya::Maya;
-use kwet_sittuyin::Sittuyin;
+use kwet_core::Board;
+use kwet_game::{Phase, Player, Rules, Turn};
 
-use crate::error::Problem;
 use crate::record::Record;
-use crate::replay::Replay;
-use crate::rules::{GAME_TYPE, RULES_TAG};
+use crate::rules::RULES_TAG;
 
 const LINE_WIDTH: usize = 79;
 
@@ -30,20 +26,19 @@ pub struct Note {
     /// Any text, or none. Braces become round brackets, and line breaks become spaces.
     pub comment: String,
     /// A variation to play in place of the move, or none.
-    pub better: Vec<String>,
+    pub better: Vec<Turn>,
 }
 
 impl Record {
-    /// The game as PGN, or as PDN for Kyar Kwet, ending in a blank line so that games can be joined.
+    /// The game as PGN, or as PDN for a game of draughts, ending in a blank line so that games can be joined.
     /// `notes` go with the moves in order, and may be fewer.
     ///
-    /// # Errors
-    /// If the start is invalid, or a move of the game or of a variation is illegal.
-    pub fn to_text(&self, notes: &[Note]) -> Result<String, Problem> {
-        let replay = Replay::new(&self.rules, Some(&self.start_fen))?;
-        let mut text = self.header(&replay.fen())?;
+    /// # Panics
+    /// If a turn of a variation is illegal.
+    pub fn to_text(&self, notes: &[Note]) -> String {
+        let mut text = self.header();
         let mut words = Vec::new();
-        write_line(&self.rules, replay, &self.moves, notes, &mut words)?;
+        write_line(self.board.restarted(), self.board.turns(), notes, &mut words);
         words.push(self.result.to_string());
         let mut width = 0;
         for word in words {
@@ -55,28 +50,28 @@ impl Record {
             text.push(if breaks { '\n' } else { ' ' });
             text += &word;
         }
-        Ok(text + "\n\n")
+        text + "\n\n"
     }
 
-    /// `pgn` or `pdn`: the format that games under `rules` are written in.
-    pub fn extension(rules: &Rules) -> &'static str {
-        if rules.book().game == KyarKwet::RULEBOOK.game { "pdn" } else { "pgn" }
+    /// `pgn` or `pdn`: the format that games on `board` are written in.
+    pub fn extension(board: &Board) -> &'static str {
+        if board.pdn_game_type().is_some() { "pdn" } else { "pgn" }
     }
 
-    fn header(&self, fen: &str) -> Result<String, Problem> {
-        let game = self.rules.book().game;
-        let (result, resolved) = (self.result.to_string(), self.rules.resolved());
+    fn header(&self) -> String {
+        let (rules, start) = (self.board.rules(), self.board.start());
+        let (result, resolved, fen) = (self.result.to_string(), rules.resolved(), start.fen());
         let mut tags = ROSTER.map(|(name, unknown)| (name, self.tag(name).unwrap_or(unknown))).to_vec();
         tags.push(("Result", &result));
-        if game == KyarKwet::RULEBOOK.game {
-            tags.push(("GameType", GAME_TYPE));
-        } else if self.rules != *Maya::named("chess")?.rules() {
-            tags.push(("Variant", game));
+        if let Some(game_type) = start.pdn_game_type() {
+            tags.push(("GameType", game_type));
+        } else if Rules::parse("chess", &[rules.book()]).as_ref() != Ok(rules) {
+            tags.push(("Variant", rules.book().game));
         }
         tags.push((RULES_TAG, &resolved));
-        // Other programs need Sittuyin's FEN even at the start.
-        if game == Sittuyin::RULEBOOK.game || fen != Replay::new(&self.rules, None)?.fen() {
-            tags.extend([("SetUp", "1"), ("FEN", fen)]);
+        // Other programs need the FEN of a game with a set-up even at the start.
+        if !start.is_start() || start.phase() == Phase::Setup {
+            tags.extend([("SetUp", "1"), ("FEN", &fen)]);
         }
         let mut text: String = tags.iter().map(|(name, value)| tag_line(name, value)).collect();
         let reserved = DERIVED.iter().chain(ROSTER.iter().map(|(name, _)| name));
@@ -87,7 +82,7 @@ impl Record {
                 text += &tag_line(&name, value);
             }
         }
-        Ok(text)
+        text
     }
 }
 
@@ -100,24 +95,17 @@ fn tag_line(name: &str, value: &str) -> String {
 }
 
 /// Appends the words of a main line or a variation.
-fn write_line(
-    rules: &Rules,
-    mut replay: Replay,
-    moves: &[String],
-    notes: &[Note],
-    words: &mut Vec<String>,
-) -> Result<(), Problem> {
+fn write_line(mut board: Board, turns: &[Turn], notes: &[Note], words: &mut Vec<String>) {
     let mut last_two = [None; 2];
     let mut is_interrupted = true;
-    for (ply, text) in moves.iter().enumerate() {
-        let turn = replay.turn(text).map_err(|error| Problem::Move { error, rules: rules.to_string() })?;
-        let (mover, san) = (replay.to_act(), replay.spell(&turn));
+    for (ply, turn) in turns.iter().enumerate() {
+        let (mover, san) = (board.to_act(), board.san(turn));
         // In a sequential set-up, each side's run of drops has one number.
         let dots = match (mover, last_two) {
             (Player::First, [_, last]) => (is_interrupted || last == Some(Player::Second)).then_some("."),
             (Player::Second, run) => (is_interrupted || run == [Some(Player::First); 2]).then_some("..."),
         };
-        words.push(dots.map_or(san.clone(), |dots| format!("{}{dots} {san}", replay.move_number())));
+        words.push(dots.map_or(san.clone(), |dots| format!("{}{dots} {san}", board.move_number())));
         last_two = [last_two[1], Some(mover)];
 
         is_interrupted = false;
@@ -126,15 +114,14 @@ fn write_line(
             let comment = note.comment.replace('{', "(").replace('}', ")").replace(is_break, " ");
             let (comment, mut better) = (comment.split_whitespace().map(str::to_owned).collect(), Vec::new());
             if !note.better.is_empty() {
-                write_line(rules, replay.clone(), &note.better, &[], &mut better)?;
+                write_line(board.continued(), &note.better, &[], &mut better);
             }
             let before = words.len();
             words.extend(bracketed('{', comment, '}').into_iter().chain(bracketed('(', better, ')')));
             is_interrupted = words.len() > before;
         }
-        replay.apply(&turn);
+        board.push(turn);
     }
-    Ok(())
 }
 
 fn bracketed(open: char, mut words: Vec<String>, close: char) -> Vec<String> {

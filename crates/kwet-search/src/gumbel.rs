@@ -34,7 +34,7 @@ struct Candidate {
     /// The place among the root's children.
     place: usize,
     /// The logit plus Gumbel noise.
-    luck: f32,
+    noise: f32,
     score: f32,
 }
 
@@ -57,7 +57,7 @@ impl Halving {
         self.candidates.clear();
         self.candidates.extend((0..actions).map(|place| {
             let exponential = -rng.random::<f32>().max(f32::MIN_POSITIVE).ln();
-            Candidate { place, luck: exponential, score: 0.0 }
+            Candidate { place, noise: exponential, score: 0.0 }
         }));
         (self.rounds_left, self.visits_left_in_round) = (u32::MAX, 0);
     }
@@ -65,10 +65,10 @@ impl Halving {
     /// Samples the candidates without replacement.
     fn sample(&mut self, children: &[Node]) {
         for candidate in &mut self.candidates {
-            candidate.score = children[candidate.place].prior / candidate.luck;
+            candidate.score = children[candidate.place].prior / candidate.noise;
         }
         self.keep_best(self.budget.candidates.min(self.budget.simulations).max(1) as usize);
-        self.candidates.iter_mut().for_each(|candidate| candidate.luck = candidate.score.ln());
+        self.candidates.iter_mut().for_each(|candidate| candidate.noise = candidate.score.ln());
         self.rounds_left = self.candidates.len().next_power_of_two().ilog2().max(1);
     }
 
@@ -86,7 +86,7 @@ impl Halving {
             } else {
                 let sigma = Sigma::new(root, children, mover, &self.budget);
                 for candidate in &mut self.candidates {
-                    candidate.score = candidate.luck + sigma.of(&children[candidate.place]);
+                    candidate.score = candidate.noise + sigma.of(&children[candidate.place]);
                 }
                 self.keep_best(self.candidates.len().div_ceil(2).max(2));
             }
@@ -103,7 +103,7 @@ impl Halving {
     /// The place of the child to play, unless no candidate was visited or all are lost.
     pub fn winner(&self, root: &Node, children: &[Node], mover: Player) -> Option<usize> {
         let sigma = Sigma::new(root, children, mover, &self.budget);
-        let score = |candidate: &Candidate| candidate.luck + sigma.of(&children[candidate.place]);
+        let score = |candidate: &Candidate| candidate.noise + sigma.of(&children[candidate.place]);
         let sampled = self.candidates.iter().filter(|_| self.rounds_left != u32::MAX);
         sampled
             .filter(|candidate| children[candidate.place].proof != Proof::Won(mover.other()))

@@ -1,4 +1,5 @@
-//! Monte Carlo tree search, with no threads and no I/O.
+//! Searches of any game, with no threads and no I/O: Monte Carlo tree search, the [`minimax`] baseline, and exact
+//! proofs by [`solve`].
 //!
 //! Give a [`Search`] a root and a plan. Then either [`Search::run`] it with an evaluator, or alternate
 //! [`Search::request`] and [`Search::supply`] to put the leaves of many searches in one batch.
@@ -27,14 +28,16 @@
 //! ```
 
 mod gumbel;
+pub mod minimax;
 mod puct;
 mod report;
 mod search;
 mod settings;
+pub mod solve;
 mod tree;
 
 pub use gumbel::Gumbel;
-pub use puct::assured_lead;
+pub use puct::lower_confidence_bound;
 pub use report::Line;
 pub use search::Search;
-pub use settings::Settings;
+pub use settings::{SettingError, Settings};

@@ -20,8 +20,8 @@ pub(crate) fn select(tree: &mut Tree, parent: usize, mover: Player, settings: &S
     let (mut best, mut best_score) = (node.children().start, f32::NEG_INFINITY);
     for (index, child) in node.tried().zip(tree.slice(node.tried())) {
         let lead = if child.visits == 0 { untried_lead } else { sign * child.lead };
-        let doubt = (1.0 + child.visits as f32).sqrt().recip();
-        let score = lead + (settings.optimism + scale * child.prior * doubt) * doubt;
+        let inverse_root_visits = (1.0 + child.visits as f32).sqrt().recip();
+        let score = lead + (settings.optimism + scale * child.prior * inverse_root_visits) * inverse_root_visits;
         if score > best_score && child.proof != lost {
             (best, best_score) = (index, score);
         }
@@ -80,7 +80,7 @@ fn proof(children: &[Node], mover: Player) -> Option<(Option<Player>, u8)> {
 }
 
 /// Orders the children of `parent` from worst to best to play: wins by speed, losses by delay, and the rest by
-/// [`assured_lead`].
+/// [`lower_confidence_bound`].
 pub(crate) fn merit(parent: &Node, child: &Node, mover: Player) -> impl PartialOrd + use<> {
     let distance = i64::from(child.distance);
     let class = match child.proof {
@@ -88,12 +88,12 @@ pub(crate) fn merit(parent: &Node, child: &Node, mover: Player) -> impl PartialO
         Proof::Won(_) => (-1, distance),
         Proof::Open | Proof::Drawn => (0, 0),
     };
-    let lead = assured_lead(mover.sign() * child.lead, child.visits.into(), parent.visits.into());
+    let lead = lower_confidence_bound(mover.sign() * child.lead, child.visits.into(), parent.visits.into());
     (class, lead, child.visits, child.prior)
 }
 
-/// What an action is chosen by: its `lead`, less what its few `visits` leave in doubt. One with under a
+/// What an action is chosen by: its `lead`, less a margin that shrinks with its `visits`. One with under a
 /// fiftieth of `all_visits` has none, because among many such the best is merely the luckiest.
-pub fn assured_lead(lead: f32, visits: u64, all_visits: u64) -> Option<f32> {
+pub fn lower_confidence_bound(lead: f32, visits: u64, all_visits: u64) -> Option<f32> {
     (visits > all_visits / 50).then(|| lead - 0.5 / (visits as f32).sqrt())
 }

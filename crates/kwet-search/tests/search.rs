@@ -3,7 +3,7 @@
 use kwet_game::{
     Action, Batch, Evaluator, Game, Player, Position, Predictions, Value, hash_words, seeded_rng,
 };
-use kwet_search::{Gumbel, Search, Settings, assured_lead};
+use kwet_search::{Gumbel, Search, Settings, lower_confidence_bound};
 use kwet_sittuyin::Sittuyin;
 
 /// Material, plus noise that any change of input changes.
@@ -200,10 +200,10 @@ fn a_secret_set_up_is_not_searched_past() {
 
 #[test]
 fn a_better_lead_outranks_more_visits_only_when_it_rests_on_enough_of_them() {
-    let most_visited = assured_lead(0.1, 900, 1000);
-    assert!(assured_lead(0.2, 80, 1000) > most_visited);
-    assert!(assured_lead(0.11, 80, 1000) < most_visited);
-    assert!(assured_lead(0.9, 5, 1000) < most_visited);
+    let most_visited = lower_confidence_bound(0.1, 900, 1000);
+    assert!(lower_confidence_bound(0.2, 80, 1000) > most_visited);
+    assert!(lower_confidence_bound(0.11, 80, 1000) < most_visited);
+    assert!(lower_confidence_bound(0.9, 5, 1000) < most_visited);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use kwet_game::{Evaluator, Game};
 
-use crate::table::Table;
+use crate::episode::Episode;
 use crate::{Record, Settings, Shard};
 
 /// Self-play under one recipe.
@@ -49,20 +49,20 @@ impl<G: Game> SelfPlay<G> {
     {
         let numbers = Mutex::new(games.clone());
         let shares = on_every_thread(other, || {
-            let (started, mut network, mut table) = (Instant::now(), network.clone(), Table::new(self));
+            let (started, mut network, mut episode) = (Instant::now(), network.clone(), self.episode());
             let records: Vec<_> = std::iter::from_fn(|| {
                 let number = numbers.lock().expect("counting does not panic").next();
                 let number = number.filter(|_| !stop.load(Ordering::Relaxed))?;
-                table.begin(self.seed, number);
+                episode.begin(self.seed, number);
                 loop {
-                    if let Some(record) = table.plan() {
+                    if let Some(record) = episode.plan() {
                         return Some((number, record));
                     }
-                    table.search.run_until(&mut network, || stop.load(Ordering::Relaxed));
+                    episode.search.run_until(&mut network, || stop.load(Ordering::Relaxed));
                     if stop.load(Ordering::Relaxed) {
                         return None;
                     }
-                    table.act();
+                    episode.act();
                 }
             })
             .collect();
@@ -72,6 +72,10 @@ impl<G: Game> SelfPlay<G> {
         let records: Vec<_> = shares.into_iter().flat_map(|(records, _)| records).collect();
         let is_whole = records.len() as u64 >= games.end.saturating_sub(games.start);
         (is_whole.then(|| self.shard(round, games.start, records)), took)
+    }
+
+    pub(crate) fn episode(&self) -> Episode<G> {
+        Episode::new(&self.game, self.settings, self.search)
     }
 
     /// `records` come with their numbers, in any order.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Settings {
     /// Games between one network and the next.
     pub games_per_round: u32,
-    /// Games that a [`Fleet`](crate::Fleet) plays at once. 0 asks for no fleet.
+    /// Games that a [`BatchedSelfPlay`](crate::BatchedSelfPlay) plays at once. 0 asks for no batches.
     pub games_in_flight: u32,
     /// New simulations for each action.
     pub simulations: u32,

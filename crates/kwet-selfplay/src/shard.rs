@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use kwet_game::{Action, Player, Value};
-use kwet_store::{FileError, Kind};
+use kwet_store::{FileError, Format, Kind};
 use serde::{Deserialize, Serialize};
 
 /// What search made of a position.
@@ -112,17 +112,22 @@ pub struct Shard {
     pub games: Vec<Record>,
 }
 
+impl Format for Shard {
+    const KIND: Kind = Kind::Shard;
+    const VERSION: u32 = 1;
+}
+
 impl Shard {
-    /// Reads a shard and verifies its checksum. [`crate::Lessons::of`] verifies its games.
+    /// Reads a shard and verifies its checksum. [`crate::ShardSamples::of`] verifies its games.
     ///
     /// # Errors
     /// Names the file and the cause.
     pub fn load(path: &Path) -> Result<Shard, FileError> {
-        kwet_store::load(Kind::Shard, path)
+        kwet_store::load(path)
     }
 
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        kwet_store::encode(Kind::Shard, self)
+        kwet_store::encode(self)
     }
 }

@@ -5,14 +5,13 @@ use std::collections::VecDeque;
 use kwet_game::{Examples, Game, SeededRng};
 use rand::RngExt;
 
-use crate::Lessons;
-use crate::lessons::{Samples, encode};
+use crate::samples::{Samples, ShardSamples, encode};
 
 /// A replay window of whole shards.
 pub struct Window<G: Game> {
     game: G,
     capacity: usize,
-    shards: VecDeque<Lessons<G>>,
+    shards: VecDeque<ShardSamples<G>>,
 }
 
 impl<G: Game> Window<G> {
@@ -22,8 +21,8 @@ impl<G: Game> Window<G> {
     }
 
     /// Adds a shard's positions, and drops the oldest shards that no longer fit.
-    pub fn push(&mut self, lessons: Lessons<G>) {
-        self.shards.push_back(lessons);
+    pub fn push(&mut self, samples: ShardSamples<G>) {
+        self.shards.push_back(samples);
         self.trim(self.capacity);
     }
 
@@ -36,34 +35,34 @@ impl<G: Game> Window<G> {
 
     /// The number of positions to train on.
     pub fn positions(&self) -> usize {
-        self.shards.iter().map(|lessons| lessons.training.len()).sum()
+        self.shards.iter().map(|samples| samples.training.len()).sum()
     }
 
     /// The round of the oldest shard.
     pub fn first_round(&self) -> Option<u64> {
-        self.shards.front().map(|lessons| lessons.round)
+        self.shards.front().map(|samples| samples.round)
     }
 
     /// `count` positions to train on, drawn uniformly; `None` if there are none.
     pub fn sample(&self, count: usize, rng: &mut SeededRng) -> Option<Examples> {
-        self.draw(|lessons| &lessons.training, count, rng)
+        self.draw(|samples| &samples.training, count, rng)
     }
 
     /// The same, from the games that are never trained on.
     pub fn sample_held_out(&self, count: usize, rng: &mut SeededRng) -> Option<Examples> {
-        self.draw(|lessons| &lessons.held_out, count, rng)
+        self.draw(|samples| &samples.held_out, count, rng)
     }
 
     fn draw(
         &self,
-        part: fn(&Lessons<G>) -> &Samples<G>,
+        part: fn(&ShardSamples<G>) -> &Samples<G>,
         count: usize,
         rng: &mut SeededRng,
     ) -> Option<Examples> {
         let mut starts = vec![0];
         self.shards
             .iter()
-            .for_each(|lessons| starts.push(starts[starts.len() - 1] + part(lessons).len() as u64));
+            .for_each(|samples| starts.push(starts[starts.len() - 1] + part(samples).len() as u64));
         let total = starts.pop().filter(|&total| total > 0)?;
         let draws: Vec<_> = (0..count).map(|_| rng.random_range(0..total)).collect();
         let fetch = |&draw: &u64| {

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use kwet_game::{Game, seeded_rng};
 use kwet_model::{Experience, Model, Network, Weights};
-use kwet_selfplay::{Fleet, Lessons, SelfPlay, Settings, Shard, Targets, Window};
+use kwet_selfplay::{BatchedSelfPlay, SelfPlay, Settings, Shard, ShardSamples, Targets, Window};
 use kwet_sittuyin::Sittuyin;
 
 fn game() -> Sittuyin {
@@ -35,22 +35,24 @@ fn play(seed: u64, round: u64, games: Range<u64>, threads: usize, stop: bool) ->
 fn a_fleet_plays_the_same_games_as_one_thread_at_a_time() {
     let expected = play(1, 7, 3..23, 1, false);
     for (in_flight, threads) in [(1, 1), (9, 3), (300, 2)] {
-        let (mut fleet, mut others) = (Fleet::new(&selfplay(1, in_flight), 3..23), 0);
-        let shard = on(threads, || fleet.play(&network(), 7, 3..23, &AtomicBool::new(false), || others += 1));
+        let (mut batched, mut others) = (BatchedSelfPlay::new(&selfplay(1, in_flight), 3..23), 0);
+        let shard =
+            on(threads, || batched.play(&network(), 7, 3..23, &AtomicBool::new(false), || others += 1));
         assert_eq!((&shard, others), (&expected, 1));
         let simulations = shard.unwrap().games.iter().map(|game| game.simulations()).sum::<u64>();
-        assert_eq!(fleet.work().simulations, simulations);
+        assert_eq!(batched.work().simulations, simulations);
     }
 }
 
 #[test]
 fn an_endless_fleet_carries_its_games_over_rounds_and_stops_and_gives_each_once() {
-    let (mut fleet, all) = (Fleet::new(&selfplay(1, 8), 0..u64::MAX), play(1, 0, 0..80, 2, false).unwrap());
+    let (mut batched, all) =
+        (BatchedSelfPlay::new(&selfplay(1, 8), 0..u64::MAX), play(1, 0, 0..80, 2, false).unwrap());
     let mut numbers = Vec::new();
     for round in 0..4 {
         let games = 5 * round..5 * round + 5;
-        assert_eq!(fleet.play(&network(), round, games.clone(), &AtomicBool::new(true), || {}), None);
-        let shard = fleet.play(&network(), round, games, &AtomicBool::new(false), || {}).unwrap();
+        assert_eq!(batched.play(&network(), round, games.clone(), &AtomicBool::new(true), || {}), None);
+        let shard = batched.play(&network(), round, games, &AtomicBool::new(false), || {}).unwrap();
         assert_eq!((shard.round, shard.first_game), (round, 5 * round));
         numbers.extend(shard.games.iter().map(|game| all.games.iter().position(|other| other == game)));
     }
@@ -81,7 +83,7 @@ fn the_window_drops_its_oldest_shards_and_holds_whole_games_out() {
     for round in 0..8 {
         assert_eq!(window.sample_held_out(1, rng), None);
         let shard = play(1, round, 4 * round..4 * round + 4, 1, false).unwrap();
-        window.push(Lessons::of(&game(), &shard, &Targets::default()).unwrap());
+        window.push(ShardSamples::of(&game(), &shard, &Targets::default()).unwrap());
         assert!((1..=4000).contains(&window.positions()));
     }
     assert!(window.first_round() > Some(0));
@@ -97,7 +99,7 @@ fn a_shard_of_other_rules_is_refused() {
     let (shard, falkener) =
         (play(1, 0, 0..1, 1, false).unwrap(), Sittuyin::named("sittuyin-falkener").unwrap());
     assert!(
-        Lessons::of(&falkener, &shard, &Targets::default())
+        ShardSamples::of(&falkener, &shard, &Targets::default())
             .err()
             .unwrap()
             .contains("not of sittuyin-falkener")

@@ -8,6 +8,12 @@ use kwet_game::Player;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Square(u8);
 
+impl From<Square> for kwet_game::Square {
+    fn from(square: Square) -> kwet_game::Square {
+        kwet_game::Square(square.0)
+    }
+}
+
 impl Square {
     /// Keeps the low six bits.
     #[inline]

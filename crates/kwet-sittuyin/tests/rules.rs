@@ -35,7 +35,7 @@ fn the_championship_games_are_legal_with_their_checks() {
         for (ply, turn) in (1..).zip(record["moves"].as_array().unwrap()) {
             assert_eq!(position.ending(), None);
             position.play(turn.as_str().unwrap()).unwrap();
-            checks.extend(game.in_check(position.state()).then_some(ply));
+            checks.extend(kwet_game::Algebraic::is_check(&game, position.state()).then_some(ply));
         }
         assert_eq!(Value::from(checks), record["checking_plies"]);
         assert_eq!(position.fen(), record["final_fen"]);

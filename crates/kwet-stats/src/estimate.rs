@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::likelihood::{bisect, divisors, loss};
 use crate::pairs::{SCORES, moments, total};
-use crate::{ELO_PER_LOGIT, Level};
+use crate::{ELO_PER_LOGIT, Level, Pairs};
 
 /// The normal interval needs this many pairs on each side of the mean.
 const PAIRS_EACH_SIDE: f64 = 30.0;
@@ -36,6 +36,18 @@ pub struct Estimate {
     pub normalised_elo_low: Option<f64>,
     /// The upper end, likewise.
     pub normalised_elo_high: Option<f64>,
+}
+
+impl Pairs {
+    /// The score and Elo difference with their 95% intervals, unless there is no pair.
+    pub fn estimate(&self) -> Option<Estimate> {
+        self.estimate_at(Level::NINETY_FIVE)
+    }
+
+    /// The same, with the intervals that `level` gives for a number of pairs that was fixed beforehand.
+    pub fn estimate_at(&self, level: Level) -> Option<Estimate> {
+        (!self.is_empty()).then(|| Estimate::of(self.weights(), self.once_each().weights(), level))
+    }
 }
 
 impl Estimate {

@@ -14,13 +14,12 @@
 //! ```
 //!
 //! In a study the games are independent. A [`Mean`] is one measure over one model's games, and [`Arms`]
-//! compares such means between sets of rules, allowing for the luck of training.
+//! compares such means between sets of rules, allowing for the variance between seeds.
 
 mod arms;
 mod estimate;
 mod interval;
 mod likelihood;
-mod matrix;
 mod mean;
 mod pairs;
 mod piece_values;

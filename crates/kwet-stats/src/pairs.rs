@@ -2,8 +2,6 @@
 
 use std::ops::Add;
 
-use crate::{Estimate, Level};
-
 /// The score of a pair in each cell.
 pub(crate) const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
@@ -53,16 +51,6 @@ impl Pairs {
     /// The pairs that repeat an earlier one.
     pub fn repeats(&self) -> u64 {
         self.len() - self.once_each().len()
-    }
-
-    /// The score and Elo difference with their 95% intervals, unless there is no pair.
-    pub fn estimate(&self) -> Option<Estimate> {
-        self.estimate_at(Level::NINETY_FIVE)
-    }
-
-    /// The same, with the intervals that `level` gives for a number of pairs that was fixed beforehand.
-    pub fn estimate_at(&self, level: Level) -> Option<Estimate> {
-        (!self.is_empty()).then(|| Estimate::of(self.weights(), self.once_each().weights(), level))
     }
 
     pub(crate) fn once_each(&self) -> Pairs {

@@ -5,7 +5,8 @@
 //! result, so the uncertainty comes from each game's whole influence on the fit: the sandwich variance, which
 //! is what resampling by game tends to.
 
-use crate::matrix::{dot, inverse};
+use nalgebra::{DMatrix, DVector};
+
 use crate::{Mean, logistic};
 
 /// The sandwich variance runs low when fewer games than this carry the information.
@@ -90,7 +91,7 @@ impl Fit {
         let total = games.iter().map(|game| game.copies).sum::<u64>() as f64;
         let influence = |game: &MaterialGame<'_>| {
             let slope = slope(game, &weights, |_, _| {});
-            (covariance.iter().map(|row| total * dot(row, &slope)).collect(), game.copies)
+            ((&covariance * slope * total).data.into(), game.copies)
         };
         let has_lead =
             |kind: usize, game: &MaterialGame<'_>| game.leads.chunks(kinds).any(|row| row[kind] != 0);
@@ -98,7 +99,7 @@ impl Fit {
         Some(Fit {
             influences: games.iter().map(influence).collect(),
             is_measured: (0..kinds).map(is_measured).collect(),
-            weights,
+            weights: weights.data.into(),
             games: total,
         })
     }
@@ -111,42 +112,43 @@ impl Fit {
 }
 
 /// The slope of one game's log-likelihood. `visit` gets each position's inputs and the variance of its score.
-fn slope(game: &MaterialGame<'_>, weights: &[f64], mut visit: impl FnMut(&[f64], f64)) -> Vec<f64> {
+fn slope(
+    game: &MaterialGame<'_>,
+    weights: &DVector<f64>,
+    mut visit: impl FnMut(&DVector<f64>, f64),
+) -> DVector<f64> {
     // The last input stays 1, for the first player's advantage.
-    let (mut slope, mut inputs) = (vec![0.0; weights.len()], vec![1.0; weights.len()]);
+    let (mut slope, mut inputs) = (DVector::zeros(weights.len()), DVector::repeat(weights.len(), 1.0));
     for leads in game.leads.chunks(weights.len() - 1) {
         inputs.iter_mut().zip(leads).for_each(|(input, &lead)| *input = lead.into());
-        let expected = logistic(dot(weights, &inputs));
-        slope.iter_mut().zip(&inputs).for_each(|(slope, input)| *slope += (game.score - expected) * input);
+        let expected = logistic(weights.dot(&inputs));
+        slope.axpy(game.score - expected, &inputs, 1.0);
         visit(&inputs, expected * (1.0 - expected));
     }
     slope
 }
 
 /// Newton's method. Returns the weights and the inverse of the information, if it settles.
-fn maximise(kinds: usize, games: &[MaterialGame<'_>]) -> Option<(Vec<f64>, Vec<Vec<f64>>)> {
-    let mut weights = vec![0.0; kinds + 1];
+fn maximise(kinds: usize, games: &[MaterialGame<'_>]) -> Option<(DVector<f64>, DMatrix<f64>)> {
+    let mut weights = DVector::zeros(kinds + 1);
     for _ in 0..100 {
-        let mut total = Vec::from_iter(weights.iter().map(|weight| -RIDGE * weight));
-        let mut information = vec![vec![0.0; kinds + 1]; kinds + 1];
-        information.iter_mut().enumerate().for_each(|(index, row)| row[index] = RIDGE);
+        let mut total = &weights * -RIDGE;
+        let mut information = DMatrix::from_diagonal_element(kinds + 1, kinds + 1, RIDGE);
         for game in games {
             let copies = game.copies as f64;
             let slope = slope(game, &weights, |inputs, variance| {
-                for (row, a) in information.iter_mut().zip(inputs) {
-                    row.iter_mut().zip(inputs).for_each(|(cell, b)| *cell += copies * variance * a * b);
-                }
+                information.ger(copies * variance, inputs, inputs, 1.0)
             });
-            total.iter_mut().zip(slope).for_each(|(total, slope)| *total += copies * slope);
+            total.axpy(copies, &slope, 1.0);
         }
-        let covariance = inverse(information);
-        let step = Vec::from_iter(covariance.iter().map(|row| dot(row, &total)));
-        let length = dot(&step, &step).sqrt();
+        let covariance = information.lu().try_inverse()?;
+        let step = &covariance * total;
+        let length = step.norm();
         if length < 1e-8 {
             return Some((weights, covariance));
         }
         // A whole step can overshoot where the curve is flat.
-        weights.iter_mut().zip(step).for_each(|(weight, step)| *weight += step / length.max(1.0));
+        weights += step / length.max(1.0);
     }
     None
 }

@@ -1,9 +1,9 @@
 //! Maximum-likelihood ratings for a tournament.
 
+use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
 use crate::estimate::outer;
-use crate::matrix::inverse;
 use crate::pairs::total;
 use crate::{ELO_PER_LOGIT, Pairs, Z, logistic};
 
@@ -103,7 +103,8 @@ fn rate(players: usize, pairings: &[Pairing], anchor: Anchor) -> Result<Vec<Rati
     let inverse = inverse_information(&edges, &strengths);
     let rate = |player| {
         // The sandwich variance: each pairing's observed scatter, times its pull on this rating.
-        let pull: Vec<f64> = inverse.iter().map(|row| relative(row, player)).collect();
+        let pull: Vec<f64> =
+            inverse.column_iter().map(|column| relative(column.as_slice(), player)).collect();
         let variance =
             edges.iter().map(|edge| edge.scatter(&strengths) * edge.gap(&pull).powi(2)).sum::<f64>();
         let elo = ELO_PER_LOGIT * relative(&strengths, player);
@@ -206,17 +207,16 @@ fn fit(players: usize, edges: &[Edge]) -> Vec<f64> {
     let mut strengths = vec![0.0; players];
     for _ in 0..500 {
         let inverse = inverse_information(edges, &strengths);
-        let mut slope = vec![0.0; players];
+        let mut slope = DVector::zeros(players);
         for edge in edges {
             let surplus = edge.surplus(&strengths);
             slope[edge.first] += surplus;
             slope[edge.second] -= surplus;
         }
-        let step: Vec<f64> =
-            inverse.iter().map(|row| row.iter().zip(&slope).map(|(a, b)| a * b).sum()).collect();
+        let step = inverse * slope;
         // Over a change of 1 in any gap the curvature varies by at most a factor of e, so such a step
         // always gains likelihood.
-        let longest = edges.iter().map(|edge| edge.gap(&step).abs()).fold(0.0, f64::max);
+        let longest = edges.iter().map(|edge| edge.gap(step.as_slice()).abs()).fold(0.0, f64::max);
         strengths.iter_mut().zip(&step).for_each(|(strength, step)| *strength += step / longest.max(1.0));
         if longest < 1e-9 {
             break;
@@ -227,15 +227,15 @@ fn fit(players: usize, edges: &[Edge]) -> Vec<f64> {
 
 /// The information matrix is singular, as only gaps matter. Adding 1 to each entry makes it positive
 /// definite without changing any gap.
-fn inverse_information(edges: &[Edge], strengths: &[f64]) -> Vec<Vec<f64>> {
+fn inverse_information(edges: &[Edge], strengths: &[f64]) -> DMatrix<f64> {
     let players = strengths.len();
-    let mut matrix = vec![vec![1.0; players]; players];
+    let mut matrix = DMatrix::repeat(players, players, 1.0);
     for edge in edges {
         let information = edge.information(strengths);
         for (a, b) in [(edge.first, edge.second), (edge.second, edge.first)] {
-            matrix[a][a] += information;
-            matrix[a][b] -= information;
+            matrix[(a, a)] += information;
+            matrix[(a, b)] -= information;
         }
     }
-    inverse(matrix)
+    matrix.lu().try_inverse().expect("games link all the players")
 }

@@ -2,50 +2,30 @@
 
 mod budget;
 mod entropy;
+mod figures;
 mod files;
 mod page;
 mod summary;
+pub mod variant;
 
-use kwet_arena::Entrant;
-use kwet_game::{Census, Game, Rulebook, seeded_rng};
-use kwet_model::Experience;
-use kwet_report::StudyFolder;
-use kwet_stats::Level;
+use kwet_arena::PlayoutSettings;
+use kwet_core::Limits;
+use kwet_game::seeded_rng;
+use serde_json::json;
 
-use self::budget::{Budget, Measure, TESTED};
-use crate::referee::Series;
-use crate::session::{Draft, check_size, games_kept};
-use crate::{Findings, Session, StudyError};
+use self::budget::Budget;
+use self::figures::Figures;
+use self::variant::{MAX_VARIANTS, Variant, variant_letter};
+use crate::error::{Result, refuse};
+use crate::report::Page;
+use crate::series::{Series, check_size, games_kept, play_all};
+use crate::session::Draft;
+use crate::{Findings, Session, StudyFolder};
 
 /// The first number of each stream of chance, after those of the openings.
 const GAMES: u64 = 2;
 const ENTROPY: u64 = 3;
 const POSTERIOR: u64 = 4;
-
-const MAX_VARIANTS: usize = 26;
-
-/// What reports call the variant at `index`: `A` to `Z`.
-pub fn variant_letter(index: usize) -> char {
-    (b'A' + (index % MAX_VARIANTS) as u8).into()
-}
-
-/// One of a variant's players.
-#[derive(Clone)]
-pub struct Contender<G: Game> {
-    /// It arranges and plays both sides.
-    pub player: Entrant<G>,
-    /// The training that it had, if it is a model.
-    pub experience: Option<Experience>,
-}
-
-/// A set of rules, and who plays it.
-#[derive(Clone)]
-pub struct Variant<G: Game> {
-    /// The game under those rules.
-    pub game: G,
-    /// One for each training seed. Their spread is taken for the luck of training.
-    pub contenders: Vec<Contender<G>>,
-}
 
 /// The design of a comparison, which is fixed before any model is trained.
 #[derive(Clone, Debug)]
@@ -70,8 +50,7 @@ impl Comparison {
         games: u32,
         nodes: &[u32],
         pairs: &[[usize; 2]],
-    ) -> Result<Comparison, StudyError> {
-        let refuse = |problem: String| Err(StudyError::Refused(problem));
+    ) -> Result<Comparison> {
         if !(2..=MAX_VARIANTS).contains(&variants) {
             return refuse(format!("a comparison takes 2 to {MAX_VARIANTS} sets of rules, not {variants}"));
         }
@@ -129,60 +108,63 @@ impl Comparison {
     /// Plays the games and writes the report. `origin` is a sentence that says where the players came from.
     ///
     /// # Errors
-    /// See [`StudyError`].
+    /// See [`StudyError`](crate::StudyError).
     ///
     /// # Panics
     /// Unless the numbers of variants and of their players are those of the design.
-    pub fn run<G: Game>(
+    pub fn run(
         &self,
-        variants: &[Variant<G>],
+        variants: &[Variant],
         origin: &str,
+        playout: PlayoutSettings,
         mut session: Session<'_>,
-    ) -> Result<Findings, StudyError> {
-        assert!(variants.len() == self.variants && variants.iter().all(|v| v.contenders.len() == self.seeds));
+    ) -> Result<Findings> {
+        assert!(variants.len() == self.variants && variants.iter().all(|v| v.players.len() == self.seeds));
         if self.seeds == 1 {
             session.warn(
-                "with one player for each variant, nothing here allows for the luck of training, so the findings \
+                "with one player for each variant, nothing here allows for the variance between seeds, so the findings \
                  are about these players"
                     .into(),
             );
         }
-        let played = session.play(&self.series(variants))?;
-        let seed = session.provenance.seed;
-        let (rng, by_budget) =
-            (&mut seeded_rng(seed, &[POSTERIOR]), played.chunks(self.variants * self.seeds));
-        let budget = |(&nodes, games)| Budget::of(nodes, games, self.seeds, G::RULEBOOK, &G::CENSUS, rng);
-        let player = |contender: &Contender<G>| (contender.player.name().into(), contender.experience);
-        let study = Study {
-            book: G::RULEBOOK,
-            census: G::CENSUS,
-            names: variants.iter().map(|variant| variant.game.rules().to_string()).collect(),
-            resolved: variants.iter().map(|variant| variant.game.rules().resolved()).collect(),
-            players: variants.iter().map(|variant| variant.contenders.iter().map(player).collect()).collect(),
+        let played = play_all(&self.series(variants), playout, &mut session)?;
+        let (seed, start) = (session.provenance.seed, variants[0].game.board());
+        let (book, census) = (start.rules().book(), start.census());
+        let rng = &mut seeded_rng(seed, &[POSTERIOR]);
+        let budget = |(&nodes, games)| Budget::of(nodes, games, self.seeds, book, &census, rng);
+        let figures = Figures {
+            book,
+            census,
+            variants,
             origin,
-            budgets: self.nodes.iter().zip(by_budget).map(budget).collect(),
-            entropy: entropy::measures(variants, seed),
+            budgets: self.nodes.iter().zip(played.chunks(self.variants * self.seeds)).map(budget).collect(),
+            entropy: entropy::measures(variants, |place, number| seeded_rng(seed, &[ENTROPY, place, number])),
             pairs: &self.pairs,
         };
-        let mut page = session.page(format!("Comparing rules of {}", G::RULEBOOK.game));
-        study.show(&mut page);
-        let (main_table, summary) = (study.main_table(), study.summary());
-        session.publish(page, Draft { data: study.json(), summary, main_table, files: study.files() })
+        let mut page = Page::new(format!("Comparing rules of {}", book.game));
+        figures.show(&mut page);
+        let (mut data, main_tables) = (figures.json(), figures.main_table().to_string());
+        data["conduct"] = json!(playout);
+        session.publish(
+            &page,
+            "results.json",
+            Draft { data, summary: figures.summary(), main_tables, files: figures.files() },
+        )
     }
 
     /// By budget, then variant, then seed.
-    fn series<G: Game>(&self, variants: &[Variant<G>]) -> Vec<Series<G>> {
+    fn series(&self, variants: &[Variant]) -> Vec<Series> {
         let mut all = Vec::new();
         for &nodes in &self.nodes {
             for (variant, place) in variants.iter().zip(0_u64..) {
-                for (contender, seed) in variant.contenders.iter().zip(0..) {
+                for (player, seed) in variant.players.iter().zip(0..) {
                     let games = (self.games - seed).div_ceil(self.seeds as u64);
-                    let name = format!("{}, {nodes} nodes", contender.player.name());
-                    let id = series_id(place, seed, nodes);
-                    let mut series =
-                        Series::new(id, games, &variant.game, &contender.player.clone().named(&name));
-                    series.limits.nodes = Some(nodes);
-                    all.push(series);
+                    let limits = Limits { nodes: Some(nodes.into()), ..player.limits() };
+                    let player = player
+                        .clone()
+                        .named(&format!("{}, {nodes} nodes", player.name()))
+                        .with_limits(limits);
+                    all.push(Series::new(series_id(place, seed, nodes), games, &player));
                 }
             }
         }
@@ -192,50 +174,6 @@ impl Comparison {
 
 fn series_id(variant: u64, seed: u64, nodes: u32) -> [u64; 3] {
     [GAMES, variant << 32 | seed, nodes.into()]
-}
-
-/// A comparison's figures, with nothing left that depends on the game's type.
-struct Study<'a> {
-    book: &'static Rulebook,
-    census: Census,
-    /// Each variant's rules, as briefly as they can be named, and in full.
-    names: Vec<String>,
-    resolved: Vec<String>,
-    players: Vec<Vec<(String, Option<Experience>)>>,
-    origin: &'a str,
-    /// The main one is first.
-    budgets: Vec<Budget<'a>>,
-    entropy: Vec<Measure>,
-    pairs: &'a [[usize; 2]],
-}
-
-impl Study<'_> {
-    fn variants(&self) -> std::ops::Range<usize> {
-        0..self.names.len()
-    }
-
-    /// With spaces, so that a narrow screen can break it.
-    fn name(&self, variant: usize) -> String {
-        self.names[variant].replace(':', ": ").replace(',', ", ")
-    }
-
-    fn label(&self, variant: usize) -> String {
-        format!("{}. {}", variant_letter(variant), self.name(variant))
-    }
-
-    /// The number of differences between variants that are tested.
-    fn comparisons(&self) -> usize {
-        self.pairs.len() * TESTED * self.budgets.len()
-    }
-
-    fn level(&self) -> Level {
-        Level::NINETY_FIVE.shared_by(self.comparisons())
-    }
-
-    /// Whether pieces are equal is a family of questions of its own.
-    fn peers_level(&self) -> Level {
-        Level::NINETY_FIVE.shared_by(self.names.len() * self.census.peers.len() * self.budgets.len())
-    }
 }
 
 #[cfg(test)]

@@ -1,24 +1,25 @@
-//! Opening statistics, and comparisons of rules, by self-play.
+//! Studies of openings, set-ups and rules, by self-play.
 //!
-//! [`Openings`] has one player play itself from each of several starts. A [`Comparison`] has models play
-//! themselves under each of several rules. Both run in a [`Session`], whose folder gets the report, the tables
-//! and the games, and lets an interrupted study go on.
+//! - [`Openings`] has one player play itself from each of several starts.
+//! - A [`Comparison`] has models play themselves under each of several rules.
+//! - [`setups`] finds and scores Sittuyin set-ups.
+//!
+//! Each runs in a [`Session`], whose folder gets the report, the tables and the games, and lets an interrupted
+//! study go on. A study is handed its players, so it trains nothing.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
 //!
-//! use kwet_arena::Entrant;
-//! use kwet_game::Game;
-//! use kwet_kyarkwet::KyarKwet;
-//! use kwet_report::{Provenance, StudyFolder};
-//! use kwet_study::{Openings, Session};
+//! use kwet_core::{PlayerConfig, Registry};
+//! use kwet_study::report::Provenance;
+//! use kwet_study::{DEFAULT_PLAYOUT, Openings, Session, StudyFolder};
 //!
 //! # let scratch = tempfile::tempdir()?;
-//! let game = KyarKwet::named("kyarkwet")?;
-//! let player = Entrant::new(&"minimax,nodes=20".parse()?, &game)?;
-//! let (folder, stop) = (StudyFolder::open(scratch.path(), &serde_json::json!({}), |saved| saved)?, AtomicBool::new(false));
+//! let player = PlayerConfig::new(&"minimax,nodes=20".parse()?, &Registry::standard().game("kyarkwet")?)?;
+//! let folder = StudyFolder::open(scratch.path(), &serde_json::json!({}), |saved| saved)?;
+//! let stop = AtomicBool::new(false);
 //! let session = Session::new(&folder, Provenance::new("an example", 1), &stop);
-//! let findings = Openings::first_moves(&game, &player, 1)?.run(10, session)?;
+//! let findings = Openings::first_moves(&player, 1)?.run(10, DEFAULT_PLAYOUT, session)?;
 //! assert_eq!(findings.data["openings"][0]["name"], "10-13");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -27,15 +28,20 @@
 
 mod compare;
 mod error;
+mod folder;
 mod openings;
 mod played;
-mod referee;
+pub mod report;
+mod series;
 mod session;
+pub mod setups;
 mod words;
 
-pub use compare::{Comparison, Contender, Variant, variant_letter};
+pub use compare::Comparison;
+pub use compare::variant::{Variant, variant_letter};
 pub use error::StudyError;
+pub use folder::{FolderError, StudyFolder, Upgrade};
 pub use openings::{MAX_LINES, Openings};
-pub use referee::{Conduct, seconds_per_game};
-pub use session::{Findings, Session};
+pub use series::{DEFAULT_PLAYOUT, seconds_per_game};
+pub use session::{Findings, Progress, Session};
 pub use words::counted;

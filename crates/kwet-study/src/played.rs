@@ -2,12 +2,15 @@
 
 use std::collections::HashMap;
 
+use kwet_arena::Playout;
+use kwet_core::Termination;
+use kwet_game::Player;
 use kwet_stats::{Mean, Results};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-/// The ending of a game that was cut short.
-pub(crate) const CAPPED: &str = "ply cap";
+/// A balance of material counts once it has stood for this many plies. Until then an exchange may be half done.
+const SETTLED: u32 = 3;
 
 /// The journal stores these, so their fields do not change.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -31,6 +34,40 @@ pub(crate) struct Played {
 }
 
 impl Played {
+    pub fn of(playout: &Playout) -> Played {
+        let mut replay = playout.board.clone();
+        replay.truncate(playout.opening_plies);
+        let mut played = Played {
+            moves: playout.board.moves().join(" "),
+            first_fen: replay.fen(),
+            last_fen: playout.board.fen(),
+            plies: playout.plies() as u32,
+            half_points: playout.ending.half_points(Player::First),
+            ending: playout.ending.reason.into(),
+            fingerprint: playout.fingerprint,
+            uses: vec![[0; 2]; replay.census().special_rules.len()],
+            leads: Vec::new(),
+        };
+        // The material, and the plies for which it has stood.
+        let (mut material, mut standing) = (Vec::new(), 0);
+        for turn in &playout.board.turns()[playout.opening_plies..] {
+            for (rule, uses) in played.uses.iter_mut().enumerate() {
+                uses[replay.to_act().index()] += replay.rule_uses(turn, rule);
+            }
+            replay.push(turn);
+            let before = std::mem::replace(&mut material, replay.piece_counts());
+            standing = if material == before { standing + 1 } else { 1 };
+            if standing == SETTLED {
+                played.leads.extend(material.iter().map(|[first, second]| first.wrapping_sub(*second) as i8));
+            }
+        }
+        played
+    }
+
+    pub fn is_capped(&self) -> bool {
+        self.ending == Termination::PLY_CAP.reason
+    }
+
     pub fn score(&self) -> f64 {
         self.half_points as f64 / 2.0
     }
@@ -78,7 +115,7 @@ impl<'a> Sample<'a> {
     }
 
     pub fn capped(&self) -> u64 {
-        self.count(|game| game.ending == CAPPED)
+        self.count(Played::is_capped)
     }
 
     /// The counts that every study reports, as a JSON object.

@@ -1,40 +1,40 @@
-//! Playing a study's games on every thread, keeping them, and writing what was found.
+//! The driver of every study: it plays or recalls batches of games, tells of progress, and writes what was found.
 
-use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
-use kwet_arena::Seat;
-use kwet_game::{Game, Rules, seeded_rng};
-use kwet_record::{Outcome, Record};
-use kwet_report::{Page, Provenance, StudyFolder, Table};
-use rayon::prelude::*;
+use kwet_arena::Playout;
+use kwet_core::PlayerConfig;
+use kwet_draw::plain;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::played::{CAPPED, Played, Sample};
-use crate::referee::Series;
-use crate::{Conduct, StudyError};
+use crate::error::Result;
+use crate::report::{Page, Provenance, Table};
+use crate::{StudyError, StudyFolder};
 
-/// Games in one entry of the journal.
-const BATCH: u64 = 16;
-/// A study holds its games in memory, at about 3 KB each with their records.
-const MAX_GAMES: u64 = 500_000;
-/// Above this share of repeats, the games say noticeably less than their number suggests.
-const NOTABLE_REPEATS: f64 = 0.1;
+/// How far a study has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What it is doing, such as `halving the candidates`. Empty in a study that does one thing.
+    pub stage: &'static str,
+    /// Games played by this call.
+    pub played: u64,
+    /// Games that an earlier call played.
+    pub recalled: u64,
+}
+
+type Listener<'a> = Box<dyn FnMut(Progress) + Send + 'a>;
 
 /// One call's work on a study. It plays on the current rayon pool.
-#[non_exhaustive]
 pub struct Session<'a> {
-    /// Keeps the games, and gets the report. Its settings must cover all but the number of games.
-    pub folder: &'a StudyFolder,
-    /// The study adds its rules and its own warnings.
-    pub provenance: Provenance,
-    /// Ends the study with [`StudyError::Interrupted`].
-    pub stop: &'a AtomicBool,
-    /// How the games are played.
-    pub conduct: Conduct,
-    /// Gets the games that this call has played, and the number that it has to.
-    pub on_progress: &'a (dyn Fn(u64, u64) + Sync),
+    pub(crate) folder: &'a StudyFolder,
+    pub(crate) provenance: Provenance,
+    pub(crate) stop: &'a AtomicBool,
+    progress: Mutex<(Progress, Listener<'a>)>,
 }
 
 /// What a study found. Its folder holds the same, and more.
@@ -53,42 +53,40 @@ pub struct Findings {
 pub(crate) struct Draft {
     pub data: Value,
     pub summary: Vec<String>,
-    pub main_table: Table,
+    /// For a terminal.
+    pub main_tables: String,
     /// Each file's name without `.csv`, and its table.
     pub files: Vec<(&'static str, Table)>,
 }
 
-fn batch_key(id: [u64; 3], games: &Range<u64>) -> String {
-    format!("games {games:?} of {id:?}")
-}
-
-/// The games of a series that `folder` has, from the first on.
-pub(crate) fn games_kept(folder: &StudyFolder, id: [u64; 3]) -> u64 {
-    let mut kept = 0;
-    while folder.has(&batch_key(id, &(kept..kept + BATCH))) {
-        kept += BATCH;
-    }
-    (kept + 1..kept + BATCH).rfind(|&end| folder.has(&batch_key(id, &(kept..end)))).unwrap_or(kept)
-}
-
-pub(crate) fn check_size(games: u64) -> Result<(), StudyError> {
-    match games {
-        0 => Err(StudyError::Refused("a study needs at least one game".into())),
-        1..=MAX_GAMES => Ok(()),
-        _ => {
-            Err(StudyError::Refused(format!("{games} games are over the limit of {MAX_GAMES} for one study")))
-        }
+/// A game that the study can count. `player` is the one who might forfeit.
+pub(crate) fn countable(playout: Option<Playout>, player: &PlayerConfig) -> Result<Playout> {
+    let playout = playout.ok_or(StudyError::Interrupted)?;
+    match playout.termination.forfeit() {
+        Some(forfeit) => Err(StudyError::Forfeit { player: player.name().into(), forfeit: forfeit.clone() }),
+        None => Ok(playout),
     }
 }
 
 impl<'a> Session<'a> {
-    /// With the default [`Conduct`], and no news of progress.
+    /// `folder` keeps the games and gets the report; its settings must cover all but the number of games. The
+    /// study adds its rules and warnings to `provenance`. `stop` ends it with [`StudyError::Interrupted`].
     pub fn new(folder: &'a StudyFolder, provenance: Provenance, stop: &'a AtomicBool) -> Self {
-        Session { folder, provenance, stop, conduct: Conduct::default(), on_progress: &|_, _| {} }
+        Session { folder, provenance, stop, progress: Mutex::new((Progress::default(), Box::new(|_| {}))) }
     }
 
-    fn check_stop(&self) -> Result<(), StudyError> {
-        if self.stop.load(Ordering::Relaxed) { Err(StudyError::Interrupted) } else { Ok(()) }
+    /// The same, calling `listener` after each game and at each new stage.
+    #[must_use]
+    pub fn with_progress(self, listener: impl FnMut(Progress) + Send + 'a) -> Self {
+        Session { progress: Mutex::new((Progress::default(), Box::new(listener))), ..self }
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn check_stop(&self) -> Result<()> {
+        if self.is_stopped() { Err(StudyError::Interrupted) } else { Ok(()) }
     }
 
     pub(crate) fn warn(&mut self, warning: String) {
@@ -97,121 +95,61 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// The games of each series, which are also written as records.
-    pub(crate) fn play<G: Game>(&mut self, all: &[Series<G>]) -> Result<Vec<Vec<Played>>, StudyError> {
-        let mut batches = Vec::new();
-        for (place, series) in all.iter().enumerate() {
-            for first in (0..series.games).step_by(BATCH as usize) {
-                self.check_stop()?;
-                let range = first..series.games.min(first + BATCH);
-                let key = batch_key(series.id, &range);
-                batches.push((place, range, self.folder.recall::<Vec<Played>>(&key)?, key));
-            }
+    /// Notes for the report that `player` has played, and under which rules.
+    pub(crate) fn credit(&mut self, player: &PlayerConfig) {
+        let rules = player.game().rules().resolved();
+        if !self.provenance.rules.contains(&rules) {
+            self.provenance.rules.push(rules);
         }
-        let missing = batches.iter().filter(|batch| batch.2.is_none());
-        let (done, total) = (AtomicU64::new(0), missing.map(|batch| batch.1.end - batch.1.start).sum());
-        let unplayed = batches.iter_mut().filter(|batch| batch.2.is_none());
-        unplayed.par_bridge().try_for_each(|(place, range, games, key)| {
-            let (series, is_stopped) = (&all[*place], || self.check_stop().is_err());
-            let mut seat = Seat::new(&series.player);
-            for index in range {
-                let rng = &mut seeded_rng(self.provenance.seed, &[&series.id[..], &[index]].concat());
-                let played = series.play(&mut seat, self.conduct, rng, &is_stopped);
-                self.check_stop()?;
-                games.get_or_insert_default().push(played.map_err(|forfeit| series.failed(forfeit))?);
-                (self.on_progress)(done.fetch_add(1, Ordering::Relaxed) + 1, total);
-            }
-            Ok::<_, StudyError>(self.folder.record(key, &games.as_deref().unwrap_or_default())?)
-        })?;
+        player.warnings().iter().for_each(|warning| self.warn(warning.clone()));
+    }
 
-        let mut games = vec![Vec::new(); all.len()];
-        batches.into_iter().for_each(|(place, _, batch, _)| games[place].extend(batch.into_iter().flatten()));
-        self.review(all, &games);
-        self.write_games(all, &games)?;
+    fn report(&self, change: impl FnOnce(&mut Progress)) {
+        let (progress, listener) = &mut *self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        change(progress);
+        listener(*progress);
+    }
+
+    pub(crate) fn begin(&self, stage: &'static str) {
+        self.report(|progress| progress.stage = stage);
+    }
+
+    /// The games that the journal has under `key`; or else `play` plays them, and the journal gets them. `play` is
+    /// given something to call after each game.
+    pub(crate) fn batch<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        play: impl FnOnce(&(dyn Fn() + Sync)) -> Result<Vec<T>>,
+    ) -> Result<Vec<T>> {
+        self.check_stop()?;
+        let mut is_recalled = true;
+        let games = self.folder.recall_or(key, || {
+            is_recalled = false;
+            play(&|| self.report(|progress| progress.played += 1))
+        })?;
+        if is_recalled {
+            self.report(|progress| progress.recalled += games.len() as u64);
+        }
         Ok(games)
     }
 
-    fn review<G: Game>(&mut self, all: &[Series<G>], games: &[Vec<Played>]) {
-        for series in all {
-            let rules = rules_of(series).resolved();
-            if !self.provenance.rules.contains(&rules) {
-                self.provenance.rules.push(rules);
-            }
-            series.player.warnings().iter().for_each(|warning| self.warn(warning.clone()));
-        }
-        let samples = Vec::from_iter(games.iter().map(Sample::of));
-        let total: usize = games.iter().map(Vec::len).sum();
-        let repeats = total - samples.iter().map(|sample| sample.0.len()).sum::<usize>();
-        if repeats as f64 > NOTABLE_REPEATS * total as f64 {
-            self.warn(format!(
-                "{repeats} of the {total} games repeat another, and add nothing to the certainty of any figure"
-            ));
-        }
-        let capped: u64 = samples.iter().map(Sample::capped).sum();
-        if capped > 0 {
-            let plies = self.conduct.max_plies;
-            self.warn(format!(
-                "{capped} of the {total} games were cut short at {plies} plies, and count as draws"
-            ));
-        }
+    /// Writes `report.html`, the CSV files, and the JSON under the name `json_file`.
+    pub(crate) fn publish(mut self, page: &Page, json_file: &str, draft: Draft) -> Result<Findings> {
         self.folder.take_warnings().into_iter().for_each(|warning| self.warn(warning));
-    }
-
-    fn write_games<G: Game>(&self, all: &[Series<G>], games: &[Vec<Played>]) -> Result<(), StudyError> {
-        let mut text = String::new();
-        for (place, (series, games)) in all.iter().zip(games).enumerate() {
-            let write = |(index, game)| {
-                self.check_stop()?;
-                let mut record = record(series, game, self.provenance.seed);
-                record.set_tag("Round", format!("{}.{}", place + 1, index + 1));
-                record.to_text(&[]).map_err(StudyError::Record)
-            };
-            text += &games.par_iter().enumerate().map(write).collect::<Result<String, _>>()?;
-        }
-        self.folder.write(&format!("games.{}", Record::extension(rules_of(&all[0]))), text)?;
-        Ok(())
-    }
-
-    pub(crate) fn page(&self, title: String) -> Page {
-        Page::new(title, self.provenance.clone())
-    }
-
-    /// Writes `report.html`, `results.json` and the CSV files.
-    pub(crate) fn publish(self, mut page: Page, draft: Draft) -> Result<Findings, StudyError> {
-        let Draft { mut data, summary, main_table, files } = draft;
+        let Draft { mut data, summary, main_tables, files } = draft;
         let Provenance { seed, warnings, .. } = &self.provenance;
-        (data["seed"], data["conduct"]) = (json!(seed), json!(self.conduct));
-        (data["summary"], data["warnings"]) = (json!(summary), json!(warnings));
-        self.folder.write("results.json", format!("{data:#}\n"))?;
+        (data["seed"], data["summary"], data["warnings"]) = (json!(seed), json!(summary), json!(warnings));
+        self.folder.write(json_file, format!("{data:#}\n"))?;
         for (name, table) in files {
             self.folder.write(&format!("{name}.csv"), table.to_csv())?;
         }
-        let mut text = format!("{main_table}\n");
-        for finding in summary {
-            text += &format!("{}\n", kwet_report::plain(&finding));
-            page.summary(finding);
-        }
-        text.extend(warnings.iter().map(|warning| format!("Warning: {}\n", kwet_report::plain(warning))));
-        Ok(Findings { data, text, report: self.folder.write("report.html", page.to_html())? })
+        let mut text = format!("{main_tables}\n");
+        text.extend(summary.iter().map(|finding| format!("{}\n", plain(finding))));
+        text.extend(warnings.iter().map(|warning| format!("Warning: {}\n", plain(warning))));
+        Ok(Findings {
+            data,
+            text,
+            report: self.folder.write("report.html", page.to_html(&summary, &self.provenance))?,
+        })
     }
-}
-
-fn rules_of<G: Game>(series: &Series<G>) -> &Rules {
-    series.start.position().game().rules()
-}
-
-fn record<G: Game>(series: &Series<G>, game: &Played, seed: u64) -> Record {
-    let fen = series.start.position().game().fen(series.start.start());
-    let outcome = [Outcome::SecondWins, Outcome::Draw, Outcome::FirstWins][game.half_points];
-    let moves = game.moves.split_whitespace().map(String::from).collect();
-    let mut record = Record::new(rules_of(series).clone(), fen, moves, outcome);
-    record.set_tag("Event", format!("kwet, seed {seed}"));
-    record.set_tag("White", series.player.name());
-    record.set_tag("Black", series.player.name());
-    if let Some(opening) = &series.opening {
-        record.set_tag("Opening", opening);
-    }
-    record.set_tag("Termination", if game.ending == CAPPED { "adjudication" } else { "normal" });
-    record.set_tag("Ending", &game.ending);
-    record
 }

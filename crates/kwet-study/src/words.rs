@@ -1,5 +1,6 @@
 //! Pieces of sentences and pages.
 
+use kwet_core::AnyGame;
 use kwet_draw::Diagram;
 
 /// A list gives this many names, and then counts the rest.
@@ -23,8 +24,8 @@ pub(crate) fn capitalised(text: &str) -> String {
 }
 
 /// A board for a page. `None` for a game that has no drawn pieces.
-pub(crate) fn figure(game: &str, fen: &str, caption: String) -> Option<(String, String)> {
-    Some((Diagram::new(game, fen).ok()?.to_string(), caption))
+pub(crate) fn figure(game: &AnyGame, fen: &str, caption: String) -> Option<(Diagram, String)> {
+    Some((Diagram::new(game.rules().book().game, game.board_at(fen).ok()?.pieces()?)?, caption))
 }
 
 /// Such as `1 game` or `2 games`.

@@ -4,20 +4,27 @@ use std::fs;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use kwet_arena::{Entrant, Opening, Setup};
-use kwet_game::{Game, Player, Position, seeded_rng};
+use kwet_arena::PlayoutSettings;
+use kwet_core::{AnyGame, Opening, PlayerConfig, Registry};
+use kwet_game::{Game, Player, seeded_rng};
 use kwet_kyarkwet::KyarKwet;
 use kwet_maya::Maya;
 use kwet_model::{Experience, Model, Weights};
 use kwet_record::{Reader, Record};
-use kwet_report::{Provenance, StudyFolder};
-use kwet_sittuyin::{Arrangement, NamedOpening, Sittuyin};
-use kwet_study::{Comparison, Contender, Findings, Openings, Session, StudyError, Variant};
+use kwet_sittuyin::{Arrangement, Sittuyin};
+use kwet_study::report::Provenance;
+use kwet_study::{
+    Comparison, DEFAULT_PLAYOUT, Findings, Openings, Session, StudyError, StudyFolder, Variant,
+};
 use serde_json::Value;
 use tempfile::tempdir;
 
-fn player<G: Game>(spec: &str, game: &G) -> Entrant<G> {
-    Entrant::new(&spec.parse().unwrap(), game).unwrap()
+fn game(rules: &str) -> AnyGame {
+    Registry::standard().game(rules).unwrap()
+}
+
+fn player(spec: &str, game: &AnyGame) -> PlayerConfig {
+    PlayerConfig::new(&spec.parse().unwrap(), game).unwrap()
 }
 
 /// Runs a study in `path`, with games of at most `max_plies`, and stops it once `most` have been played.
@@ -25,57 +32,54 @@ fn run(
     path: &Path,
     max_plies: u32,
     most: u64,
-    study: impl FnOnce(Session<'_>) -> Result<Findings, StudyError>,
+    study: impl FnOnce(PlayoutSettings, Session<'_>) -> Result<Findings, StudyError>,
 ) -> Result<Value, StudyError> {
     let (folder, stop) =
         (StudyFolder::open(path, &serde_json::json!({}), |saved| saved)?, AtomicBool::new(false));
-    let on_progress = |done, _| _ = stop.fetch_or(done >= most, Ordering::Relaxed);
-    let mut session = Session::new(&folder, Provenance::new("", 1), &stop);
-    (session.conduct.max_plies, session.on_progress) = (max_plies, &on_progress);
-    study(session).map(|findings| findings.data)
+    let session = Session::new(&folder, Provenance::new("", 1), &stop)
+        .with_progress(|progress| _ = stop.fetch_or(progress.played >= most, Ordering::Relaxed));
+    study(PlayoutSettings { max_plies, ..DEFAULT_PLAYOUT }, session).map(|findings| findings.data)
 }
 
 fn records(path: &Path) -> Vec<Record> {
-    Reader::new(fs::File::open(path).unwrap()).map(Result::unwrap).collect()
+    Reader::new(fs::File::open(path).unwrap(), &Registry::standard()).map(Result::unwrap).collect()
 }
 
-fn compare<G: Game>(
+fn compare(
     path: &Path,
     rules: [&str; 2],
     games: u32,
     max_plies: u32,
-    enter: impl Fn(&G) -> Entrant<G>,
+    enter: impl Fn(&AnyGame) -> PlayerConfig,
 ) -> Value {
     let variants = rules.map(|rules| {
-        let game = G::named(rules).unwrap();
-        Variant { contenders: vec![Contender { player: enter(&game), experience: None }; 2], game }
+        let game = game(rules);
+        Variant { players: vec![enter(&game); 2], game }
     });
     let comparison = Comparison::new(2, 2, games, &[1], &[]).unwrap();
-    run(path, max_plies, u64::MAX, |session| comparison.run(&variants, "", session)).unwrap()
+    run(path, max_plies, u64::MAX, |playout, session| comparison.run(&variants, "", playout, session))
+        .unwrap()
 }
 
 #[test]
 fn first_moves_are_listed_once_for_each_position() {
-    let (chess, sittuyin) = (Maya::named("chess").unwrap(), Sittuyin::named("sittuyin").unwrap());
-    let lines =
-        |depth| Openings::first_moves(&chess, &player("random", &chess), depth).map(|lines| lines.starts());
+    let (chess, sittuyin) = (game("chess"), game("sittuyin"));
+    let lines = |depth| Openings::first_moves(&player("random", &chess), depth).map(|lines| lines.starts());
     // The numbers of chess positions after one, two and three plies (OEIS A083276).
     assert_eq!([1, 2, 3].map(|depth| lines(depth).unwrap()), [20, 400, 5362]);
     assert!(lines(4).unwrap_err().to_string().contains("limit of 10000 lines"));
-    assert!(Openings::first_moves(&sittuyin, &player("random", &sittuyin), 1).is_err());
-    assert!(Openings::named(&chess, &player("random", &chess), false).is_err());
+    assert!(Openings::first_moves(&player("random", &sittuyin), 1).is_err());
+    assert!(Openings::named(&player("random", &chess), false).is_err());
 }
 
 #[test]
 fn a_start_with_a_handicap_is_found_and_its_name_stays_text() {
-    let (scratch, game) = (tempdir().unwrap(), KyarKwet::named("kyarkwet").unwrap());
-    let book = [("=even", "W:W1-12:B21-32"), ("<b>=1+1", "W:W1-7:B21-32")].map(|(name, fen)| Opening {
-        name: name.into(),
-        fen: Some(fen.into()),
-        moves: Vec::new(),
-    });
-    let openings = Openings::book(&game, &player("minimax,nodes=30", &game), &book).unwrap();
-    let data = run(scratch.path(), 500, u64::MAX, |session| openings.run(40, session)).unwrap();
+    let (scratch, game) = (tempdir().unwrap(), game("kyarkwet"));
+    let book = [("=even", "W:W1-12:B21-32"), ("<b>=1+1", "W:W1-7:B21-32")]
+        .map(|(name, fen)| Opening { name: name.into(), board: game.board_at(fen).unwrap() });
+    let openings = Openings::book(&player("minimax,nodes=30", &game), book.into()).unwrap();
+    let data =
+        run(scratch.path(), 500, u64::MAX, |playout, session| openings.run(40, playout, session)).unwrap();
     assert_eq!(data["summary"][1], "Worse for Green than =even: <b>=1+1.");
     assert!(data["openings"][1]["high"].as_f64() < Some(0.5) && data["openings"][1]["tier"] == 2);
     let read = |name| fs::read_to_string(scratch.path().join(name)).unwrap();
@@ -88,10 +92,12 @@ fn a_start_with_a_handicap_is_found_and_its_name_stays_text() {
 
 #[test]
 fn a_model_varies_its_games_and_a_forced_game_counts_once() {
-    let (scratch, game) = (tempdir().unwrap(), KyarKwet::named("kyarkwet").unwrap());
-    let book = [None, Some("W:W10:B14".into())].map(|fen| Opening { fen, ..Opening::default() });
-    let openings = Openings::book(&game, &player("builtin,nodes=30", &game), &book).unwrap();
-    let data = run(scratch.path(), 40, u64::MAX, |session| openings.run(30, session)).unwrap();
+    let (scratch, game) = (tempdir().unwrap(), game("kyarkwet"));
+    let book =
+        [game.board(), game.board_at("W:W10:B14").unwrap()].map(|board| Opening { name: board.fen(), board });
+    let openings = Openings::book(&player("builtin,nodes=30", &game), book.into()).unwrap();
+    let data =
+        run(scratch.path(), 40, u64::MAX, |playout, session| openings.run(30, playout, session)).unwrap();
     assert!(data["openings"][0]["distinct_games"].as_u64() > Some(20));
     let forced = &data["openings"][1];
     assert!(forced["wins"] == 30 && forced["distinct_games"] == 1 && forced["low"].as_f64() < Some(0.1));
@@ -101,10 +107,10 @@ fn a_model_varies_its_games_and_a_forced_game_counts_once() {
 #[test]
 fn each_cell_of_the_matrix_is_played_from_its_two_families() {
     for rules in ["sittuyin", "sittuyin-curtain", "sittuyin-modern", "sittuyin-gollon-setup"] {
-        let (scratch, game) = (tempdir().unwrap(), Sittuyin::named(rules).unwrap());
-        let openings =
-            Openings::named(&game, &player("builtin,nodes=1", &game), rules == "sittuyin").unwrap();
-        let data = run(scratch.path(), 1, u64::MAX, |session| openings.run(1, session)).unwrap();
+        let (scratch, game) = (tempdir().unwrap(), game(rules));
+        let openings = Openings::named(&player("builtin,nodes=1", &game), rules == "sittuyin").unwrap();
+        let data =
+            run(scratch.path(), 1, u64::MAX, |playout, session| openings.run(1, playout, session)).unwrap();
         let (cells, records) =
             (data["openings"].as_array().unwrap(), records(&scratch.path().join("games.pgn")));
         assert_eq!((cells.len(), records.len()), (100, 100));
@@ -112,15 +118,16 @@ fn each_cell_of_the_matrix_is_played_from_its_two_families() {
             assert!(cell["capped"] == 1 && cell["name"] == record.tag("Opening").unwrap());
             for (side, key) in Player::BOTH.into_iter().zip(["red", "black"]) {
                 // Each side's set-up is read as soon as it is whole, since Gollon's Red may move before Black's is.
-                let (mut position, family) = (Position::new(&game), cell[key].as_str().unwrap());
-                let mut states =
-                    record.moves.iter().map(|turn| position.play(turn).map(|_| *position.state()).unwrap());
+                let (mut board, family) = (game.board(), cell[key].as_str().unwrap());
+                let mut turns = record.board.turns().iter();
+                while board.setup_names(side).is_none() {
+                    board.push(turns.next().unwrap());
+                }
                 if family == "Champions' six" {
-                    let arrangement = states.find_map(|state| Arrangement::of(&state, side)).unwrap();
+                    let arrangement = Arrangement::of(board.typed::<Sittuyin>().state(), side).unwrap();
                     assert!(Arrangement::championship(side).contains(&arrangement), "{rules}: {cell}");
-                } else if let Some(named) = NamedOpening::named(family) {
-                    let names = states.find_map(|state| NamedOpening::of(&state, side)).unwrap();
-                    assert!(names.contains(&named), "{rules}: {cell}");
+                } else if board.setup_catalogue().unwrap().openings.contains(&family) {
+                    assert!(board.setup_names(side).unwrap().contains(&family), "{rules}: {cell}");
                 }
             }
         }
@@ -129,11 +136,13 @@ fn each_cell_of_the_matrix_is_played_from_its_two_families() {
 
 #[test]
 fn a_resumed_study_equals_an_unbroken_one_at_any_thread_count() {
-    let (game, folders) = (KyarKwet::named("kyarkwet").unwrap(), [(); 2].map(|()| tempdir().unwrap()));
+    let (game, folders) = (game("kyarkwet"), [(); 2].map(|()| tempdir().unwrap()));
     let study = |folder: usize, threads, most| {
-        let openings = Openings::first_moves(&game, &player("builtin,nodes=4", &game), 1).unwrap();
+        let openings = Openings::first_moves(&player("builtin,nodes=4", &game), 1).unwrap();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| run(folders[folder].path(), 60, most, |session| openings.run(20, session)))
+        pool.install(|| {
+            run(folders[folder].path(), 60, most, |playout, session| openings.run(20, playout, session))
+        })
     };
     study(0, 1, u64::MAX).unwrap();
     assert!(matches!(study(1, 1, 90), Err(StudyError::Interrupted)));
@@ -148,20 +157,19 @@ fn a_resumed_study_equals_an_unbroken_one_at_any_thread_count() {
 #[test]
 fn a_comparisons_figures_are_those_of_its_records() {
     let scratch = tempdir().unwrap();
-    let data = compare(scratch.path(), ["sittuyin", "sittuyin-falkener"], 21, 150, |game: &Sittuyin| {
-        player("random", game)
-    });
+    let data =
+        compare(scratch.path(), ["sittuyin", "sittuyin-falkener"], 21, 150, |game| player("random", game));
     let records = records(&scratch.path().join("games.pgn"));
     for (variant, records) in data["variants"].as_array().unwrap().iter().zip(records.chunks(21)) {
         let check = |key: &str, count: &dyn Fn(&Record) -> usize| {
             let mean = records.iter().map(count).sum::<usize>() as f64 / 21.0;
             assert!((variant[key].as_f64().unwrap() - mean).abs() < 1e-9, "{key}");
         };
-        assert!(variant["games"] == 21 && variant["rules"] == records[0].rules.resolved());
-        check("mean_plies", &|record| record.moves.len() - 16);
+        assert!(variant["games"] == 21 && variant["rules"] == records[0].board.rules().resolved());
+        check("mean_plies", &|record| record.board.turns().len() - 16);
         check("draw_rate", &|record| usize::from(record.result.to_string() == "1/2-1/2"));
         check("promotions_per_game", &|record| {
-            record.moves.iter().filter(|turn| turn.ends_with(['f', 'r'])).count()
+            record.board.moves().iter().filter(|turn| turn.ends_with(['f', 'r'])).count()
         });
         let capped = records.iter().filter(|record| record.tag("Ending") == Some("ply cap")).count();
         assert!(capped > 0 && variant["capped"] == capped && variant["endings"]["ply cap"] == capped);
@@ -171,10 +179,10 @@ fn a_comparisons_figures_are_those_of_its_records() {
 #[test]
 fn a_policy_without_opinions_has_the_entropy_of_all_set_ups() {
     let scratch = tempdir().unwrap();
-    let data = compare(scratch.path(), ["sittuyin-curtain"; 2], 2, 1, |game: &Sittuyin| {
+    let data = compare(scratch.path(), ["sittuyin-curtain"; 2], 2, 1, |game| {
         let weights = Weights::untrained::<Sittuyin>(32, 0.0, &mut seeded_rng(1, &[]));
         let model = Model::new(game.rules(), &weights, Experience::default());
-        Entrant::of_model("blank", &model, 1, game).unwrap().with_setup(Setup::HEAD).unwrap()
+        PlayerConfig::of_model("blank", model, 1, game).unwrap().preferring_head()
     });
     // Each side has 4,656,960 arrangements, and reaches each by two orders of each of its three pairs.
     let bits = data["variants"][0]["setup_bits"].as_f64().unwrap();

@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 use kwet_game::{Game, seeded_rng};
 use kwet_model::{Experience, Model, Network, Weights};
 use kwet_net::{Device, Processor};
-use kwet_selfplay::{Fleet, Lessons};
+use kwet_selfplay::{BatchedSelfPlay, ShardSamples};
 use serde::Serialize;
 
 use crate::alarm::with_alarm;
 use crate::learner::{Learner, Round, first_weights};
-use crate::source::{Local, Source, is_batched, lane};
-use crate::{Activity, Edits, GpuCheck, TrainError, hardware, memory, recipe};
+use crate::local::{Local, is_batched, lane};
+use crate::source::Source;
+use crate::{Activity, GpuCheck, Overrides, TrainError, hardware, memory, recipe};
 
 /// What [`bench`] measured.
 #[derive(Clone, Debug, Serialize)]
@@ -40,20 +41,20 @@ pub struct Bench {
     pub fallback_note: Option<String>,
 }
 
-/// Runs the default recipe with `edits` on the current rayon pool for about `time`, and saves nothing. It starts from
+/// Runs the default recipe with `overrides` on the current rayon pool for about `time`, and saves nothing. It starts from
 /// `model`, if there is one.
 ///
 /// # Errors
-/// If the model does not fit the game or the edits, or the device cannot be used.
+/// If the model does not fit the game or the overrides, or the device cannot be used.
 pub fn bench<G: Game>(
     game: &G,
     model: Option<&Model>,
-    edits: &Edits,
+    overrides: &Overrides,
     device: Device,
     time: Duration,
     stop: &AtomicBool,
 ) -> Result<Bench, TrainError> {
-    let (config, processor) = recipe::new_run(game, edits, model, device, true)?;
+    let (config, processor) = recipe::new_run(game, overrides, model, device, true)?;
     memory::check(&config.shape::<G>()?, config.replay.batch, processor.is_gpu())?;
     let (weights, sizes) =
         (first_weights::<G>(&config, model)?, [lane::<G>(&config.selfplay), config.replay.batch]);
@@ -104,7 +105,7 @@ fn measure_training<G: Game>(
         return Ok(());
     };
     learner.window.push(
-        Lessons::of(&learner.game, &shard, &learner.config.targets).expect("self-play games are legal"),
+        ShardSamples::of(&learner.game, &shard, &learner.config.targets).expect("self-play games are legal"),
     );
     let (mut started, mut steps) = (None, 1);
     while started.is_none_or(|started: Instant| started.elapsed() < time || learner.tally.samples == 0) {
@@ -131,12 +132,12 @@ fn measure_fleet<G: Game>(
     stop: &AtomicBool,
     bench: &mut Bench,
 ) {
-    let mut fleet = Fleet::new(&learner.config.selfplay(&learner.game), 0..u64::MAX);
+    let mut batched = BatchedSelfPlay::new(&learner.config.selfplay(&learner.game), 0..u64::MAX);
     let network = processor.evaluator(&learner.model().weights(), bench.selfplay_batch);
     let [(before, started), (after, ended)] = [(); 2].map(|()| {
         let deadline = Some(Instant::now() + time);
-        with_alarm(deadline, stop, |stop| fleet.play(&network, 0, 0..u32::MAX.into(), stop, || {}));
-        (fleet.work(), Instant::now())
+        with_alarm(deadline, stop, |stop| batched.play(&network, 0, 0..u32::MAX.into(), stop, || {}));
+        (batched.work(), Instant::now())
     });
     let (activity, seconds) = (&mut bench.activity, (ended - started).as_secs_f64());
     activity.selfplay_seconds = seconds;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use kwet_model::{Experience, Model};
 use kwet_net::{Snapshot, Trainer};
-use kwet_store::{Fault, FileError, Kind};
+use kwet_store::{Fault, FileError, Format, Kind};
 use serde::{Deserialize, Serialize};
 
 /// How far a run has got.
@@ -19,12 +19,20 @@ pub(crate) struct Place {
     pub last_taught: Option<u64>,
 }
 
+/// The format version of the checkpoints that this kwet writes.
+pub const CHECKPOINT_VERSION: u32 = 1;
+
 #[derive(Serialize, Deserialize)]
 struct Contents {
     place: Place,
     trainer: Snapshot,
     /// As a model file.
     player: Vec<u8>,
+}
+
+impl Format for Contents {
+    const KIND: Kind = Kind::Checkpoint;
+    const VERSION: u32 = CHECKPOINT_VERSION;
 }
 
 pub(crate) struct Checkpoint {
@@ -36,7 +44,7 @@ pub(crate) struct Checkpoint {
 
 impl Checkpoint {
     pub fn load(path: &Path) -> Result<Checkpoint, FileError> {
-        let Contents { place, trainer, player } = kwet_store::load(Kind::Checkpoint, path)?;
+        let Contents { place, trainer, player } = kwet_store::load(path)?;
         let player = Model::from_bytes(&player).map_err(|fault| fault.at(path))?;
         if !trainer.fits(player.shape()) {
             return Err(Fault::Damaged("its weights do not fit its shape".into()).at(path));
@@ -46,6 +54,6 @@ impl Checkpoint {
 
     pub fn bytes(place: Place, trainer: &Trainer, player: &Model) -> Vec<u8> {
         let contents = Contents { place, trainer: trainer.snapshot(), player: player.to_bytes() };
-        kwet_store::encode(Kind::Checkpoint, &contents)
+        kwet_store::encode(&contents)
     }
 }

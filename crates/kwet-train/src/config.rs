@@ -1,7 +1,7 @@
 //! A run's whole recipe.
 
-mod edits;
 mod keys;
+mod overrides;
 pub(crate) mod saved;
 
 use std::fmt::Write;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use crate::TrainError;
-pub use edits::Edits;
+pub use overrides::Overrides;
 
 /// The first line of a run's `config.toml`.
 pub(crate) const HEADING: &str = "# The recipe of a kwet run. Any key may be left out.";
@@ -127,7 +127,7 @@ impl Config {
         };
         let changes =
             RECIPES.iter().find(|(game, _)| *game == rules.book().game).map_or("", |(_, changes)| changes);
-        common.edited(&Edits::from_toml(changes).expect("a built-in recipe is valid"))
+        common.edited(&Overrides::from_toml(changes).expect("a built-in recipe is valid"))
     }
 
     pub fn shape<G: Game>(&self) -> Result<Shape, TrainError> {
@@ -149,10 +149,10 @@ impl Config {
         toml::to_string(self).ok().and_then(|text| text.parse().ok()).expect("a config is plain data")
     }
 
-    /// The rules are not among the things that edits change.
-    pub fn edited(&self, edits: &Edits) -> Config {
+    /// The rules are not among the things that overrides change.
+    pub fn edited(&self, overrides: &Overrides) -> Config {
         let mut table = self.table();
-        for (name, value) in edits.values.iter().filter(|(name, _)| **name != "rules") {
+        for (name, value) in overrides.values.iter().filter(|(name, _)| **name != "rules") {
             if let Some(place) = place_of(&mut table, name) {
                 place.clone_from(value);
             }
@@ -160,12 +160,12 @@ impl Config {
         table.try_into().expect("each key's range fits its field")
     }
 
-    /// `edits` without the values that their file only lists, and that are this config's anyway.
-    pub fn chosen(&self, edits: &Edits) -> Edits {
-        let (mut table, mut chosen) = (self.table(), edits.clone());
-        chosen
-            .values
-            .retain(|name, value| !edits.listed.contains(name) || place_of(&mut table, name) != Some(value));
+    /// `overrides` without the values that their file only lists, and that are this config's anyway.
+    pub fn chosen(&self, overrides: &Overrides) -> Overrides {
+        let (mut table, mut chosen) = (self.table(), overrides.clone());
+        chosen.values.retain(|name, value| {
+            !overrides.listed.contains(name) || place_of(&mut table, name) != Some(value)
+        });
         chosen
     }
 
@@ -210,7 +210,7 @@ mod tests {
     fn the_written_config_has_every_field_and_reads_back() {
         let text = config().to_toml();
         assert_eq!(text.parse::<Table>().unwrap(), config().table());
-        assert_eq!(config().edited(&Edits::from_toml(&text).unwrap()), config());
+        assert_eq!(config().edited(&Overrides::from_toml(&text).unwrap()), config());
     }
 
     #[test]
@@ -222,9 +222,9 @@ mod tests {
                 _ => continue,
             };
             let [least, most] = ends.map(|end| {
-                let mut edits = Edits::default();
-                edits.set(&format!("{}={end}", key.name)).unwrap();
-                config().edited(&edits)
+                let mut overrides = Overrides::default();
+                overrides.set(&format!("{}={end}", key.name)).unwrap();
+                config().edited(&overrides)
             });
             assert_eq!(
                 least == most,

@@ -1,10 +1,9 @@
 //! Why a run did not start, or stopped.
 
-use kwet_store::{Fault, FileError};
+use kwet_store::FileError;
 
 /// A failure of training. After any of them, the run can be resumed.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum TrainError {
     /// The config, the folder or a model is not fit to use. No work was done.
     #[error("{0}")]
@@ -14,7 +13,7 @@ pub enum TrainError {
     File(#[from] FileError),
     /// An opponent cannot play.
     #[error("evaluation.opponents: {0}")]
-    Opponent(kwet_arena::PlayerError),
+    Opponent(kwet_core::PlayerError),
     /// The device cannot be used.
     #[error(transparent)]
     Device(#[from] kwet_net::DeviceError),
@@ -32,29 +31,11 @@ pub enum TrainError {
     Diverged(#[from] kwet_net::NotFinite),
 }
 
-impl From<kwet_arena::PlayerError> for TrainError {
-    fn from(error: kwet_arena::PlayerError) -> TrainError {
+impl From<kwet_core::PlayerError> for TrainError {
+    fn from(error: kwet_core::PlayerError) -> TrainError {
         match error {
-            kwet_arena::PlayerError::Interrupted => TrainError::Interrupted,
+            kwet_core::PlayerError::Interrupted => TrainError::Interrupted,
             error => TrainError::Opponent(error),
-        }
-    }
-}
-
-impl TrainError {
-    /// Whether the fault lies in what the user gave.
-    pub fn is_bad_input(&self) -> bool {
-        match self {
-            TrainError::Refused(_) => true,
-            TrainError::File(error) => !matches!(error.fault, Fault::Unwritable(_)),
-            TrainError::Opponent(error) => error.is_bad_input(),
-            TrainError::Device(error) => {
-                !matches!(error, kwet_net::DeviceError::Faulty { .. } | kwet_net::DeviceError::Failed { .. })
-            }
-            TrainError::Gpu(..)
-            | TrainError::Cluster(_)
-            | TrainError::Interrupted
-            | TrainError::Diverged(_) => false,
         }
     }
 }

@@ -1,10 +1,11 @@
-//! Matches between the new model and its yardsticks, and the warnings that their results call for.
+//! Matches between the new model and its baselines, and the warnings that their results call for.
 
 use std::collections::VecDeque;
 use std::sync::atomic::AtomicBool;
 
-use kwet_arena::{Entrant, MatchSettings, PlayerError, play_match};
-use kwet_game::{Game, hash_words};
+use kwet_arena::{MatchSettings, load_player, parse_player, play_match};
+use kwet_core::{AnyGame, PlayerConfig, PlayerError};
+use kwet_game::hash_words;
 use kwet_model::Model;
 
 use crate::config::Config;
@@ -14,21 +15,21 @@ use crate::{Generation, Strength, TrainError};
 
 const EARLIER: &str = "earlier";
 
-pub(crate) struct Yardsticks<G: Game> {
-    game: G,
+pub(crate) struct Baselines {
+    game: AnyGame,
     /// `None` stands for the earlier model.
-    opponents: Vec<(String, Option<Entrant<G>>)>,
+    opponents: Vec<(String, Option<PlayerConfig>)>,
     nodes: u32,
     seed: u64,
 }
 
-impl<G: Game> Yardsticks<G> {
-    pub fn new(game: &G, config: &Config, stop: &AtomicBool) -> Result<Self, TrainError> {
+impl Baselines {
+    pub fn new(game: &AnyGame, config: &Config, stop: &AtomicBool) -> Result<Self, TrainError> {
         let opponent = |name: &String| -> Result<_, PlayerError> {
-            let enter = || Entrant::unless_stopped(&name.parse()?, game, stop);
+            let enter = || load_player(&parse_player(name)?, game, stop);
             Ok((name.clone(), (name != EARLIER).then(enter).transpose()?))
         };
-        Ok(Yardsticks {
+        Ok(Baselines {
             game: game.clone(),
             opponents: config.evaluation.opponents.iter().map(opponent).collect::<Result<_, _>>()?,
             nodes: config.evaluation.nodes,
@@ -60,7 +61,7 @@ impl<G: Game> Yardsticks<G> {
         warn: &mut dyn FnMut(String),
     ) -> Option<Strength> {
         self.meet(
-            self.opponents.iter().position(|(_, entrant)| entrant.is_some())?,
+            self.opponents.iter().position(|(_, player)| player.is_some())?,
             model,
             folder,
             games,
@@ -80,8 +81,9 @@ impl<G: Game> Yardsticks<G> {
     ) -> Option<Strength> {
         let ((name, fixed), experience) = (&self.opponents[index], model.experience());
         let seed = hash_words(&[self.seed, Stream::Matches as u64, experience.rounds, games.into()]) >> 32;
-        let entrant = |name, model: &Model| {
-            Entrant::of_model(name, model, self.nodes, &self.game).map_err(|error| error.to_string())
+        let player = |name, model: &Model| {
+            PlayerConfig::of_model(name, model.clone(), self.nodes.into(), &self.game)
+                .map_err(|error| error.to_string())
         };
         let play = || -> Result<_, String> {
             let (earlier, mut opponent_generation);
@@ -94,12 +96,12 @@ impl<G: Game> Yardsticks<G> {
                         .into_iter()
                         .rfind(|&number| number <= experience.generations / 2);
                     let path = folder.file(MODELS, *opponent_generation.insert(older.unwrap_or(0)));
-                    earlier = entrant(EARLIER, &Model::load(&path).map_err(|error| error.to_string())?)?;
+                    earlier = player(EARLIER, &Model::load(&path).map_err(|error| error.to_string())?)?;
                     &earlier
                 }
             };
-            let players = [&entrant("model", model)?, opponent];
-            let result = play_match(&self.game, players, &MatchSettings::new(games, seed), stop, |_| {});
+            let players = [&player("model", model)?, opponent];
+            let result = play_match(players, &MatchSettings::new(games, seed), stop, |_| {});
             Ok((result.map_err(|error| error.to_string())?, opponent_generation))
         };
         let played = (games > 0).then(play)?;

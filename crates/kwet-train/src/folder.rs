@@ -187,3 +187,27 @@ impl Folder {
 fn remove(path: &Path) -> Result<(), FileError> {
     fs::remove_file(path).map_err(unwritable(path))
 }
+
+/// Damage is set aside with a warning. A newer or unreadable file is not damage, and stops the run.
+pub(crate) fn survive<T>(
+    loaded: Result<T, FileError>,
+    folder: &Folder,
+    warn: &mut dyn FnMut(String),
+) -> Result<Option<T>, FileError> {
+    match loaded {
+        Err(error) if error.fault.is_damage() => {
+            warn(folder.set_aside(&error)?);
+            Ok(None)
+        }
+        other => other.map(Some),
+    }
+}
+
+pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let write = || -> std::io::Result<()> {
+        let mut file = fs::File::options().append(true).create(true).open(path)?;
+        std::io::Write::write_all(&mut file, bytes)?;
+        file.sync_data()
+    };
+    write().map_err(|error| Fault::Unwritable(error).at(path))
+}

@@ -1,11 +1,38 @@
 //! What a call of [`train`](crate::train) is asked to do, and what it tells.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
+use kwet_game::same_name;
 use kwet_model::Experience;
 use kwet_net::Device;
 
-use crate::{Edits, Generation, GpuCheck, Launcher, Parent, Strength};
+use crate::{Generation, GpuCheck, Overrides, Parent, Strength};
+
+/// What starts the self-play of a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Launcher {
+    /// This process plays.
+    #[default]
+    Local,
+    /// Slurm runs a [`Worker`](crate::Worker) for each task of each round.
+    Slurm,
+    /// The user keeps a [`Worker`](crate::Worker) running for each task.
+    External,
+}
+
+impl FromStr for Launcher {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Launcher, String> {
+        let all = [("local", Launcher::Local), ("slurm", Launcher::Slurm), ("external", Launcher::External)];
+        let found = all.into_iter().find(|(name, _)| same_name(name, text));
+        found
+            .map(|(_, launcher)| launcher)
+            .ok_or_else(|| "the launchers are local, slurm and external".into())
+    }
+}
 
 /// One call's worth of training.
 #[derive(Clone, Debug)]
@@ -14,10 +41,10 @@ pub struct Job {
     /// The run's folder. One that has a run in it resumes.
     pub folder: PathBuf,
     /// Changes to the recipe, and the budget: `minutes`, `generations`, or five minutes if neither.
-    pub edits: Edits,
+    pub overrides: Overrides,
     /// The model whose weights a new run starts from. A run that has begun must have started from it.
     pub init: Option<Parent>,
-    /// What computes the network. A new run on a GPU gets a residual one, unless the edits or `init` say otherwise.
+    /// What computes the network. A new run on a GPU gets a residual one, unless the overrides or `init` say otherwise.
     pub device: Device,
     /// What plays the games.
     pub launcher: Launcher,
@@ -29,11 +56,11 @@ pub struct Job {
 }
 
 impl Job {
-    /// Training in `folder` with `edits`, by self-play on this machine's CPU.
-    pub fn new(folder: impl Into<PathBuf>, edits: Edits) -> Job {
+    /// Training in `folder` with `overrides`, by self-play on this machine's CPU.
+    pub fn new(folder: impl Into<PathBuf>, overrides: Overrides) -> Job {
         Job {
             folder: folder.into(),
-            edits,
+            overrides,
             init: None,
             device: Device::Cpu,
             launcher: Launcher::Local,

@@ -10,13 +10,14 @@ use std::time::{Duration, Instant};
 use kwet_game::{Game, seeded_rng};
 use kwet_model::{Experience, Model, Weights};
 use kwet_net::{Losses, NotFinite, Processor, Snapshot, Trainer};
-use kwet_selfplay::{Lessons, Shard, Window};
+use kwet_selfplay::{Shard, ShardSamples, Window};
 use rayon::prelude::*;
 
 use crate::alarm::abandonable;
 use crate::config::Config;
+use crate::local::{Played, Request, is_batched};
 use crate::report::Tally;
-use crate::source::{Played, Request, Source, is_batched};
+use crate::source::Source;
 use crate::{TrainError, recipe};
 
 /// The purposes that a run draws random numbers for. Self-play has number 1.
@@ -173,8 +174,9 @@ impl<G: Game> Learner<G> {
 
     fn learn(&mut self, shard: &Shard, stop: &AtomicBool) -> Result<Round, NotFinite> {
         let config = &self.config;
-        self.window
-            .push(Lessons::of(&self.game, shard, &config.targets).expect("every source gives legal games"));
+        self.window.push(
+            ShardSamples::of(&self.game, shard, &config.targets).expect("every source gives legal games"),
+        );
         let positions: u64 = shard.games.iter().map(|game| game.positions()).sum();
         let share = f64::from(config.replay.window_share);
         self.window.trim(((self.experience.positions + positions) as f64 * share) as usize);

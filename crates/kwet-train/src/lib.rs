@@ -7,12 +7,12 @@
 //! use std::sync::atomic::AtomicBool;
 //!
 //! use kwet_game::Game;
-//! use kwet_train::{Edits, Job, train};
+//! use kwet_train::{Overrides, Job, train};
 //!
 //! let game = kwet_sittuyin::Sittuyin::named("sittuyin")?;
-//! let mut edits = Edits::default();
-//! edits.set("generations=3")?;
-//! let summary = train(&game, &Job::new("runs/sittuyin", edits), &AtomicBool::new(false), |_| {})?;
+//! let mut overrides = Overrides::default();
+//! overrides.set("generations=3")?;
+//! let summary = train(&game, &Job::new("runs/sittuyin", overrides), &AtomicBool::new(false), |_| {})?;
 //! println!("{}", summary.model.display());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -28,6 +28,7 @@ mod folder;
 mod hardware;
 mod job;
 mod learner;
+mod local;
 mod memory;
 mod metrics;
 mod parent;
@@ -41,11 +42,13 @@ mod teacher;
 mod tensorboard;
 
 pub use bench::{Bench, bench};
-pub use cluster::{Launcher, Worker, work};
-pub use config::Edits;
+pub use checkpoint::CHECKPOINT_VERSION;
+pub use cluster::{Worker, work};
+pub use config::Overrides;
+pub use config::saved::load_saved_recipe;
 pub use error::TrainError;
 pub use hardware::GpuCheck;
-pub use job::{Event, Job, Summary};
+pub use job::{Event, Job, Launcher, Summary};
 pub use kwet_net::{Device, DeviceError, Losses};
 pub use parent::Parent;
 pub use report::{Activity, Generation, Strength};

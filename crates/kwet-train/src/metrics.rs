@@ -1,14 +1,13 @@
 //! Each generation's figures, as a line of `metrics.jsonl`.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::io::{ErrorKind, Read};
 
 use kwet_store::{Fault, FileError, write_atomically};
 use serde_json::{Deserializer, Value};
 
 use crate::Generation;
-use crate::folder::Folder;
+use crate::folder::{Folder, append};
 use crate::tensorboard::EventFile;
 
 /// What can be read of `metrics.jsonl`.
@@ -108,13 +107,4 @@ impl Metrics {
             String::from_iter(self.lines.iter().map(|line| &*line.1)).as_bytes(),
         )
     }
-}
-
-pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    let write = || -> io::Result<()> {
-        let mut file = File::options().append(true).create(true).open(path)?;
-        file.write_all(bytes)?;
-        file.sync_data()
-    };
-    write().map_err(|error| Fault::Unwritable(error).at(path))
 }

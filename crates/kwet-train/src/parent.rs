@@ -8,7 +8,7 @@ use kwet_model::{Experience, Model};
 use crate::config::Init;
 use crate::config::saved::Recipe;
 use crate::folder::{Folder, MODELS};
-use crate::{Edits, TrainError, recipe};
+use crate::{Overrides, TrainError, recipe};
 
 /// A model to start from.
 #[derive(Clone, Debug)]
@@ -36,9 +36,9 @@ impl Parent {
     }
 
     /// The model that a recipe starts from, if any.
-    pub(crate) fn of_recipe(edits: &Edits, rules: &Rules) -> Result<Option<Parent>, TrainError> {
-        let run = edits.run.clone().map(Folder).filter(Folder::has_begun);
-        match (edits.init(), run) {
+    pub(crate) fn of_recipe(overrides: &Overrides, rules: &Rules) -> Result<Option<Parent>, TrainError> {
+        let run = overrides.run.clone().map(Folder).filter(Folder::has_begun);
+        match (overrides.init(), run) {
             (Some(init), _) if init == Init::default() => Ok(None),
             (Some(init), run) => {
                 // A run's own copy comes first, since the original may have moved or trained on.
@@ -49,7 +49,7 @@ impl Parent {
                 }
             }
             (None, Some(run)) => Parent::kept_in(&run, rules),
-            (None, None) if edits.is_listing() && edits.include(&recipe::carried_on()) => Err(TrainError::Refused(
+            (None, None) if overrides.is_listing() && overrides.include(&recipe::carried_on()) => Err(TrainError::Refused(
                 "this recipe is of a run that began from a model, and does not say which. Name that parent with --init, \
                  or start from nothing with --set init.model="
                     .into(),
@@ -75,14 +75,14 @@ impl Parent {
     }
 }
 
-/// What the run in `folder` began from. `saved` is what its recipe says, and `edits` and `given` are this call's.
+/// What the run in `folder` began from. `saved` is what its recipe says, and `overrides` and `given` are this call's.
 ///
 /// # Errors
 /// If this call names another parent, which the run would not be using.
 pub(crate) fn confirm(
     folder: &Folder,
     saved: Option<Init>,
-    edits: &Edits,
+    overrides: &Overrides,
     given: Option<&Parent>,
     rules: &Rules,
 ) -> Result<Init, TrainError> {
@@ -92,9 +92,9 @@ pub(crate) fn confirm(
         // Whoever starts from this recipe is then told what is missing.
         Err(_) => Init { model: folder.file(MODELS, 0).display().to_string(), checksum: String::new() },
     });
-    let asked = match (given, edits.init()) {
+    let asked = match (given, overrides.init()) {
         (Some(given), _) => Some(given.clone()),
-        (None, Some(init)) if !init.model.is_empty() && init != own => Parent::of_recipe(edits, rules)?,
+        (None, Some(init)) if !init.model.is_empty() && init != own => Parent::of_recipe(overrides, rules)?,
         _ => None,
     };
     let Some(asked) = asked.filter(|asked| asked.init.checksum != own.checksum) else { return Ok(own) };

@@ -5,7 +5,7 @@ use kwet_model::{Model, Shape};
 use kwet_net::{Device, Processor};
 
 use crate::config::Config;
-use crate::{Edits, TrainError};
+use crate::{Overrides, TrainError};
 
 /// The blocks of a new run on a GPU.
 const GPU_BLOCKS: u64 = 6;
@@ -32,8 +32,8 @@ const GPU: &str = "
 /// And if the GPU plays too.
 const IN_FLIGHT: &str = "selfplay.games_in_flight = 8192";
 
-pub(crate) fn carried_on() -> Edits {
-    Edits::from_toml(CARRIED_ON).expect("a built-in recipe is valid")
+pub(crate) fn carried_on() -> Overrides {
+    Overrides::from_toml(CARRIED_ON).expect("a built-in recipe is valid")
 }
 
 /// `auto` leaves a sparse network on the CPU, where its runs can be repeated to the bit.
@@ -41,16 +41,16 @@ pub(crate) fn open(device: Device, blocks: Option<u64>) -> Result<Processor, Tra
     Ok(if device == Device::Auto && blocks == Some(0) { Processor::default() } else { device.open()? })
 }
 
-/// The network is that of `edits`, or else of `init`, or else residual if there is a GPU and it `plays_here`.
+/// The network is that of `overrides`, or else of `init`, or else residual if there is a GPU and it `plays_here`.
 pub(crate) fn new_run<G: Game>(
     game: &G,
-    edits: &Edits,
+    overrides: &Overrides,
     init: Option<&Model>,
     device: Device,
     plays_here: bool,
 ) -> Result<(Config, Processor), TrainError> {
     let start = init.map(Model::shape);
-    let blocks = edits.whole("network.blocks").or(start.map(|shape| shape.blocks as u64));
+    let blocks = overrides.whole("network.blocks").or(start.map(|shape| shape.blocks as u64));
     let blocks = blocks.or((!plays_here).then_some(0));
     let processor = open(device, blocks)?;
     let blocks = blocks.unwrap_or(if processor.is_gpu() { GPU_BLOCKS } else { 0 });
@@ -65,11 +65,11 @@ pub(crate) fn new_run<G: Game>(
         (IN_FLIGHT, on_gpu && plays_here),
     ];
     for (changes, _) in layers.iter().filter(|(_, fits)| *fits) {
-        config = config.edited(&Edits::from_toml(changes).expect("a built-in recipe is valid"));
+        config = config.edited(&Overrides::from_toml(changes).expect("a built-in recipe is valid"));
     }
     config.network.blocks = blocks as usize;
     config.network.width = start.map_or(config.network.width, |shape| shape.width);
-    let config = config.edited(edits);
+    let config = config.edited(overrides);
     let shape = config.shape::<G>()?;
     init.map_or(Ok(()), |model| check_start::<G>(model, &shape))?;
     Ok((config, processor))

@@ -3,19 +3,19 @@
 use kwet_game::Game;
 use kwet_model::Model;
 use kwet_net::{Processor, Snapshot};
-use kwet_selfplay::{Lessons, Shard};
+use kwet_selfplay::{Shard, ShardSamples};
 use kwet_store::{Fault, FileError};
 
 use crate::checkpoint::{Checkpoint, Place};
 use crate::config::saved::Recipe;
 use crate::config::{Config, Init};
-use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
+use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS, survive};
 use crate::learner::{Learner, first_weights};
 use crate::{Job, Launcher, Parent, TrainError, parent, recipe};
 
 /// How a call is to train.
 pub(crate) struct Plan {
-    /// The run's config, with the job's edits.
+    /// The run's config, with the job's overrides.
     pub config: Config,
     pub processor: Processor,
     /// The model to start from, if the run has yet to begin.
@@ -29,24 +29,24 @@ pub(crate) fn plan<G: Game>(
     saved: &Recipe,
     job: &Job,
 ) -> Result<Plan, TrainError> {
-    let (rules, mut edits) = (game.rules(), saved.edits.clone().then(&job.edits));
+    let (rules, mut overrides) = (game.rules(), saved.overrides.clone().then(&job.overrides));
     let defaults = Config::new(rules);
-    check_rules(game, folder, saved.edits.rules().unwrap_or(&defaults.rules))?;
+    check_rules(game, folder, saved.overrides.rules().unwrap_or(&defaults.rules))?;
     if folder.has_begun() {
-        let init = parent::confirm(folder, saved.init.clone(), &edits, job.init.as_ref(), rules)?;
-        let config = Config { init, ..defaults.edited(&edits) };
+        let init = parent::confirm(folder, saved.init.clone(), &overrides, job.init.as_ref(), rules)?;
+        let config = Config { init, ..defaults.edited(&overrides) };
         let processor = recipe::open(job.device, Some(config.network.blocks as u64))?;
         return Ok(Plan { config, processor, parent: None });
     }
-    let of_recipe = Parent::of_recipe(&edits, rules);
+    let of_recipe = Parent::of_recipe(&overrides, rules);
     // What a recipe lists as the defaults of a start from nothing would undo much of a model.
     if job.init.is_some() && matches!(of_recipe, Ok(None)) {
-        edits = defaults.chosen(&edits);
+        overrides = defaults.chosen(&overrides);
     }
     let parent = if job.init.is_some() { job.init.clone() } else { of_recipe? };
     let (init, parent) = parent.map_or((Init::default(), None), |parent| (parent.init, Some(parent.model)));
     let plays_here = job.launcher == Launcher::Local && job.shards.is_empty();
-    let (config, processor) = recipe::new_run(game, &edits, parent.as_ref(), job.device, plays_here)?;
+    let (config, processor) = recipe::new_run(game, &overrides, parent.as_ref(), job.device, plays_here)?;
     Ok(Plan { config: Config { init, ..config }, processor, parent })
 }
 
@@ -70,21 +70,6 @@ fn check_rules<G: Game>(game: &G, folder: &Folder, saved: &str) -> Result<(), Tr
         Ok(())
     } else {
         Err(mismatch(folder, format!("it has {}", differences.join("; "))))
-    }
-}
-
-/// Damage is set aside with a warning. A newer or unreadable file is not damage, and stops the run.
-pub(crate) fn survive<T>(
-    loaded: Result<T, FileError>,
-    folder: &Folder,
-    warn: &mut dyn FnMut(String),
-) -> Result<Option<T>, FileError> {
-    match loaded {
-        Err(error) if error.fault.is_damage() => {
-            warn(folder.set_aside(&error)?);
-            Ok(None)
-        }
-        other => other.map(Some),
     }
 }
 
@@ -164,14 +149,14 @@ pub(crate) fn refill_window<G: Game>(
         .take_while(|_| !is_stopped())
     {
         let path = folder.file(SHARDS, round);
-        let lessons = Shard::load(&path).and_then(|shard| {
-            let lessons = match shard.round {
-                found if found == round => Lessons::of(&learner.game, &shard, &learner.config.targets),
+        let samples = Shard::load(&path).and_then(|shard| {
+            let samples = match shard.round {
+                found if found == round => ShardSamples::of(&learner.game, &shard, &learner.config.targets),
                 found => Err(format!("it holds round {found}")),
             };
-            lessons.map_err(|problem| Fault::Damaged(problem).at(&path))
+            samples.map_err(|problem| Fault::Damaged(problem).at(&path))
         });
-        survive(lessons, folder, warn)?.into_iter().for_each(|lessons| learner.window.push(lessons));
+        survive(samples, folder, warn)?.into_iter().for_each(|samples| learner.window.push(samples));
     }
     Ok(())
 }

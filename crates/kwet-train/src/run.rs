@@ -11,12 +11,13 @@ use kwet_store::write_atomically;
 use crate::alarm::with_alarm;
 use crate::checkpoint::{Checkpoint, Place};
 use crate::config::saved::Recipe;
-use crate::evaluation::{Watch, Yardsticks};
+use crate::evaluation::{Baselines, Watch};
 use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
 use crate::learner::{Learner, Round};
+use crate::local::lane;
 use crate::metrics::Metrics;
 use crate::resume::{self, Plan};
-use crate::source::{Source, lane};
+use crate::source::Source;
 use crate::teacher::Teacher;
 use crate::{Event, Generation, Job, Strength, Summary, TrainError, hardware, memory};
 
@@ -41,9 +42,11 @@ pub fn train<G: Game>(
     mut tell: impl FnMut(Event<'_>),
 ) -> Result<Summary, TrainError> {
     let started = Instant::now();
-    let generations = job.edits.generations();
-    let minutes =
-        job.edits.minutes().or((generations.is_none() && job.shards.is_empty()).then_some(DEFAULT_MINUTES));
+    let generations = job.overrides.generations();
+    let minutes = job
+        .overrides
+        .minutes()
+        .or((generations.is_none() && job.shards.is_empty()).then_some(DEFAULT_MINUTES));
     let time = minutes.map(|minutes| Duration::from_secs_f64(60.0 * minutes));
 
     let folder = Folder(job.folder.clone());
@@ -54,7 +57,7 @@ pub fn train<G: Game>(
     let shape = config.shape::<G>()?;
     memory::check(&shape, config.replay.batch, processor.is_gpu())?;
     let mut source = Source::new(game, job, &config, &processor)?;
-    let yardsticks = Yardsticks::new(game, &config, interrupt)?;
+    let baselines = Baselines::new(&kwet_core::AnyGame::of(game.clone()), &config, interrupt)?;
     let check = hardware::check(
         game,
         &processor,
@@ -85,7 +88,7 @@ pub fn train<G: Game>(
         saved: place,
         saved_at: Instant::now(),
         is_on_gpu: processor.is_gpu(),
-        yardsticks,
+        baselines,
         metrics,
         watch: Watch::default(),
         strength: None,
@@ -126,7 +129,7 @@ struct Run<'a, G: Game> {
     saved: Place,
     saved_at: Instant,
     is_on_gpu: bool,
-    yardsticks: Yardsticks<G>,
+    baselines: Baselines,
     metrics: Metrics,
     watch: Watch,
     /// Of the saved model.
@@ -237,7 +240,7 @@ impl<G: Game> Run<'_, G> {
         let (games, warn) = (self.learner.config.evaluation.games, &mut |warning: String| {
             (self.tell)(Event::Warning(&warning))
         });
-        let matches = self.yardsticks.meet_all(model, &self.folder, games, stop, warn);
+        let matches = self.baselines.meet_all(model, &self.folder, games, stop, warn);
         let is_short = games > 0 && stop.load(Ordering::Relaxed);
         let losses = self.learner.losses(stop);
         let [loss, held_out_loss] = losses.unwrap_or_default();
@@ -275,7 +278,7 @@ impl<G: Game> Run<'_, G> {
         let (model, warn) = (Model::load(&self.folder.latest())?, &mut |warning: String| {
             (self.tell)(Event::Warning(&warning))
         });
-        let closing = self.yardsticks.meet_fixed(&model, &self.folder, CLOSING_GAMES, stop, warn);
+        let closing = self.baselines.meet_fixed(&model, &self.folder, CLOSING_GAMES, stop, warn);
         let games = |result: &Strength| result.wins + result.draws + result.losses;
         self.strength = self.strength.take().into_iter().chain(closing).max_by_key(games);
         Ok(())

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use kwet_game::{Game, hash_bytes};
-use kwet_selfplay::{Lessons, Shard};
+use kwet_selfplay::{Shard, ShardSamples};
 use kwet_store::{Fault, FileError};
 
 use crate::folder::{Folder, entries};
@@ -19,7 +19,8 @@ pub(crate) struct Teacher<G: Game> {
 /// Reads a shard, and replays its games.
 pub(crate) fn verified<G: Game>(game: &G, path: &Path) -> Result<Shard, FileError> {
     let shard = Shard::load(path)?;
-    Lessons::of(game, &shard, &Default::default()).map_err(|problem| Fault::Damaged(problem).at(path))?;
+    ShardSamples::of(game, &shard, &Default::default())
+        .map_err(|problem| Fault::Damaged(problem).at(path))?;
     Ok(shard)
 }
 
@@ -52,7 +53,7 @@ impl<G: Game> Teacher<G> {
             found.sort();
             let shard = found.iter().find_map(|path| Shard::load(path).ok());
             let shard = shard.ok_or_else(|| refuse("it has no sound shard"))?;
-            Lessons::of(game, &shard, &Default::default()).map_err(|problem| refuse(&problem))?;
+            ShardSamples::of(game, &shard, &Default::default()).map_err(|problem| refuse(&problem))?;
             paths.extend(found);
         }
         Ok(Teacher { game: game.clone(), paths, used: 0 })

@@ -10,8 +10,7 @@ use tensorboard_proto::event::{Event, SessionLog_SessionStatus};
 use tensorboard_rs::record_writer::RecordWriter;
 
 use crate::Generation;
-use crate::folder::entries;
-use crate::metrics::append;
+use crate::folder::{append, entries};
 
 const PREFIX: &str = "events.out.tfevents.";
 

@@ -1,19 +1,20 @@
 //! Commands as text: this one for a report, and others for the user to run next.
 
+use std::ffi::OsString;
 use std::path::Path;
 
-use kwet_arena::PlayerSpec;
+use kwet_arena::parse_player;
 
 use crate::inputs::is_same_file;
 
-/// This process's command line, with every path cut down to its last part, since a report may be shared.
-pub fn for_sharing() -> String {
-    let words = std::env::args_os().skip(1).map(|word| without_folders(&word.to_string_lossy()));
+/// The command line, with every path cut down to its last part, since a report may be shared.
+pub fn for_sharing(arguments: &[OsString]) -> String {
+    let words = arguments.iter().skip(1).map(|word| without_folders(&word.to_string_lossy()));
     format!("kwet {}", shell_words::join(words))
 }
 
 fn without_folders(word: &str) -> String {
-    match (word.split_once('='), word.parse::<PlayerSpec>()) {
+    match (word.split_once('='), parse_player(word)) {
         (_, Ok(player)) if player.is_outside() || player.path().is_some_and(Path::exists) => {
             player.without_folders()
         }
@@ -23,10 +24,10 @@ fn without_folders(word: &str) -> String {
 }
 
 /// What a shell needs to run this very kwet, which may not be installed.
-pub fn program() -> String {
+pub fn program(arguments: &[OsString]) -> String {
     let is_installed = which::which("kwet")
         .is_ok_and(|found| std::env::current_exe().is_ok_and(|own| is_same_file(&found, &own)));
-    let called = std::env::args_os().next().filter(|_| !is_installed).unwrap_or("kwet".into());
+    let called = arguments.first().cloned().filter(|_| !is_installed).unwrap_or("kwet".into());
     shell_words::quote(&called.to_string_lossy()).into_owned()
 }
 
@@ -34,7 +35,7 @@ pub fn program() -> String {
 pub fn path_word(path: &Path) -> String {
     let text = path.to_string_lossy();
     let is_plain =
-        !text.starts_with('-') && text.parse::<PlayerSpec>().is_ok_and(|player| player.path() == Some(path));
+        !text.starts_with('-') && parse_player(&text).is_ok_and(|player| player.path() == Some(path));
     let text =
         if is_plain { text.into_owned() } else { Path::new(".").join(path).to_string_lossy().into_owned() };
     shell_words::quote(&text).into_owned()

@@ -1,19 +1,21 @@
-//! How a command fails, and the exit status for each way.
+//! How a command fails, and the exit status for each way. This alone decides which errors are bad input.
 
-use std::fmt::Display;
-use std::process::ExitCode;
+use std::fmt::{self, Display};
 
-use crate::output::note;
+use kwet_core::PlayerError;
+use kwet_export::ExportError;
+use kwet_store::{Fault, FileError};
+use kwet_study::{FolderError, StudyError};
+use kwet_train::{DeviceError, TrainError};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
 #[derive(Debug)]
 pub enum Failure {
-    /// Status 2.
+    /// The user can put it right by asking for something else.
     BadInput(String),
-    /// Status 1.
     Other(String),
-    /// Status 130. What was finished has been saved or printed.
+    /// What was finished has been saved or printed.
     Interrupted,
 }
 
@@ -22,47 +24,83 @@ impl Failure {
         Failure::BadInput(error.to_string())
     }
 
-    pub fn report(self) -> ExitCode {
-        let (status, message) = match self {
-            Failure::BadInput(message) => (2, format!("error: {message}")),
-            Failure::Other(message) => (1, format!("error: {message}")),
-            Failure::Interrupted => (130, "interrupted".into()),
-        };
-        note(message);
-        ExitCode::from(status)
+    fn other(error: impl Display) -> Failure {
+        Failure::Other(error.to_string())
+    }
+
+    pub fn status(&self) -> u8 {
+        match self {
+            Failure::BadInput(_) => 2,
+            Failure::Other(_) => 1,
+            Failure::Interrupted => 130,
+        }
+    }
+
+    /// The same failure, with `place` in front of its message.
+    pub fn within(self, place: impl Display) -> Failure {
+        match self {
+            Failure::BadInput(message) => Failure::BadInput(format!("{place}: {message}")),
+            Failure::Other(message) => Failure::Other(format!("{place}: {message}")),
+            Failure::Interrupted => self,
+        }
     }
 }
 
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Failure::BadInput(message) | Failure::Other(message) => write!(f, "error: {message}"),
+            Failure::Interrupted => f.write_str("interrupted"),
+        }
+    }
+}
+
+/// For each error, the variants that are not bad input.
 macro_rules! convert {
-    ($($error:ty => $is_bad_input:expr,)*) => {$(
-        impl From<$error> for Failure {
-            fn from(error: $error) -> Failure {
-                let is_bad_input: fn(&$error) -> bool = $is_bad_input;
-                (if is_bad_input(&error) { Failure::BadInput } else { Failure::Other })(error.to_string())
+    ($($type:ty { $($pattern:pat => $failure:expr,)* })*) => {$(
+        impl From<$type> for Failure {
+            fn from(error: $type) -> Failure {
+                match error {
+                    $($pattern => $failure,)*
+                    error => Failure::bad_input(error),
+                }
             }
         }
     )*};
 }
 
 convert! {
-    kwet_game::RulesError => |_| true,
-    kwet_game::FenError => |_| true,
-    kwet_game::MoveError => |_| true,
-    kwet_solve::SolveError => |_| true,
-    kwet_store::FileError => |error| !matches!(error.fault, kwet_store::Fault::Unwritable(_)),
-    kwet_arena::PlayerError => kwet_arena::PlayerError::is_bad_input,
-    kwet_arena::MatchError => kwet_arena::MatchError::is_bad_input,
-    kwet_report::FolderError => kwet_report::FolderError::is_bad_input,
-    kwet_export::ExportError => kwet_export::ExportError::is_bad_input,
-    kwet_play::PlayError => kwet_play::PlayError::is_bad_input,
-}
-
-impl From<kwet_train::TrainError> for Failure {
-    fn from(error: kwet_train::TrainError) -> Failure {
-        match error {
-            kwet_train::TrainError::Interrupted => Failure::Interrupted,
-            error if error.is_bad_input() => Failure::bad_input(error),
-            error => Failure::Other(error.to_string()),
-        }
+    kwet_game::RulesError {}
+    kwet_game::FenError {}
+    kwet_game::MoveError {}
+    kwet_search::solve::SolveError {}
+    kwet_arena::MatchError {}
+    FileError {
+        error @ FileError { fault: Fault::Unwritable(_), .. } => Failure::other(error),
+    }
+    PlayerError {
+        PlayerError::Interrupted => Failure::Interrupted,
+        error @ PlayerError::System { .. } => Failure::other(error),
+    }
+    FolderError {
+        FolderError::File(error) => error.into(),
+    }
+    ExportError {
+        ExportError::File(error) => error.into(),
+    }
+    StudyError {
+        StudyError::Interrupted => Failure::Interrupted,
+        StudyError::Player(error) => error.into(),
+        StudyError::Folder(error) => error.into(),
+        error @ (StudyError::Forfeit { .. } | StudyError::Journal(_)) => Failure::other(error),
+    }
+    TrainError {
+        TrainError::Interrupted => Failure::Interrupted,
+        TrainError::File(error) => error.into(),
+        error @ (TrainError::Opponent(PlayerError::System { .. })
+        | TrainError::Device(DeviceError::Faulty { .. } | DeviceError::Failed { .. })
+        | TrainError::Gpu(..)
+        | TrainError::Cluster(_)
+        | TrainError::Diverged(_)) => Failure::other(error),
     }
 }

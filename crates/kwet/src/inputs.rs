@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use kwet_arena::PlayerSpec;
+use kwet_arena::parse_player;
+use kwet_core::{PlayerSpec, Source};
 use kwet_train::RunFiles;
 
 use crate::failure::{Failure, Outcome};
@@ -28,11 +29,19 @@ impl Inputs {
         kwet_arena::model_file(name).iter().for_each(|file| self.add(file));
     }
 
+    /// All that may be a file or a folder which the player reads: its model, or an outside engine's program,
+    /// arguments and options.
     pub fn add_player(&mut self, player: &PlayerSpec) {
-        let paths = player.inputs();
-        let program =
-            paths.first().filter(|_| player.is_outside()).and_then(|program| which::which(program).ok());
-        paths.iter().chain(&program).for_each(|path| self.add(path));
+        player.path().into_iter().for_each(|path| self.add(path));
+        let Source::Uci(words) = player.source() else { return };
+        which::which(&words[0]).iter().for_each(|program| self.add(program));
+        for text in words.iter().chain(player.options().iter().map(|(_, value)| value)) {
+            for text in [text.as_str()].into_iter().chain(text.split_once('=').map(|(_, value)| value)) {
+                self.add(text.as_ref());
+                // An engine may be another kwet, which is given a player in its turn.
+                parse_player(text).iter().filter_map(PlayerSpec::path).for_each(|path| self.add(path));
+            }
+        }
     }
 
     /// Refuses to write the file at `path`.

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
-pub use kwet_report::{escaped, plain};
 use kwet_stats::Estimate;
 use serde::Serialize;
 

@@ -1,12 +1,16 @@
 //! Seeded matches whose true score is known, counted as real ones are.
 
-use kwet_game::{Ending, Player, SeededRng, hash_words, seeded_rng};
+use std::sync::LazyLock;
+
+use kwet_core::{AnyGame, Forfeit, Offence, Registry, Termination};
+use kwet_game::{Ending, SeededRng, hash_words, seeded_rng};
 use rand::RngExt;
 use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
 
 use super::*;
-use crate::{Forfeit, Offence};
+
+static GAME: LazyLock<AnyGame> = LazyLock::new(|| Registry::standard().game("kyarkwet").unwrap());
 
 const MATCHES: u64 = 400;
 
@@ -20,19 +24,17 @@ fn played(index: u64, (half_points, risk, fingerprint): Game, rng: &mut SeededRn
         1 => Ending::draw(""),
         _ => Ending::win(Player::First, ""),
     };
-    let (side, turns, effort) = (Player::First, Vec::new(), Default::default());
-    PlayedGame {
-        index,
-        side,
-        opening: None,
-        fen: None,
-        turns,
+    let termination =
+        forfeit.map_or(Termination::Normal, |forfeit| Termination::Forfeit(Player::First, forfeit));
+    let playout = Playout {
+        board: GAME.board(),
         opening_plies: 0,
+        termination,
         ending,
-        forfeit,
-        effort,
+        effort: Vec::new(),
         fingerprint,
-    }
+    };
+    PlayedGame { index, side: Player::First, opening: None, playout }
 }
 
 fn play(

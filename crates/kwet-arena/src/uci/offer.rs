@@ -1,9 +1,9 @@
 //! The options that an engine offers, and how to set them for a match.
 
-use kwet_game::{Game, same_name, suggestion};
+use kwet_core::{PlayerError, PlayerSpec};
+use kwet_game::{Rules, same_name, suggestion};
 
 use super::message::message;
-use crate::{PlayerError, PlayerSpec};
 
 const VARIANT: &str = "UCI_Variant";
 /// A string option that takes any rules text, as kwet's own engine has.
@@ -73,15 +73,15 @@ impl Offer {
     }
 }
 
-/// The commands that set the rules of `game` and then the player's options.
-pub(super) fn configuration<G: Game>(
+/// The commands that set `rules` and then the player's options.
+pub(super) fn configuration(
     offers: &[Offer],
     spec: &PlayerSpec,
-    game: &G,
+    rules: &Rules,
 ) -> Result<Vec<String>, PlayerError> {
-    let unsuitable = |reason| PlayerError::Unsuitable { player: spec.name.clone(), reason };
-    let mut commands = Vec::from_iter(rules_command(offers, game).map_err(unsuitable)?);
-    for (key, value) in &spec.options {
+    let unsuitable = |reason| PlayerError::Unsuitable { player: spec.name().into(), reason };
+    let mut commands = Vec::from_iter(rules_command(offers, rules).map_err(unsuitable)?);
+    for (key, value) in spec.options() {
         if same_name(key, VARIANT) || same_name(key, RULES) {
             return Err(unsuitable(format!("option.{key} follows from the rules of the match")));
         }
@@ -89,7 +89,7 @@ pub(super) fn configuration<G: Game>(
             return Err(unsuitable("it takes no options".into()));
         }
         let offer = find(offers, key).ok_or_else(|| PlayerError::UnknownOption {
-            player: spec.name.clone(),
+            player: spec.name().into(),
             key: key.clone(),
             suggestion: suggestion(key, offers.iter().map(|offer| &*offer.name)),
         })?;
@@ -103,24 +103,25 @@ fn find<'a>(offers: &'a [Offer], name: &str) -> Option<&'a Offer> {
 }
 
 /// `None` for an engine that plays these rules without being told.
-fn rules_command<G: Game>(offers: &[Offer], game: &G) -> Result<Option<String>, String> {
+fn rules_command(offers: &[Offer], rules: &Rules) -> Result<Option<String>, String> {
     // Over UCI, `sittuyin` is Fairy-Stockfish's game.
-    let meaning =
-        |name: &str| G::named(if same_name(name, "sittuyin") { "sittuyin-modern" } else { name }).ok();
-    let is_wanted = |name: &str| meaning(name).is_some_and(|meant| meant.rules() == game.rules());
+    let meaning = |name: &str| {
+        Rules::parse(if same_name(name, "sittuyin") { "sittuyin-modern" } else { name }, &[rules.book()]).ok()
+    };
+    let is_wanted = |name: &str| meaning(name).is_some_and(|meant| meant == *rules);
     let variant = find(offers, VARIANT);
     let plain = ["chess".to_owned()];
     let names = variant.map_or(&plain[..], |variant| &variant.choices);
     if let Some(name) = names.iter().find(|name| is_wanted(name)) {
         return Ok(variant.map(|variant| variant.command(name)));
     }
-    if let Some(rules) = find(offers, RULES).filter(|rules| rules.kind == "string") {
-        return Ok(Some(rules.command(&game.rules().resolved())));
+    if let Some(offer) = find(offers, RULES).filter(|offer| offer.kind == "string") {
+        return Ok(Some(offer.command(&rules.resolved())));
     }
-    let near: Vec<_> = names.iter().filter_map(|name| Some(meaning(name)?.rules().to_string())).collect();
+    let near: Vec<_> = names.iter().filter_map(|name| Some(meaning(name)?.to_string())).collect();
     Err(match variant {
-        None => format!("it does not offer {}; without {VARIANT} it plays only chess", game.rules()),
-        Some(_) if near.is_empty() => format!("it does not offer {} in {VARIANT}", game.rules()),
-        Some(_) => format!("it does not offer {}, only {}", game.rules(), near.join(", ")),
+        None => format!("it does not offer {rules}; without {VARIANT} it plays only chess"),
+        Some(_) if near.is_empty() => format!("it does not offer {rules} in {VARIANT}"),
+        Some(_) => format!("it does not offer {rules}, only {}", near.join(", ")),
     })
 }

@@ -8,10 +8,10 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
+use kwet_core::{Forfeit, Offence, ProtocolLine, protocol_lines};
+
 use super::message::remark;
-use crate::seat::excerpt;
 use crate::stopwatch::Stopwatch;
-use crate::{Forfeit, Offence, ProtocolLine, protocol_lines};
 
 /// The longest wait for a line, and so the longest that a request to stop goes unnoticed.
 const TICK: Duration = Duration::from_millis(20);
@@ -31,7 +31,7 @@ impl LastLines {
         if lines.len() == LINES_QUOTED {
             lines.pop_front();
         }
-        lines.push_back(excerpt(text));
+        lines.push_back(Forfeit::excerpt(text));
     }
 }
 

@@ -1,7 +1,5 @@
-//! The engine and the reviewer, with networks that know only material.
+//! The engine, with networks that know only material.
 
-mod review;
 mod support;
-mod thinker;
 mod uci;
 mod xboard;

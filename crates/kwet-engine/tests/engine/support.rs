@@ -7,20 +7,19 @@ use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::Duration;
 
-use kwet_arena::PlayerSpec;
-use kwet_engine::{Engine, Startup, serve};
-use kwet_game::{Game, Rulebook, Rules, seeded_rng};
+use kwet_arena::{load_own_player, parse_player};
+use kwet_core::{AnyGame, PlayerConfig, PlayerError, PlayerSpec, Registry, Source};
+use kwet_engine::{Startup, serve};
+use kwet_game::{Game, seeded_rng};
 use kwet_kyarkwet::KyarKwet;
 use kwet_maya::Maya;
 use kwet_model::{Experience, Model, Weights};
 use kwet_sittuyin::Sittuyin;
 
-const RULEBOOKS: [&Rulebook; 3] = [Sittuyin::RULEBOOK, Maya::RULEBOOK, KyarKwet::RULEBOOK];
-
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-pub fn material_model<G: Game>() -> Model {
+fn material_model<G: Game>() -> Model {
     let weights = Weights::untrained::<G>(32, 0.2, &mut seeded_rng(1, &[]));
     Model::new(G::named(G::RULEBOOK.game).unwrap().rules(), &weights, Experience::default())
 }
@@ -36,22 +35,13 @@ pub fn model_path(game: &str) -> PathBuf {
     path(game)
 }
 
-/// The material model of `game`, with `rest` such as `,nodes=5`.
-pub fn material_player(game: &str, rest: &str) -> PlayerSpec {
-    format!("\"{}\"{rest}", model_path(game).display()).parse().unwrap()
-}
-
-fn factory(rules: &Rules, player: &PlayerSpec) -> Result<Engine, String> {
-    fn load<G: Game>(rules: &Rules, player: &PlayerSpec) -> Result<Engine, String> {
-        let game = G::new(rules.clone()).map_err(|error| error.to_string())?;
-        let stand_in =
-            player.to_string().strip_prefix("builtin").map(|rest| material_player(G::RULEBOOK.game, rest));
-        Engine::new(&game, stand_in.as_ref().unwrap_or(player)).map_err(|error| error.to_string())
-    }
-    match rules.book().game {
-        "sittuyin" => load::<Sittuyin>(rules, player),
-        "maya" => load::<Maya>(rules, player),
-        _ => load::<KyarKwet>(rules, player),
+/// `builtin` stands for the game's material model.
+fn load(player: &PlayerSpec, game: &AnyGame) -> Result<PlayerConfig, PlayerError> {
+    match player.source() {
+        Source::Builtin => {
+            load_own_player(&player.clone().with_path(&model_path(game.rules().book().game)), game)
+        }
+        _ => load_own_player(player, game),
     }
 }
 
@@ -66,12 +56,13 @@ impl FrontEnd {
     }
 
     pub fn with_player(rules: &str, player: &str) -> FrontEnd {
-        let (rules, player): (_, PlayerSpec) =
-            (Rules::parse(rules, &RULEBOOKS).unwrap(), player.parse().unwrap());
+        let registry = Registry::standard();
+        let (game, player) = (registry.game(rules).unwrap(), parse_player(player).unwrap());
         let ((commands, input), (answers, mut output)) = (pipe().unwrap(), pipe().unwrap());
         thread::spawn(move || {
-            let engine = factory(&rules, &player).unwrap();
-            serve(engine, Startup::new(&RULEBOOKS, &factory, player), commands, &mut output).unwrap();
+            let (first, mut startup) = (load(&player, &game).unwrap(), Startup::new(&registry, player));
+            (startup.parse, startup.load) = (parse_player, load);
+            serve(first, startup, commands, &mut output).unwrap();
             writeln!(output, "(ended)").unwrap();
         });
         let (sender, lines) = channel();

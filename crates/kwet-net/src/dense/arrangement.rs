@@ -5,7 +5,7 @@
 use kwet_game::Phase;
 use kwet_model::{Part, Shape};
 
-use crate::trainer::Parts;
+use crate::engine::Parts;
 
 /// Win, draw and loss are the first three of this many columns.
 pub(super) const VALUE_COLUMNS: usize = 16;

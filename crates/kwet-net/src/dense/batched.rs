@@ -11,7 +11,7 @@ use super::arrangement::{Arrangement, VALUE_COLUMNS};
 use super::convolution::Kernels;
 use super::inputs::Padded;
 use super::network::{Network, split};
-use super::{Site, numbers};
+use super::site::{Site, numbers};
 
 /// burn gives each thread a stream with memory of its own, and threads come and go. So streams are named here.
 pub(super) const TRAINING: StreamId = StreamId { value: 0 };

@@ -11,7 +11,9 @@ use burn::tensor::activation::relu;
 use burn::tensor::backend::Backend;
 use burn::tensor::{DType, Tensor, TensorPrimitive, s};
 
-use super::GROUPS;
+/// A batch is padded to a multiple of this. Sums over a batch are split this many ways, since a GPU would
+/// otherwise give each to one thread.
+pub(crate) const GROUPS: usize = 32;
 
 pub(crate) type Boards<B> = Tensor<B, 3>;
 

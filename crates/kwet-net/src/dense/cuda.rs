@@ -13,8 +13,8 @@ use burn_cubecl::ops::numeric::empty_device_contiguous_dtype;
 use burn_cubecl::tensor::CubeTensor;
 use cudarc::driver::CudaContext;
 
-use super::Site;
 use super::convolution::{Boards, Filter, Kernels, Layer, Pass, Pulled, plain_layer, plain_pull_back};
+use super::site::Site;
 
 const SOURCE: &str = include_str!("cuda.cu");
 

@@ -1,4 +1,4 @@
-//! Losses and AdamW. All the weights lie in one tensor, so that a step takes a few kernels and not a few for each layer.
+//! Losses, and the optimiser's step. All the weights lie in one tensor, so that a step takes a few kernels and not a few for each layer.
 
 use std::ops::Range;
 
@@ -10,12 +10,14 @@ use kwet_model::Shape;
 
 use super::arrangement::Arrangement;
 use super::batched::TRAINING;
+use super::convolution::GROUPS;
 use super::convolution::{Kernels, Layer};
 use super::inputs::Padded;
 use super::network::{Network, split};
-use super::{GROUPS, Site, numbers};
-use crate::settings::{BETA_1, BETA_2, EPSILON, Step, decays, pace};
-use crate::trainer::{Engine, Parts, State};
+use super::site::{Site, numbers};
+use crate::adamw::{Parameter, Rates};
+use crate::engine::{Engine, Parts, State};
+use crate::settings::{Step, decays, pace};
 use crate::{Losses, NotFinite};
 
 /// The mean loss is multiplied by this, to keep gradients within the range of half precision.
@@ -28,12 +30,9 @@ const LOSS_BATCH: usize = 512;
 pub(super) struct DenseEngine<B: Kernels> {
     site: Site<B>,
     arrangement: Arrangement,
-    weights: Tensor<B, 1>,
-    averages: Tensor<B, 1>,
-    means: Tensor<B, 1>,
-    squares: Tensor<B, 1>,
+    all: Parameter<Tensor<B, 1>>,
     paces: Tensor<B, 1>,
-    /// 1 for the weights that decay.
+    /// The pace of each weight that decays, and otherwise 0.
     decays: Tensor<B, 1>,
     limits: [Tensor<B, 1>; 2],
     /// Steps, each with its losses.
@@ -77,12 +76,14 @@ impl<B: Kernels> DenseEngine<B> {
         };
         let of = |parts: &Parts| flat(&|part, index| parts[part as usize][index]);
         DenseEngine {
-            weights: of(&state.weights),
-            averages: of(&state.averages),
-            means: of(&state.means),
-            squares: of(&state.squares),
+            all: Parameter {
+                weight: of(&state.weights),
+                average: of(&state.averages),
+                mean: of(&state.means),
+                square: of(&state.squares),
+            },
             paces: flat(&|part, _| pace(shape, part)),
-            decays: flat(&|part, _| decays(part).into()),
+            decays: flat(&|part, _| f32::from(decays(part)) * pace(shape, part)),
             limits: [-1.0, 1.0].map(|sign| flat(&|part, _| sign * part.limit())),
             unread: Vec::new(),
             site: site.clone(),
@@ -97,7 +98,7 @@ impl<B: Kernels> DenseEngine<B> {
     /// Of the mean loss, times [`LOSS_SCALE`].
     fn gradient(&mut self, examples: &Examples, step: Step) -> Tensor<B, 1> {
         let mut leaves = Vec::new();
-        let parameters = split(&self.arrangement, &self.weights, |matrix| {
+        let parameters = split(&self.arrangement, &self.all.weight, |matrix| {
             leaves.push(Tensor::<Autodiff<B>, 2>::from_inner(matrix).require_grad());
             leaves[leaves.len() - 1].clone()
         });
@@ -113,34 +114,35 @@ impl<B: Kernels> DenseEngine<B> {
     }
 
     fn update(&mut self, gradient: Tensor<B, 1>, step: Step) {
-        let (gradient, weights) = (gradient / LOSS_SCALE, self.weights.clone());
-        self.means = self.means.clone() * BETA_1 + gradient.clone() * (1.0 - BETA_1);
-        self.squares = self.squares.clone() * BETA_2 + gradient.square() * (1.0 - BETA_2);
-        let descent = self.means.clone() / (self.squares.clone().sqrt() + EPSILON) * step.unbiased_rate();
-        let decay = weights.clone() * self.decays.clone() * (step.rate * step.decay);
-        let [least, most] = self.limits.clone();
-        self.weights = (weights - (descent + decay) * self.paces.clone()).max_pair(least).min_pair(most);
-        self.averages =
-            (self.weights.clone() - self.averages.clone()) * step.averaging + self.averages.clone();
+        let rates = Rates {
+            rate: self.paces.clone() * step.unbiased_rate(),
+            kept: self.decays.clone() * (-step.rate * step.decay) + 1.0,
+            limits: self.limits.clone(),
+            averaging: step.averaging,
+        };
+        (self.all, _) = self.all.clone().step(gradient / LOSS_SCALE, rates);
     }
 }
 
 impl<B: Kernels> Engine for DenseEngine<B> {
     fn state(&self) -> State {
         let [weights, averages, means, squares] =
-            [&self.weights, &self.averages, &self.means, &self.squares].map(|flat| self.parts(flat));
+            [&self.all.weight, &self.all.average, &self.all.mean, &self.all.square]
+                .map(|flat| self.parts(flat));
         State { weights, averages, means, squares }
     }
 
     fn averages(&self) -> Parts {
-        self.parts(&self.averages)
+        self.parts(&self.all.average)
     }
 
     fn losses(&self, examples: &Examples) -> Losses {
         let (positions, mut values, mut policies) = (examples.batch.len(), Vec::new(), Vec::new());
         TRAINING.executes(|| {
-            let network =
-                Network::new(split(&self.arrangement, &self.weights, |matrix| matrix), self.site.precision);
+            let network = Network::new(
+                split(&self.arrangement, &self.all.weight, |matrix| matrix),
+                self.site.precision,
+            );
             for first in (0..positions).step_by(LOSS_BATCH) {
                 let range = first..positions.min(first + LOSS_BATCH);
                 let [value, policy] = cross_entropies(&network, &self.arrangement, examples, range);
@@ -170,7 +172,7 @@ impl<B: Kernels> Engine for DenseEngine<B> {
         let Some(&(last, _)) = self.unread.last() else { return Ok(()) };
         TRAINING.executes(|| {
             // A gradient that overflows stays in the means for good. Every length is a multiple of 16.
-            let means = self.means.clone().reshape([16, -1]).sum_dim(0);
+            let means = self.all.mean.clone().reshape([16, -1]).sum_dim(0);
             self.unread.drain(..).chain([(last, means)]).try_for_each(|(step, losses)| {
                 let is_finite = numbers(losses.into_data()).iter().all(|number| number.is_finite());
                 if is_finite { Ok(()) } else { Err(NotFinite { step }) }

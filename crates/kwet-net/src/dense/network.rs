@@ -5,8 +5,8 @@ use burn::tensor::backend::Backend;
 use burn::tensor::{DType, IndexingUpdateOp, Tensor};
 use kwet_model::Shape;
 
-use super::GROUPS;
 use super::arrangement::{Arrangement, Parameters, Tower, VALUE_COLUMNS};
+use super::convolution::GROUPS;
 use super::convolution::{Filter, Layer};
 use super::inputs::Padded;
 

@@ -4,11 +4,13 @@ use burn::backend::{Autodiff, Flex};
 use burn::tensor::activation::relu;
 use burn::tensor::module::conv2d;
 use burn::tensor::ops::ConvOptions;
+use burn::tensor::{DType, Tensor};
 use kwet_game::{Batch, Evaluator, Predictions, seeded_rng};
 use kwet_model::{Network, Part};
 use rand::RngExt;
 
 use super::convolution::{Filter, Layer};
+use super::site::numbers;
 use super::*;
 use crate::fixtures::{assert_close, fixture};
 use crate::{Device, Processor, Settings, Snapshot, Trainer};

@@ -8,8 +8,8 @@ use burn::tensor::backend::Backend;
 use burn_cubecl::cubecl::future::block_on;
 use wgpu::{DeviceType, Instance, InstanceDescriptor};
 
-use super::Site;
 use super::convolution::{Kernels, Layer};
+use super::site::Site;
 
 impl Layer for Wgpu {}
 impl Kernels for Wgpu {}

@@ -1,19 +1,19 @@
 //! Training a sparse network on the CPU.
 
-mod adamw;
 mod extension;
 mod lists;
 mod network;
 mod operations;
+mod update;
 
 use kwet_game::Examples;
 use kwet_model::{Part, Shape};
 
-use self::adamw::Update;
 use self::extension::{Matrix, Numbers};
 use self::network::{forward, loss};
+use self::update::Update;
+use crate::engine::{Engine, Parts, State};
 use crate::settings::{Step, decays, pace};
-use crate::trainer::{Engine, Parts, State};
 use crate::{Losses, NotFinite};
 
 pub(crate) struct SparseEngine {

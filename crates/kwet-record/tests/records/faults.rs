@@ -53,9 +53,9 @@ fn a_file_without_games_says_so() {
 
 #[test]
 fn endless_input_that_is_no_record_is_refused_without_waiting_for_its_end() {
-    let errors: Vec<_> = Reader::new(io::repeat(0)).map(|game| game.unwrap_err().to_string()).collect();
+    let errors: Vec<_> = reader(io::repeat(0)).map(|game| game.unwrap_err().to_string()).collect();
     assert!(errors.len() == 1 && errors[0].contains("not a text file"));
-    assert!(Reader::new(io::repeat(b'x')).next().unwrap().unwrap_err().to_string().contains("10 MB"));
+    assert!(reader(io::repeat(b'x')).next().unwrap().unwrap_err().to_string().contains("10 MB"));
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn a_failed_read_is_not_taken_for_the_end_of_a_game() {
         }
     }
     let text = format!("{GOOD}[Event \"cut\"]\n1. d4\n");
-    let games: Vec<_> = Reader::new(text.as_bytes().chain(Broken)).collect();
+    let games: Vec<_> = reader(text.as_bytes().chain(Broken)).collect();
     assert!(games.len() == 2 && games[0].is_ok());
     assert_eq!(games[1].as_ref().unwrap_err().to_string(), "line 5: cannot read the file: disk fault");
 }
@@ -82,10 +82,12 @@ fn damaged_files_give_errors_or_games_that_can_be_written_and_read_again() {
     for text in [XBOARD, BOOK, PDN, EPD, maya, drops, list] {
         for _ in 0..3000 {
             let text = damaged(text, rng);
-            for game in Reader::new(text.as_bytes()) {
+            for game in reader(text.as_bytes()) {
                 counts[usize::from(game.is_ok())] += 1;
                 match game {
-                    Ok(game) => assert_eq!(record(game.to_text(&[]).unwrap()).moves, game.moves, "{text}"),
+                    Ok(game) => {
+                        assert_eq!(record(game.to_text(&[])).board.moves(), game.board.moves(), "{text}")
+                    }
                     Err(error) => {
                         assert!((1..=text.lines().count().max(1) as u64).contains(&error.line), "{text}")
                     }

@@ -15,12 +15,12 @@ fn texts(list: &Value) -> Vec<&str> {
 #[track_caller]
 fn assert_is(game: &Record, truth: &Value) {
     assert_eq!(
-        (&game.rules, game.start_fen.as_str()),
-        (&rules("sittuyin"), truth["start_fen"].as_str().unwrap())
+        (game.board.rules(), game.board.start().fen().as_str()),
+        (rules("sittuyin").rules(), truth["start_fen"].as_str().unwrap())
     );
-    assert_eq!(game.moves, texts(&truth["moves"]));
+    assert_eq!(game.board.moves(), texts(&truth["moves"]));
     assert_eq!(game.result.to_string(), truth["result"]);
-    assert_eq!(replayed(game).fen(), truth["final_fen"]);
+    assert_eq!(game.board.fen(), truth["final_fen"]);
 }
 
 /// A game with neither labels nor capture signs on its moves.
@@ -54,7 +54,7 @@ fn the_1986_championship_game_is_read() {
 #[test]
 fn three_games_in_one_text_are_read_each_with_its_title() {
     let text: String = championship().iter().map(printed).collect();
-    let games: Vec<_> = Reader::new(text.as_bytes()).map(Result::unwrap).collect();
+    let games: Vec<_> = reader(text.as_bytes()).map(Result::unwrap).collect();
     assert_eq!(games.len(), 3);
     for (game, truth) in games.iter().zip(championship()) {
         assert_is(game, &truth);
@@ -92,6 +92,6 @@ fn misprints_that_matter_are_named_with_their_line() {
 fn a_promotion_is_read_in_place_or_on_arrival() {
     let setup = BOOK.split_once(" 1. ").unwrap().0;
     let text = format!("{setup}1. (Ne) E4 = (Ya) (Ne) D5-D4 = (Ya)");
-    let reader = Reader::new(text.as_bytes()).with_rules(rules("sittuyin-falkener"));
+    let reader = reader(text.as_bytes()).with_rules(&rules("sittuyin-falkener"));
     assert_eq!(summaries(reader), ["e4e4r d5d4r *"]);
 }

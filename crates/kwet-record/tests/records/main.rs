@@ -8,11 +8,10 @@ mod reading;
 mod san;
 mod writing;
 
-use kwet_game::{Game, Position, Rules, seeded_rng};
-use kwet_kyarkwet::KyarKwet;
-use kwet_maya::Maya;
-use kwet_record::{Reader, Record, Replay};
-use kwet_sittuyin::Sittuyin;
+use std::io::Read;
+
+use kwet_core::{AnyGame, Board, Registry, seeded_rng};
+use kwet_record::{Reader, Record};
 use rand::seq::IndexedRandom;
 
 const XBOARD: &str = include_str!("../data/xboard.pgn");
@@ -21,42 +20,39 @@ const BOOK: &str = include_str!("../data/book.txt");
 const PDN: &str = include_str!("../data/draughts.pdn");
 const EPD: &str = include_str!("../data/openings.epd");
 
-fn rules(text: &str) -> Rules {
-    Rules::parse(text, &[Sittuyin::RULEBOOK, Maya::RULEBOOK, KyarKwet::RULEBOOK]).unwrap()
+fn rules(text: &str) -> AnyGame {
+    Registry::standard().game(text).unwrap()
+}
+
+fn reader<R: Read>(input: R) -> Reader<R> {
+    Reader::new(input, &Registry::standard())
 }
 
 /// The only game in `text`.
 #[track_caller]
 fn record(text: impl AsRef<[u8]>) -> Record {
-    let mut games: Vec<_> = Reader::new(text.as_ref()).map(Result::unwrap).collect();
+    let mut games: Vec<_> = reader(text.as_ref()).map(Result::unwrap).collect();
     assert_eq!(games.len(), 1);
     games.remove(0)
 }
 
 /// For each game, its moves and result, or its error.
 fn summaries(reader: Reader<&[u8]>) -> Vec<String> {
-    let summary = |game: Record| format!("{} {}", game.moves.join(" "), game.result).trim().to_owned();
+    let summary =
+        |game: Record| format!("{} {}", game.board.moves().join(" "), game.result).trim().to_owned();
     reader.map(|game| game.map_or_else(|error| error.to_string(), summary)).collect()
 }
 
 fn read(text: impl AsRef<[u8]>) -> Vec<String> {
-    summaries(Reader::new(text.as_ref()))
+    summaries(reader(text.as_ref()))
 }
 
-fn replayed(record: &Record) -> Replay {
-    let mut replay = Replay::new(&record.rules, Some(&record.start_fen)).unwrap();
-    record.moves.iter().for_each(|text| drop(replay.play(text).unwrap()));
-    replay
-}
-
-/// A random game, made without this crate's notation.
-fn random_record<G: Game>(mut position: Position<G>, seed: u64, plies: usize) -> Record {
-    let (game, start, rng) = (position.game().clone(), position.fen(), &mut seeded_rng(seed, &[]));
-    let mut moves = Vec::new();
-    while position.ending().is_none() && moves.len() < plies {
-        let turn = game.turns(position.state()).choose(rng).unwrap().clone();
-        turn.actions.iter().for_each(|&action| position.apply(action));
-        moves.push(turn.text);
+/// A random game, made without any notation.
+fn random_record(mut board: Board, seed: u64, plies: usize) -> Record {
+    let rng = &mut seeded_rng(seed, &[]);
+    while board.ending().is_none() && board.turns().len() < plies {
+        board.push(board.legal_turns().choose(rng).unwrap());
     }
-    Record::new(game.rules().clone(), start, moves, position.ending().into())
+    let result = board.ending().into();
+    Record::new(board, result)
 }

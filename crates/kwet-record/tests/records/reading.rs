@@ -1,25 +1,25 @@
 //! Files as other programs write them, and as people save them again.
 
-use kwet_record::{Outcome, Reader, Replay};
+use kwet_record::{Outcome, Reader};
 
 use crate::*;
 
 #[test]
 fn xboards_game_ends_in_mate_despite_its_false_check_marks() {
     let game = record(XBOARD);
-    assert_eq!((game.rules.clone(), game.moves.len()), (rules("sittuyin-modern"), 48));
+    assert_eq!((game.board.rules(), game.board.moves().len()), (rules("sittuyin-modern").rules(), 48));
     assert_eq!((game.result, game.tag("white")), (Outcome::SecondWins, Some("Sjaak II 1.4.1")));
-    let ending = replayed(&game).ending().unwrap();
+    let ending = game.board.ending().unwrap();
     assert_eq!((ending.result(), ending.reason), ("0-1", "checkmate"));
 }
 
 #[test]
 fn pyffishs_san_is_read_and_written_back_word_for_word() {
     let game = record(PYCHESS);
-    assert_eq!((game.moves.len(), game.result), (273, Outcome::Unfinished));
+    assert_eq!((game.board.moves().len(), game.result), (273, Outcome::Unfinished));
     let words =
         |text: &str| text.split_once("\n\n").unwrap().1.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert_eq!(words(&game.to_text(&[]).unwrap()), words(PYCHESS));
+    assert_eq!(words(&game.to_text(&[])), words(PYCHESS));
 }
 
 #[test]
@@ -35,9 +35,8 @@ fn saving_a_file_again_does_not_change_its_games() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
         format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
     };
-    let games = |bytes: &[u8]| -> Vec<_> {
-        Reader::new(bytes).map(Result::unwrap).map(|g| (g.rules, g.start_fen, g.moves, g.result)).collect()
-    };
+    let games =
+        |bytes: &[u8]| -> Vec<_> { reader(bytes).map(Result::unwrap).map(|g| (g.board, g.result)).collect() };
     for text in [XBOARD, PYCHESS, BOOK, PDN, EPD] {
         let recased = |change: fn(&str) -> String| -> String {
             text.split_inclusive('\n')
@@ -92,12 +91,12 @@ fn a_missing_result_is_taken_from_the_board() {
 
 #[test]
 fn a_draw_that_nobody_claimed_does_not_end_a_record() {
-    assert_eq!(record(format!("{} e4 *", "Nf3 Nf6 Ng1 Ng8 ".repeat(3))).moves.len(), 13);
+    assert_eq!(record(format!("{} e4 *", "Nf3 Nf6 Ng1 Ng8 ".repeat(3))).board.moves().len(), 13);
 }
 
 #[test]
 fn every_writers_sittuyin_fen_is_the_same_position() {
-    let fen = |text: &str| Replay::new(&rules("sittuyin-modern"), Some(text)).unwrap().fen();
+    let fen = |text: &str| rules("sittuyin-modern").board_at(text).unwrap().fen();
     let board = "8/8/4pppp/pppp4/4PPPP/PPPP4/8/8";
     for tail in [
         "[KFRRSSNNkfrrssnn] w - - 0 1",
@@ -124,13 +123,13 @@ fn a_cutechess_game_may_start_with_blacks_move() {
 
 #[test]
 fn rules_come_from_the_caller_then_the_tags_then_the_default_then_the_look_of_the_game() {
-    let chosen = |mut reader: Reader<&[u8]>| reader.next().unwrap().unwrap().rules.to_string();
-    let new = |text: &'static str| Reader::new(text.as_bytes());
+    let chosen = |mut reader: Reader<&[u8]>| reader.next().unwrap().unwrap().board.rules().to_string();
+    let new = |text: &'static str| reader(text.as_bytes());
     let tagged = "[Variant \"sittuyin\"] [KwetRules \"sittuyin-gollon\"] 1. K@f2";
-    assert_eq!(chosen(new(tagged).with_rules(rules("sittuyin-curtain"))), "sittuyin-curtain");
-    assert_eq!(chosen(new(tagged).with_default_rules(rules("sittuyin-curtain"))), "sittuyin-gollon");
-    assert_eq!(chosen(new("1. e4").with_default_rules(rules("maya"))), "maya");
-    assert_eq!(chosen(new("1. 9-13").with_default_rules(rules("maya"))), "kyarkwet");
+    assert_eq!(chosen(new(tagged).with_rules(&rules("sittuyin-curtain"))), "sittuyin-curtain");
+    assert_eq!(chosen(new(tagged).with_default_rules(&rules("sittuyin-curtain"))), "sittuyin-gollon");
+    assert_eq!(chosen(new("1. e4").with_default_rules(&rules("maya"))), "maya");
+    assert_eq!(chosen(new("1. 9-13").with_default_rules(&rules("maya"))), "kyarkwet");
     assert_eq!(chosen(new("1. K@f2")), "sittuyin-modern");
     assert_eq!(chosen(new("[Variant \"Standard\"] 1. e4")), "chess");
 }

@@ -6,9 +6,10 @@ const TWO_NE: &str = "7k/1P6/8/3P4/8/8/8/K7[] w - - 0 40";
 
 /// The move in coordinates, or the reason that it is refused.
 fn turn(preset: &str, fen: &str, text: &str) -> String {
-    Replay::new(&rules(preset), Some(fen))
+    rules(preset)
+        .board_at(fen)
         .unwrap()
-        .turn(text)
+        .read_turn(text, Default::default())
         .map_or_else(|error| error.reason, |turn| turn.text)
 }
 
@@ -33,7 +34,8 @@ fn san_is_written_and_read() {
         ("maya", "B7/1RkP4/1b2PK2/1bp5/8/8/8/8 w", "b7c8q", "Rc8=Q+"),
         ("maya", "2R1R3/8/3P4/8/8/7k/8/K7 w", "d6d7,c8=n,e8=q", "d7,c8=N,e8=Q"),
     ] {
-        assert_eq!(Replay::new(&rules(preset), Some(fen)).unwrap().san(coordinates).unwrap(), san);
+        let board = rules(preset).board_at(fen).unwrap();
+        assert_eq!(board.san(&board.parse_turn(coordinates).unwrap()), san);
         assert_eq!(turn(preset, fen, san), coordinates);
     }
 }

@@ -1,47 +1,48 @@
 //! What is written reads back the same.
 
-use kwet_conformance::presets;
 use kwet_record::{Note, Outcome};
 
 use crate::*;
 
-fn assert_round_trips<G: Game>(games: &[Position<G>], count: u64, plies: usize) {
+fn assert_round_trips(games: &[Board], count: u64, plies: usize) {
     for start in games {
         let games: Vec<_> = (0..count).map(|seed| random_record(start.clone(), seed, plies)).collect();
-        let text: String = games.iter().map(|game| game.to_text(&[]).unwrap()).collect();
-        let reread = Reader::new(text.as_bytes()).map(Result::unwrap);
-        let untagged = reread.map(|game| Record::new(game.rules, game.start_fen, game.moves, game.result));
+        let text: String = games.iter().map(|game| game.to_text(&[])).collect();
+        let reread = reader(text.as_bytes()).map(Result::unwrap);
+        let untagged = reread.map(|game| Record::new(game.board, game.result));
         assert_eq!(untagged.collect::<Vec<_>>(), games);
     }
 }
 
-fn starts<G: Game>() -> Vec<Position<G>> {
-    presets::<G>().map(|game| Position::new(&game)).collect()
+/// Of every preset of `game`.
+fn starts(game: &str) -> Vec<AnyGame> {
+    rules(game).rules().book().presets.iter().map(|preset| rules(preset.name)).collect()
 }
 
 #[test]
 fn random_games_of_every_preset_read_back() {
-    assert_round_trips(&starts::<Sittuyin>(), 20, 400);
-    assert_round_trips(&starts::<Maya>(), 20, 400);
-    assert_round_trips(&starts::<KyarKwet>(), 50, 400);
+    for (game, count) in [("sittuyin", 20), ("maya", 20), ("kyarkwet", 50)] {
+        assert_round_trips(&Vec::from_iter(starts(game).iter().map(AnyGame::board)), count, 400);
+    }
 }
 
 #[test]
 fn games_rich_in_promotions_read_back() {
-    let mixed = Sittuyin::named("sittuyin-falkener:promotion_placement=diagonal").unwrap();
-    assert_round_trips(&[Position::new(&mixed)], 20, 150);
+    let mixed = rules("sittuyin-falkener:promotion_placement=diagonal");
+    assert_round_trips(&[mixed.board()], 20, 150);
     let fen = "1RN2B2/2P1P3/3P4/k7/7K/4p3/3p1p2/2r1n1b1 b - - 0 7";
-    let starts: Vec<_> = presets::<Maya>().map(|game| Position::from_fen(&game, fen).unwrap()).collect();
+    let starts: Vec<_> = starts("maya").iter().map(|game| game.board_at(fen).unwrap()).collect();
     assert_round_trips(&starts, 40, 12);
 }
 
 fn game(preset: &str, fen: Option<&str>, moves: &str) -> Record {
-    let start = Replay::new(&rules(preset), fen).unwrap().fen();
-    Record::new(rules(preset), start, moves.split(' ').map(str::to_owned).collect(), Outcome::Unfinished)
+    let mut board = fen.map_or(rules(preset).board(), |fen| rules(preset).board_at(fen).unwrap());
+    moves.split(' ').for_each(|text| _ = board.play(text).unwrap());
+    Record::new(board, Outcome::Unfinished)
 }
 
 fn movetext(game: &Record, notes: &[Note]) -> String {
-    game.to_text(notes).unwrap().split_once("\n\n").unwrap().1.trim().replace('\n', " ")
+    game.to_text(notes).split_once("\n\n").unwrap().1.trim().replace('\n', " ")
 }
 
 #[test]
@@ -49,7 +50,7 @@ fn a_note_follows_its_move_as_glyph_comment_and_variation() {
     let mut notes = vec![Note::default(); 3];
     notes[2].nag = Some(4);
     notes[2].comment = "loses at once".to_owned();
-    notes[2].better = vec!["e2e4".to_owned(), "g8f6".to_owned()];
+    notes[2].better = game("chess", None, "f2f3 e7e5 e2e4 g8f6").board.turns()[2..].to_vec();
     let text = movetext(&game("chess", None, "f2f3 e7e5 g2g4 d8h4"), &notes);
     assert_eq!(text, "1. f3 e5 2. g4 $4 {loses at once} (2. e4 Nf6) 2... Qh4# *");
 }
@@ -66,8 +67,8 @@ fn kyar_kwet_is_written_as_pdn_with_its_resolved_rules() {
     let game = game("kyarkwet-huffing", Some("B:W5,14:B19,32:X14"), "h14,19-15 5-9");
     let tail = "[GameType \"24,W,8,8,N1,1\"]\n[KwetRules \"kyarkwet-huffing:most_kings=off,huffing=on\"]\n\
                 [SetUp \"1\"]\n[FEN \"B:W5,14:B19,32:X14\"]\n\n1... h14,19-15 2. 5-9 *\n\n";
-    assert_eq!(game.to_text(&[]).unwrap().split_once("[Result \"*\"]\n").unwrap().1, tail);
-    assert_eq!(Record::extension(&game.rules), "pdn");
+    assert_eq!(game.to_text(&[]).split_once("[Result \"*\"]\n").unwrap().1, tail);
+    assert_eq!(Record::extension(&game.board), "pdn");
 }
 
 #[test]
@@ -80,14 +81,12 @@ fn a_users_text_cannot_become_tags_or_moves() {
     for padding in 0..80 {
         let mut note = Note::default();
         note.comment = format!("{} {hostile}", "x".repeat(padding));
-        let reread = record(game.to_text(&[note]).unwrap());
-        assert_eq!((&reread.moves, reread.result, reread.tag("FEN")), (&game.moves, game.result, None));
+        let reread = record(game.to_text(&[note]));
+        assert_eq!(
+            (&reread.board.moves(), reread.result, reread.tag("FEN")),
+            (&game.board.moves(), game.result, None)
+        );
         assert_eq!(reread.tag("White").unwrap(), hostile.replace(['\r', '\n'], " "));
         assert_eq!(reread.tag("a_b__"), reread.tag("White"));
     }
-}
-
-#[test]
-fn an_illegal_move_is_not_written() {
-    assert!(game("chess", None, "e2e5").to_text(&[]).unwrap_err().to_string().contains("e2e5"));
 }

@@ -28,7 +28,7 @@ pub(super) struct Measure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
     Found,
-    /// The models differ, but no more than the luck of training could make them.
+    /// The models differ, but no more than the variance between seeds could make them.
     OnlyTheseModels,
     NotFound,
 }

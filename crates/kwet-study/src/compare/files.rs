@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use kwet_report::{Cell, Table};
+use crate::report::{Cell, Table};
+use kwet_model::Model;
 use serde_json::{Value, json};
 
 use super::budget::{Budget, Difference, Measure};
-use super::{Study, variant_letter};
+use super::figures::Figures;
+use super::variant::variant_letter;
 use crate::played::Sample;
 
 /// The number of games that ended each way.
@@ -22,7 +24,7 @@ fn difference_json(difference: Option<Difference>) -> Value {
     }))
 }
 
-impl Study<'_> {
+impl Figures<'_> {
     /// The main budget's figures are at the top, and the others' under `other_budgets`.
     pub(super) fn json(&self) -> Value {
         let at = |budget: &Budget<'_>| {
@@ -41,14 +43,14 @@ impl Study<'_> {
     fn variant_json(&self, budget: &Budget<'_>, variant: usize) -> Value {
         let sample = &budget.samples[variant];
         let [win, draw, loss] = budget.posteriors[variant].chances();
-        let players = self.players[variant]
-            .iter()
-            .map(|(name, training)| json!({ "name": name, "training": training }));
+        let players = self.variants[variant].players.iter().map(
+            |player| json!({ "name": player.name(), "training": player.model().map(Model::experience) }),
+        );
         let mut data = sample.counts();
         for (key, value) in [
             ("letter", json!(variant_letter(variant))),
-            ("name", json!(self.names[variant])),
-            ("rules", json!(self.resolved[variant])),
+            ("name", json!(self.rules(variant))),
+            ("rules", json!(self.variants[variant].game.rules().resolved())),
             ("players", players.collect()),
             ("endings", json!(endings(sample))),
             ("posterior", json!({ "win": win, "draw": draw, "loss": loss })),
@@ -88,11 +90,7 @@ impl Study<'_> {
             Table::new(["Baseline", "Rules", "Nodes", "Measure", "Difference", "Low", "High", "Verdict"]);
         for budget in &self.budgets {
             let start = |variant: usize, measure: &Measure| {
-                [
-                    self.names[variant].as_str().into(),
-                    u64::from(budget.nodes).into(),
-                    measure.key.as_str().into(),
-                ]
+                [self.rules(variant).into(), u64::from(budget.nodes).into(), measure.key.as_str().into()]
             };
             for variant in self.variants() {
                 for measure in budget.measures().chain(&self.entropy) {
@@ -111,7 +109,7 @@ impl Study<'_> {
                 let Some(Difference { interval, verdict }) = measure.between(pair, self.level()) else {
                     continue;
                 };
-                let cells = [self.names[pair[0]].as_str().into()].into_iter().chain(start(pair[1], measure));
+                let cells = [self.rules(pair[0]).into()].into_iter().chain(start(pair[1], measure));
                 let cells = cells.chain(figures([interval.value, interval.low, interval.high]));
                 differences.row(cells.chain([verdict.words().into()]));
             }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use kwet_report::{Cell, Page, Plot, Table};
+use crate::report::{Cell, Page, Plot, Table};
 use kwet_stats::Interval;
 
 use super::budget::{Budget, Difference, Measure};
+use super::entropy;
+use super::figures::Figures;
 use super::files::endings;
-use super::{Study, entropy, variant_letter};
+use super::variant::variant_letter;
 use crate::words::{capitalised, figure};
 
 fn cell(interval: Option<Interval>, decimals: usize) -> Cell {
@@ -21,10 +23,10 @@ fn signed(difference: Option<Difference>, measure: &Measure) -> Cell {
     }))
 }
 
-impl Study<'_> {
+impl Figures<'_> {
     pub(super) fn show(&self, page: &mut Page) {
         page.heading("Results and length").paragraph(
-            "Each variant has a 95% interval of its own here, which allows for the luck of training where there are \
+            "Each variant has a 95% interval of its own here, which allows for the variance between seeds where there are \
              several seeds. Each orange stroke is one seed. Plies are counted from the end of any set-up.",
         );
         for index in 0..self.budgets[0].tested.len() {
@@ -129,11 +131,11 @@ impl Study<'_> {
         }
         page.heading("Differences").paragraph(&format!(
             "These {} intervals hold together, 19 times in 20. A star marks a difference that is found. A question \
-             mark means that these very models differ, but by no more than the luck of training could give.",
+             mark means that these very models differ, but by no more than the variance between seeds could give.",
             self.comparisons()
         ));
         page.table(&table).paragraph(
-            "The probabilities below come from the Dirichlet posteriors. They allow neither for the luck of training \
+            "The probabilities below come from the Dirichlet posteriors. They allow neither for the variance between seeds \
              nor for the number of comparisons, so they are not findings.",
         );
         page.table(&odds);
@@ -209,7 +211,7 @@ impl Study<'_> {
             let winner = self.book.sides[game.winner()?];
             let caption =
                 format!("{}\n{winner} wins after {} plies: {}", self.label(variant), game.plies, game.ending);
-            figure(self.book.game, &game.last_fen, caption)
+            figure(&self.variants[variant].game, &game.last_fen, caption)
         };
         let boards = Vec::from_iter(self.variants().filter_map(board));
         if !boards.is_empty() {
@@ -220,11 +222,13 @@ impl Study<'_> {
     fn show_players(&self, page: &mut Page) {
         let mut table = Table::new(["Rules", "Player", "Generations", "Training games", "Positions"]);
         for variant in self.variants() {
-            for (name, training) in &self.players[variant] {
-                let counts = training
+            for player in &self.variants[variant].players {
+                let counts = player
+                    .model()
+                    .map(|model| model.experience())
                     .map(|done| [done.generations, done.games, done.positions].map(|count| count as f64));
                 let counts = counts.unwrap_or([f64::NAN; 3]).map(|count| Cell::figure(count, 0));
-                table.row([self.label(variant).into(), name.as_str().into()].into_iter().chain(counts));
+                table.row([self.label(variant).into(), player.name().into()].into_iter().chain(counts));
             }
         }
         page.heading("Players").paragraph(self.origin).table(&table);

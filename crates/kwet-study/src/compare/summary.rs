@@ -1,7 +1,8 @@
 //! A comparison's findings in plain words.
 
 use super::budget::{Budget, Difference, Measure, TESTED, Verdict};
-use super::{Study, variant_letter};
+use super::figures::Figures;
+use super::variant::variant_letter;
 use crate::words::{capitalised, list};
 
 /// A tested measure: what it is called, and what is said when it is lower or higher.
@@ -51,7 +52,7 @@ impl Wording {
     }
 }
 
-impl Study<'_> {
+impl Figures<'_> {
     pub(super) fn summary(&self) -> Vec<String> {
         let differs = |&pair: &[usize; 2]| {
             let mut differences = self.budgets.iter().flat_map(|budget| self.differences(budget, pair));

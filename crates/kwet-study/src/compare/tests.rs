@@ -1,10 +1,13 @@
 //! The findings of comparisons, on simulated games whose truth is known.
 
-use kwet_game::SeededRng;
+use std::sync::LazyLock;
+
+use kwet_core::AnyGame;
+use kwet_game::{Game, SeededRng};
 use kwet_sittuyin::Sittuyin;
 use rand::RngExt;
 
-use super::budget::{Verdict, tested};
+use super::budget::{Measure, Verdict, tested};
 use super::*;
 use crate::played::{Played, Sample};
 
@@ -21,10 +24,10 @@ struct Truth {
 
 const PLAIN: Truth = Truth { draw_rate: 0.5, first_wins: 0.55, plies: 100.0, myin: 3.0 };
 
-/// `luck` is how far training moves the model, as a share of each figure.
-fn series(truth: Truth, luck: f64, games: usize, rng: &mut SeededRng) -> Vec<Played> {
+/// `spread` is how far training moves the model, as a share of each figure.
+fn series(truth: Truth, spread: f64, games: usize, rng: &mut SeededRng) -> Vec<Played> {
     let [draws, wins, plies] = [truth.draw_rate, truth.first_wins, truth.plies]
-        .map(|figure| figure * (1.0 + luck * (0..12).map(|_| rng.random::<f64>() - 0.5).sum::<f64>()));
+        .map(|figure| figure * (1.0 + spread * (0..12).map(|_| rng.random::<f64>() - 0.5).sum::<f64>()));
     let game = |_| {
         let leads: Vec<i8> = [2, 1, 1, 1, 1].map(|most| rng.random_range(-most..=most)).into();
         let lead: f64 =
@@ -47,14 +50,19 @@ fn series(truth: Truth, luck: f64, games: usize, rng: &mut SeededRng) -> Vec<Pla
     (0..games).map(game).collect()
 }
 
-fn study<'a>(games: &'a [Vec<Played>], seeds: usize, pairs: &'a [[usize; 2]]) -> Study<'a> {
+static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
+    vec![
+        Variant { game: AnyGame::of(Sittuyin::named("sittuyin").unwrap()), players: Vec::new() };
+        MAX_VARIANTS
+    ]
+});
+
+fn study<'a>(games: &'a [Vec<Played>], seeds: usize, pairs: &'a [[usize; 2]]) -> Figures<'a> {
     let (book, census, variants) = (Sittuyin::RULEBOOK, Sittuyin::CENSUS, games.len() / seeds);
-    Study {
+    Figures {
         book,
         census,
-        names: vec!["rules".into(); variants],
-        resolved: vec!["rules".into(); variants],
-        players: vec![Vec::new(); variants],
+        variants: &VARIANTS[..variants],
         origin: "",
         budgets: vec![Budget::of(400, games, seeds, book, &census, &mut seeded_rng(1, &[]))],
         entropy: Vec::new(),
@@ -66,7 +74,7 @@ fn study<'a>(games: &'a [Vec<Played>], seeds: usize, pairs: &'a [[usize; 2]]) ->
 fn equal_variants_give_a_finding_in_at_most_one_study_of_twenty() {
     const STUDIES: usize = 600;
     // Two and a half standard errors above and below 30, and nothing below where seeds make the test cautious.
-    for (variants, seeds, luck, allowed) in
+    for (variants, seeds, spread, allowed) in
         [(2, 1, 0.0, 16..=43), (4, 1, 0.0, 12..=43), (2, 3, 0.1, 0..=43), (7, 2, 0.1, 0..=43)]
     {
         let rng = &mut seeded_rng(1, &[]);
@@ -74,7 +82,7 @@ fn equal_variants_give_a_finding_in_at_most_one_study_of_twenty() {
         let few = Vec::from_iter((0..variants * seeds).map(|_| series(PLAIN, 0.0, 2, rng)));
         let level = study(&few, seeds, &pairs).level();
         let has_finding = |_: &usize| {
-            let games = Vec::from_iter((0..variants * seeds).map(|_| series(PLAIN, luck, 120, rng)));
+            let games = Vec::from_iter((0..variants * seeds).map(|_| series(PLAIN, spread, 120, rng)));
             let measures = tested(&Vec::from_iter(games.iter().map(Sample::of)), seeds, Sittuyin::RULEBOOK);
             let is_found =
                 |measure: &Measure, pair| measure.between(pair, level).unwrap().verdict == Verdict::Found;
@@ -82,16 +90,16 @@ fn equal_variants_give_a_finding_in_at_most_one_study_of_twenty() {
         };
         let findings = (0..STUDIES).filter(has_finding).count();
         println!(
-            "{variants} variants, {seeds} seeds, luck {luck}: {findings} of {STUDIES} studies had a finding"
+            "{variants} variants, {seeds} seeds, spread {spread}: {findings} of {STUDIES} studies had a finding"
         );
         assert!(allowed.contains(&findings));
     }
 }
 
-fn summary(truths: &[Truth], seeds: usize, luck: f64) -> Vec<String> {
+fn summary(truths: &[Truth], seeds: usize, spread: f64) -> Vec<String> {
     let rng = &mut seeded_rng(2, &[]);
     let models = truths.iter().flat_map(|&truth| vec![truth; seeds]);
-    let games = Vec::from_iter(models.map(|truth| series(truth, luck, 1500, rng)));
+    let games = Vec::from_iter(models.map(|truth| series(truth, spread, 1500, rng)));
     study(&games, seeds, &Vec::from_iter((1..truths.len()).map(|variant| [0, variant]))).summary()
 }
 
@@ -101,11 +109,11 @@ fn each_planted_difference_is_found_and_nothing_else() {
     let handicapped = Truth { first_wins: 0.25, myin: 5.0, ..PLAIN };
     let lines = summary(&[PLAIN, PLAIN, faster, handicapped], 3, 0.01);
     let has = |line: usize, words: &str| assert!(lines[line].contains(words), "{}", lines[line]);
-    has(0, "B (rules) against A (rules). No difference found in game length");
-    has(1, "A (rules). The game is faster: ");
+    has(0, "B (sittuyin) against A (sittuyin). No difference found in game length");
+    has(1, "A (sittuyin). The game is faster: ");
     has(1, "Wins come sooner");
     has(1, "No difference found in the draw rate (");
-    has(2, "A (rules). Red scores less: ");
+    has(2, "A (sittuyin). Red scores less: ");
     has(2, "No difference found in game length");
     has(3, "Are Myin and Sin equal in value? The Myin is worth more under D (+");
     has(3, "No difference found under A (");
@@ -114,9 +122,9 @@ fn each_planted_difference_is_found_and_nothing_else() {
 #[test]
 fn the_summary_says_so_when_no_difference_is_found() {
     assert!(summary(&[PLAIN; 2], 3, 0.0)[0].starts_with("No difference found between the rules"));
-    let lucky = summary(&[PLAIN; 2], 2, 0.15);
-    assert!(lucky[0].starts_with("No difference found between the rules"));
-    assert!(lucky[1].contains("These very models do differ"), "{}", lucky[1]);
+    let spready = summary(&[PLAIN; 2], 2, 0.15);
+    assert!(spready[0].starts_with("No difference found between the rules"));
+    assert!(spready[1].contains("These very models do differ"), "{}", spready[1]);
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! The report on a list of lines.
 
+use crate::report::{Page, Plot};
+use kwet_core::AnyGame;
 use kwet_game::Rulebook;
-use kwet_report::{Page, Plot};
 use kwet_stats::{Level, tiers, weighted_sum};
 use serde_json::json;
 
-use super::{ABOUT_TIERS, Row, table, tier_numbers};
+use super::row::{ABOUT_TIERS, Row, table, tier_numbers};
 use crate::session::Draft;
 use crate::words::{figure, list};
 
@@ -13,7 +14,8 @@ use crate::words::{figure, list};
 const PLOTTED: usize = 20;
 const DRAWN: usize = 4;
 
-pub(super) fn describe(book: &Rulebook, rows: &[Row<'_>], page: &mut Page) -> Draft {
+pub(super) fn describe(game: &AnyGame, rows: &[Row<'_>], page: &mut Page) -> Draft {
+    let book = game.rules().book();
     let lead = |a: usize, b: usize, level| weighted_sum(&[(1.0, rows[a].mean), (-1.0, rows[b].mean)], level);
     let tiers = tiers(&Vec::from_iter(rows.iter().map(|row| row.score.value)), Level::NINETY_FIVE, lead);
     let (numbers, mut order) = (tier_numbers(&tiers), Vec::from_iter(0..rows.len()));
@@ -40,8 +42,7 @@ pub(super) fn describe(book: &Rulebook, rows: &[Row<'_>], page: &mut Page) -> Dr
         page.table(&ranked(&order));
     }
     let caption = |at: usize| format!("{}\n{side} scores {}", rows[at].name, rows[at].score);
-    let boards =
-        ends(&order, DRAWN).into_iter().filter_map(|at| figure(book.game, rows[at].fen, caption(at)));
+    let boards = ends(&order, DRAWN).into_iter().filter_map(|at| figure(game, rows[at].fen, caption(at)));
     page.heading(if rows.len() > 2 * DRAWN { "The highest and lowest" } else { "Positions" }).figures(boards);
 
     let entry = |(row, tier): (&Row<'_>, &u64)| {
@@ -52,7 +53,7 @@ pub(super) fn describe(book: &Rulebook, rows: &[Row<'_>], page: &mut Page) -> Dr
     Draft {
         data: json!({ "openings": Vec::from_iter(rows.iter().zip(&numbers).map(entry)) }),
         summary: summary(book, rows, &tiers, &order),
-        main_table: ranked(&shown),
+        main_tables: ranked(&shown).to_string(),
         files: vec![("openings", ranked(&Vec::from_iter(0..rows.len())))],
     }
 }

@@ -1,16 +1,23 @@
-//! The report on families of Sittuyin set-ups, each played as Red against each as Black.
+//! The report on families of set-ups, each played on the first side against each on the second. JSON keys and
+//! this file call those sides red and black.
 
-use kwet_game::Game;
-use kwet_report::{Cell, Matrix, Page, Plot, Table};
-use kwet_sittuyin::{NamedOpening, Sittuyin};
+use crate::report::{Cell, Matrix, Page, Plot, Table};
+use kwet_core::AnyGame;
+use kwet_game::SetupCatalogue;
 use kwet_stats::{Interval, Level, tiers, weighted_sum};
 use serde_json::json;
 
-use super::{ABOUT_TIERS, CHAMPIONS, LEARNED, RANDOM, Row, table, tier_numbers};
+use super::row::{ABOUT_TIERS, Row, table, tier_numbers};
 use crate::session::Draft;
 use crate::words::{capitalised, figure, list};
 
+pub(super) const LEARNED: &str = "Learned";
+pub(super) const CHAMPIONS: &str = "Champions' six";
+pub(super) const RANDOM: &str = "Random";
+
 pub(super) struct Families {
+    pub game: AnyGame,
+    pub catalogue: SetupCatalogue,
     /// The named openings come first.
     pub names: Vec<&'static str>,
     pub by_head: bool,
@@ -76,8 +83,9 @@ impl Families {
         order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
 
         let mut plot = Plot::new("Score against the whole field, in both colours", 3).with_reference(0.5);
-        let mut ranking = Table::new(["Set-up", "Tier", "Score", "As Red", "As Black"]);
-        let mut file = Table::new(["Set-up", "Tier", "Score", "Low", "High", "As Red", "As Black"]);
+        let [as_first, as_second] = self.sides().map(|side| format!("As {side}"));
+        let mut ranking = Table::new(["Set-up", "Tier", "Score", &as_first, &as_second]);
+        let mut file = Table::new(["Set-up", "Tier", "Score", "Low", "High", &as_first, &as_second]);
         let mut families = Vec::new();
         for &family in &order {
             let (name, tier, own) = (names[family], numbers[family], overall[family]);
@@ -98,7 +106,7 @@ impl Families {
 
         let sides = |at: usize| [names[at / size], names[at % size]];
         let all = table(
-            &["Red", "Black"],
+            &self.sides(),
             rows.iter().enumerate().map(|(at, row)| (row, sides(at).map(Cell::from).into())),
         );
         self.show_cells(rows, &all, page);
@@ -114,9 +122,13 @@ impl Families {
                 "members": if self.by_head { "head" } else { "uniform" },
             }),
             summary: self.summary(&cells, &overall, &order),
-            main_table: ranking,
+            main_tables: ranking.to_string(),
             files: vec![("openings", all), ("families", file)],
         }
+    }
+
+    fn sides(&self) -> [&'static str; 2] {
+        self.game.rules().book().sides
     }
 
     fn members(&self) -> &'static str {
@@ -124,31 +136,43 @@ impl Families {
     }
 
     fn explanation(&self) -> String {
-        let learned =
-            if self.names.contains(&LEARNED) { " A learned set-up is any that the head draws." } else { "" };
-        format!(
-            "A named opening is a family of set-ups, and each game draws a member {}.{learned} The champions' six \
-             are the set-ups of the three championship games in Nicolaus (2002), drawn alike from those that the \
-             rules allow. Myin Chate and Atwin Sit-ke Pauk are left out, since nothing defines them.",
+        let SetupCatalogue { undefined, source, .. } = self.catalogue;
+        let mut text = format!(
+            "A named opening is a family of set-ups, and each game draws a member {}.",
             self.members()
-        )
+        );
+        if self.names.contains(&LEARNED) {
+            text += " A learned set-up is any that the head draws.";
+        }
+        if self.names.contains(&CHAMPIONS) {
+            text += &format!(
+                " The champions' six are the set-ups of {source}, drawn alike from those that the rules allow."
+            );
+        }
+        if !undefined.is_empty() {
+            text += &format!(
+                " {} are left out, since nothing defines them.",
+                list(undefined.iter().copied(), "and")
+            );
+        }
+        text
     }
 
     fn show_cells(&self, rows: &[Row<'_>], all: &Table, page: &mut Page) {
-        let mut matrix = Matrix::new("Red ↓ Black →", self.names.iter().copied());
+        let [first, second] = self.sides();
+        let mut matrix = Matrix::new(format!("{first} ↓ {second} →"), self.names.iter().copied());
         for (&name, cells) in self.names.iter().zip(rows.chunks(self.names.len())) {
             matrix.row(name, cells.iter().map(|cell| Some(cell.score)));
         }
-        page.heading("Red's score in each pairing").paragraph(&format!(
-            "Orange favours Red and blue Black. A cell has {} games, and the intervals of all {} hold together, \
+        page.heading(&format!("{first}'s score in each pairing")).paragraph(&format!(
+            "Orange favours {first} and blue {second}. A cell has {} games, and the intervals of all {} hold together, \
              19 times in 20.",
             rows[0].results.games(),
             rows.len()
         ));
         page.matrix(&matrix).folded_table("Wins, draws and losses", all);
         let mirrors = self.names.iter().zip(rows.iter().step_by(self.names.len() + 1));
-        let boards =
-            mirrors.filter_map(|(&name, cell)| figure(Sittuyin::RULEBOOK.game, cell.fen, name.into()));
+        let boards = mirrors.filter_map(|(&name, cell)| figure(&self.game, cell.fen, name.into()));
         page.heading("A member of each, for both sides").figures(boards);
     }
 
@@ -156,7 +180,8 @@ impl Families {
         let names = &self.names;
         // The same level as the tiers have, so that the two agree.
         let level = Level::NINETY_FIVE.shared_by(names.len() * (names.len() - 1) / 2);
-        let named = Vec::from_iter(order.iter().copied().filter(|&family| family < NamedOpening::ALL.len()));
+        let named =
+            Vec::from_iter(order.iter().copied().filter(|&family| family < self.catalogue.openings.len()));
         let best = named[0];
         let (worse, peers): (Vec<usize>, Vec<_>) =
             named[1..].iter().partition(|&&other| cells.lead(best, other, level).low > 0.0);
@@ -198,7 +223,7 @@ impl Families {
             ));
         }
         let red = score(0.0, cells.sum(|_, _| 1.0 / cells.rows.len() as f64, Level::NINETY_FIVE));
-        summary.push(format!("Over all the pairings alike, Red scores {red}."));
+        summary.push(format!("Over all the pairings alike, {} scores {red}.", self.sides()[0]));
         summary
     }
 }
@@ -206,7 +231,6 @@ impl Families {
 #[cfg(test)]
 mod tests {
     use kwet_game::seeded_rng;
-    use kwet_report::Provenance;
     use rand::RngExt;
 
     use super::*;
@@ -214,8 +238,14 @@ mod tests {
 
     /// A study in which Red is ahead by 0.05, and `weak` gives away `handicap` in either colour.
     fn simulate(seed: u64, weak: usize, handicap: f64) -> Draft {
-        let named = NamedOpening::ALL.iter().map(|named| named.name());
-        let families = Families { names: named.chain([LEARNED, CHAMPIONS, RANDOM]).collect(), by_head: true };
+        let game = kwet_core::Registry::standard().game("sittuyin").unwrap();
+        let catalogue = game.board().setup_catalogue().unwrap();
+        let families = Families {
+            names: [&catalogue.openings[..], &[LEARNED, CHAMPIONS, RANDOM]].concat(),
+            game,
+            catalogue,
+            by_head: true,
+        };
         let rng = &mut seeded_rng(seed, &[]);
         let games = Vec::from_iter((0..100).map(|cell| {
             let score = 0.55 + handicap * (f64::from(cell % 10 == weak) - f64::from(cell / 10 == weak));
@@ -237,8 +267,7 @@ mod tests {
                 score: Interval { value: 0.5, low: 0.0, high: 1.0 },
             }
         };
-        families
-            .describe(&Vec::from_iter(games.iter().map(row)), &mut Page::new("", Provenance::new("", seed)))
+        families.describe(&Vec::from_iter(games.iter().map(row)), &mut Page::new(""))
     }
 
     #[test]

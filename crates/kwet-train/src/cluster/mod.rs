@@ -6,55 +6,30 @@
 
 mod order;
 mod slurm;
+mod waiting;
 mod worker;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use kwet_game::{Game, same_name};
+use kwet_game::Game;
 use kwet_selfplay::Shard;
 use kwet_store::{Fault, FileError};
 
 use self::order::{Order, Terms};
 use self::slurm::Slurm;
+use self::waiting::nap;
 pub use self::worker::{Worker, work};
-use crate::TrainError;
 use crate::config::{self, Config};
-use crate::folder::{Folder, entries};
-use crate::resume::survive;
-use crate::source::{Played, Request};
+use crate::folder::{Folder, entries, survive};
+use crate::local::{Played, Request};
 use crate::teacher::verified;
+use crate::{Launcher, TrainError};
 
 /// With fewer games than this, a task spends more time starting than playing.
 const FEW_GAMES: u64 = 200;
-
-/// What starts the self-play of a run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Launcher {
-    /// This process plays.
-    #[default]
-    Local,
-    /// Slurm runs a [`Worker`] for each task of each round.
-    Slurm,
-    /// The user keeps a [`Worker`] running for each task.
-    External,
-}
-
-impl FromStr for Launcher {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Launcher, String> {
-        let all = [("local", Launcher::Local), ("slurm", Launcher::Slurm), ("external", Launcher::External)];
-        let found = all.into_iter().find(|(name, _)| same_name(name, text));
-        found
-            .map(|(_, launcher)| launcher)
-            .ok_or_else(|| "the launchers are local, slurm and external".into())
-    }
-}
 
 pub(crate) struct Cluster<G: Game> {
     game: G,
@@ -63,15 +38,6 @@ pub(crate) struct Cluster<G: Game> {
     terms: Terms,
     /// `None` if the user starts the workers.
     slurm: Option<Slurm>,
-}
-
-/// A tenth of the wait so far, so that short rounds end promptly and long ones leave shared servers in peace.
-fn pause(since: Instant, least: Duration, most: Duration) -> Duration {
-    (since.elapsed() / 10).clamp(least, most)
-}
-
-fn nap(since: Instant) {
-    std::thread::sleep(pause(since, Duration::from_millis(20), Duration::from_millis(500)));
 }
 
 impl<G: Game> Cluster<G> {

@@ -11,7 +11,7 @@ use kwet_game::hash_bytes;
 use kwet_store::write_atomically;
 
 use super::order::Order;
-use super::pause;
+use super::waiting::pause;
 use crate::TrainError;
 use crate::config::{self, Config};
 use crate::folder::{Folder, unwritable};

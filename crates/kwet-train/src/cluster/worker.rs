@@ -8,10 +8,10 @@ use kwet_game::Game;
 use kwet_net::{Device, Processor};
 use kwet_selfplay::{SelfPlay, Shard};
 
-use super::nap;
 use super::order::{self, Order};
+use super::waiting::nap;
 use crate::folder::Folder;
-use crate::source::{Local, Request, is_batched, lane};
+use crate::local::{Local, Request, is_batched, lane};
 use crate::{TrainError, hardware};
 
 /// How long a worker for one round looks for its order, which a network file system may be slow to show.

@@ -3,19 +3,19 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use kwet_store::{Fault, FileError, Kind, write_atomically};
+use kwet_store::{Fault, FileError, Format, Kind, write_atomically};
 
-use super::edits::read_text;
 use super::keys::KEYS;
+use super::overrides::read_text;
 use super::{Config, HEADING, Init};
 use crate::folder::Folder;
-use crate::{Edits, TrainError};
+use crate::{Overrides, TrainError};
 
 /// What a run's files say of its recipe.
 #[derive(Default)]
 pub(crate) struct Recipe {
     /// Those of `config.toml`, over those of the copy.
-    pub edits: Edits,
+    pub overrides: Overrides,
     /// What the run began from, by the copy. A run of kwet 0.1 has no copy until it resumes.
     pub init: Option<Init>,
     /// What is wrong with either file. The other has made up for it.
@@ -42,8 +42,9 @@ impl Recipe {
             matches!(&text, Err(Fault::Unreadable(error)) if error.kind() == ErrorKind::NotFound);
         match text {
             Ok(text) => {
-                let edits = Edits::from_toml(&text).map_err(|problem| Fault::Refused(problem).at(&path))?;
-                recipe.edits = recipe.edits.then(&edits);
+                let overrides =
+                    Overrides::from_toml(&text).map_err(|problem| Fault::Refused(problem).at(&path))?;
+                recipe.overrides = recipe.overrides.then(&overrides);
             }
             Err(fault) if copy.is_some() && (is_missing || matches!(fault, Fault::Damaged(_))) => {
                 recipe.damage.push(fault.at(&path));
@@ -51,16 +52,17 @@ impl Recipe {
             Err(_) if is_missing && !folder.has_begun() => return Ok(recipe),
             Err(fault) => return Err(fault.at(&path)),
         }
-        recipe.edits.run = Some(folder.0.clone());
+        recipe.overrides.run = Some(folder.0.clone());
         Ok(recipe)
     }
 
     /// Takes in the copy, and returns its text.
     fn read_copy(&mut self, path: &Path) -> Result<Option<String>, FileError> {
-        match path.exists().then(|| kwet_store::load::<String>(Kind::Recipe, path)).transpose() {
+        match path.exists().then(|| load_saved_recipe(path)).transpose() {
             Ok(Some(text)) => {
-                self.edits = Edits::from_toml(&text).map_err(|problem| Fault::Refused(problem).at(path))?;
-                self.init = self.edits.init();
+                self.overrides =
+                    Overrides::from_toml(&text).map_err(|problem| Fault::Refused(problem).at(path))?;
+                self.init = self.overrides.init();
                 Ok(Some(text))
             }
             Err(error) if error.fault.is_damage() => {
@@ -84,18 +86,37 @@ impl Recipe {
         }
         let text = config.to_toml();
         write_atomically(&folder.config(), text.as_bytes())?;
-        write_atomically(&folder.saved_recipe(), &kwet_store::encode(Kind::Recipe, &text))
+        write_atomically(&folder.saved_recipe(), &kwet_store::encode(&Saved(text)))
     }
+}
+
+/// A run's own copy of its config, as TOML.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Saved(String);
+
+impl Format for Saved {
+    const KIND: Kind = Kind::Recipe;
+    const VERSION: u32 = 1;
+}
+
+/// Reads and verifies a run's own copy of its config.
+///
+/// # Errors
+/// Names the file and the cause.
+pub fn load_saved_recipe(path: &Path) -> Result<String, FileError> {
+    kwet_store::load(path).map(|Saved(text)| text)
 }
 
 /// Whether it starts as kwet writes a config, and has every key up to some point and none after it.
 fn seems_cut(text: &str) -> bool {
     let is_always_written = |name: &&str| name.contains('.') && !name.starts_with("init.");
     let whole_lines = &text[..text.rfind('\n').unwrap_or(0)];
-    let Ok(edits) = Edits::from_toml(text).or_else(|_| Edits::from_toml(whole_lines)) else { return false };
+    let Ok(overrides) = Overrides::from_toml(text).or_else(|_| Overrides::from_toml(whole_lines)) else {
+        return false;
+    };
     let names = KEYS.iter().map(|key| key.name).filter(is_always_written);
-    let present = Vec::from_iter(names.map(|name| edits.values.contains_key(name)));
-    let has_comments = text.lines().filter(|line| line.starts_with('#')).count() > edits.values.len();
+    let present = Vec::from_iter(names.map(|name| overrides.values.contains_key(name)));
+    let has_comments = text.lines().filter(|line| line.starts_with('#')).count() > overrides.values.len();
     HEADING.starts_with(text)
         || text.starts_with(HEADING)
             && has_comments
@@ -103,12 +124,12 @@ fn seems_cut(text: &str) -> bool {
             && present.iter().rev().is_sorted()
 }
 
-impl Edits {
+impl Overrides {
     /// The recipe of the run in `folder`, with any damage to `config.toml` made good from the run's own copy.
     ///
     /// # Errors
     /// If that cannot be done, or the file has a mistake.
-    pub fn of_run(folder: &Path) -> Result<Edits, TrainError> {
-        Ok(Recipe::read(&Folder(folder.into()))?.edits)
+    pub fn of_run(folder: &Path) -> Result<Overrides, TrainError> {
+        Ok(Recipe::read(&Folder(folder.into()))?.overrides)
     }
 }

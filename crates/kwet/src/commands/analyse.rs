@@ -2,6 +2,7 @@
 
 mod files;
 mod graph;
+mod judge;
 mod report;
 
 use std::fs::File;
@@ -10,18 +11,19 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use kwet_arena::{PlayerError, PlayerSpec};
-use kwet_engine::{Review, Reviewer};
-use kwet_game::{Game, Rules};
+use kwet_arena::parse_player;
+use kwet_core::{PlayerError, PlayerSpec, Reviewer};
+use kwet_draw::plain;
 use kwet_record::{Reader, Record};
 
 use self::files::Files;
 use self::report::Report;
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::games::{parse_rules, with_game};
 use crate::interrupt;
-use crate::output::{Output, note, plain};
+use crate::output::note;
 use crate::progress::Progress;
+use crate::target::Targets;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,37 +55,21 @@ pub struct Args {
     threads: Option<u16>,
 }
 
-/// Reviews a game under one set of rules, calling back for each position. `None` if it was stopped.
-type Reviewing = Box<dyn Fn(&Record, &AtomicBool, &(dyn Fn() + Sync)) -> Outcome<Option<Review>>>;
-
-/// The player, loaded for one set of rules.
-struct Judge {
-    rules: Rules,
-    name: String,
-    warnings: Vec<String>,
-    review: Reviewing,
-}
-
-fn judge<G: Game>(game: G, player: &PlayerSpec) -> Result<Judge, PlayerError> {
-    let reviewer = Reviewer::new(&game, player)?;
-    let (name, warnings) = (reviewer.public_name().to_owned(), reviewer.warnings().to_vec());
-    let rules = game.rules().clone();
-    let review: Reviewing = Box::new(move |record, stop, on_position| {
-        Ok(reviewer.review(game.parse_fen(&record.start_fen)?, &record.moves, stop, on_position)?)
-    });
-    Ok(Judge { rules, name, warnings, review })
-}
-
-pub fn run(args: &Args, output: Output) -> Outcome {
-    super::in_pool(args.threads.map(usize::from), || {
-        let player = args.player.parse()?;
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
+    super::flags::in_pool(args.threads.map(usize::from), || {
+        let player = parse_player(&args.player)?;
         let unreadable = |error| Failure::BadInput(format!("cannot read {}: {error}", args.file.display()));
-        let mut reader = Reader::new(File::open(&args.file).map_err(unreadable)?);
+        let mut reader = Reader::new(File::open(&args.file).map_err(unreadable)?, context.registry.games());
         if let Some(rules) = &args.rules {
-            reader = reader.with_rules(with_game!(parse_rules(rules)?, |game| game.rules().clone()));
+            reader = reader.with_rules(&context.game(rules)?);
         }
-        let (files, stop) = (Files::plan(args, &player)?, interrupt::flag()?);
-        let mut run = Run { args, output, player, judge: None, files, games: 0, refused: 0, is_heard: true };
+        let mut targets = Targets::new(args.force);
+        targets.inputs.add(&args.file);
+        targets.inputs.add_player(&player);
+        let (files, stop) =
+            (Files::plan(targets, args.pgn.as_deref(), args.graph.as_deref())?, interrupt::flag()?);
+        let mut run =
+            Run { args, context, player, reviewer: None, files, games: 0, refused: 0, is_heard: true };
         let result = run.read(reader, &stop);
         // Whatever ended the reading, what has been written is closed properly.
         let finished = run.finish(result.is_ok());
@@ -101,10 +87,10 @@ pub fn run(args: &Args, output: Output) -> Outcome {
 /// One pass through a file. Each game is printed and written as soon as it is judged, so memory stays flat.
 struct Run<'a> {
     args: &'a Args,
-    output: Output,
+    context: &'a Context<'a>,
     player: PlayerSpec,
     /// For the rules of the last game.
-    judge: Option<Judge>,
+    reviewer: Option<Reviewer>,
     files: Files,
     games: u64,
     refused: u64,
@@ -132,11 +118,20 @@ impl Run<'_> {
     }
 
     fn analyse(&mut self, record: Record, stop: &AtomicBool) -> Outcome {
-        if self.judge.as_ref().is_none_or(|judge| judge.rules != record.rules) {
-            match with_game!(record.rules.clone(), |game| judge(game, &self.player)) {
-                Ok(judge) => {
-                    judge.warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
-                    self.judge = Some(judge);
+        if self
+            .reviewer
+            .as_ref()
+            .is_none_or(|reviewer| reviewer.player().game().rules() != record.board.rules())
+        {
+            let game = self.context.registry.games().game_under(record.board.rules())?;
+            match judge::reviewer(&self.player, &game) {
+                Ok(reviewer) => {
+                    reviewer
+                        .player()
+                        .warnings()
+                        .iter()
+                        .for_each(|warning| note(format!("warning: {warning}")));
+                    self.reviewer = Some(reviewer);
                 }
                 // The file may also hold games of the model's own kind.
                 Err(error @ PlayerError::Unsuitable { .. }) if self.player.path().is_some() => {
@@ -146,21 +141,22 @@ impl Run<'_> {
                 Err(error) => return Err(error.into()),
             }
         }
-        let judge = self.judge.as_ref().expect("the judge has just been loaded");
+        let reviewer = self.reviewer.as_ref().expect("the reviewer has just been loaded");
 
-        let (progress, positions) = (Mutex::new((Progress::new("positions"), 0)), record.moves.len() + 1);
-        let review = (judge.review)(&record, stop, &|| {
+        let (progress, positions) =
+            (Mutex::new((Progress::new("positions"), 0)), record.board.turns().len() + 1);
+        let review = judge::review(reviewer, &record.board, stop, || {
             let (progress, done) = &mut *progress.lock().expect("showing progress does not panic");
             *done += 1;
             progress.update(*done, *done as f64 / positions as f64);
-        })?;
+        });
         drop(progress);
         let Some(review) = review else { return Ok(()) };
 
-        let report = Report::new(self.games + 1, record, review, &judge.name, &judge.warnings)?;
+        let report = Report::new(self.games + 1, record, review, reviewer.player());
         self.files.add(&report)?;
         self.games += 1;
-        self.print(&match (self.output.json, self.games) {
+        self.print(&match (self.context.output.json, self.games) {
             (true, 1) => format!("{{\"games\":[{}", report.json()),
             (true, _) => format!(",{}", report.json()),
             (false, 1) => report.to_string(),
@@ -170,7 +166,7 @@ impl Run<'_> {
 
     fn finish(&mut self, has_result: bool) -> Outcome {
         let finished = self.files.finish();
-        if self.output.json && (has_result || self.games > 0) {
+        if self.context.output.json && (has_result || self.games > 0) {
             let start = if self.games == 0 { "{\"games\":[" } else { "" };
             self.print(&format!("{start}],\"refused\":{}}}\n", self.refused))?;
         }

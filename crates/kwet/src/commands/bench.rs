@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kwet_game::Game;
-use kwet_train::{Device, Edits};
+use kwet_core::AnyGame;
+use kwet_train::{Device, Overrides};
 use serde_json::json;
 
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::games::{parse_rules, with_game};
 use crate::interrupt;
-use crate::output::{Output, count, note};
+use crate::output::{count, note};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(help = super::RULES_HELP)]
+    #[arg(help = super::flags::RULES_HELP)]
     rules: String,
 
     /// How long to measure; the round in progress is finished
@@ -34,22 +34,28 @@ pub struct Args {
     device: Device,
 
     #[command(flatten)]
-    play: super::Play,
+    play: super::flags::Play,
 }
 
-pub fn run(args: &Args, output: Output) -> Outcome {
-    with_game!(parse_rules(&args.rules)?, |game| args.play.in_pool(|| measure(&game, args, output)))
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
+    let game = context.game(&args.rules)?;
+    args.play.in_pool(|| measure(&game, args, context))
 }
 
-fn measure<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
+fn measure(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
     let time = Duration::try_from_secs_f64(args.seconds).map_err(|_| {
         Failure::bad_input(format!("--seconds cannot be {}; it takes a number from 0 up", args.seconds))
     })?;
-    let model = args.model.as_deref().map(|path| super::load_model(path, game.rules())).transpose()?;
-    let (mut edits, stop) = (Edits::default(), interrupt::flag()?);
-    args.set.iter().try_for_each(|assignment| edits.set(assignment))?;
-    args.play.edit(&mut edits)?;
-    let bench = kwet_train::bench(game, model.as_ref(), &edits, args.device, time, &stop)?;
+    let model = args
+        .model
+        .as_deref()
+        .map(|path| super::models::load_model(path, game.rules(), context))
+        .transpose()?;
+    let (mut overrides, stop) = (Overrides::default(), interrupt::flag()?);
+    args.set.iter().try_for_each(|assignment| overrides.set(assignment))?;
+    args.play.edit(&mut overrides)?;
+    let bench =
+        context.registry.typed(game.rules())?.bench(model.as_ref(), &overrides, args.device, time, &stop)?;
     bench.fallback_note.iter().for_each(note);
     interrupt::outcome(&stop)?;
 
@@ -72,5 +78,5 @@ fn measure<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
     );
     let mut data = json!(bench);
     (data["rules"], data["threads"]) = (game.rules().resolved().into(), threads.into());
-    output.result(&data, text)
+    context.output.result(&data, text)
 }

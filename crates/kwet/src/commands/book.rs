@@ -4,9 +4,8 @@ use std::fs::File;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use kwet_arena::Opening;
-use kwet_game::Game;
-use kwet_record::{Book, Record};
+use kwet_core::{AnyGame, Opening, Registry};
+use kwet_record::Book;
 
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
@@ -14,8 +13,9 @@ use crate::output::note;
 
 /// Streams the first `plies` of each opening to `take`, and names each one that cannot be read. Returns the
 /// warning, if there was any such; the command then ends with status 2 once its work is done.
-pub fn read<G: Game>(
-    game: &G,
+pub fn read(
+    game: &AnyGame,
+    registry: &Registry,
     path: &Path,
     plies: Option<usize>,
     stop: &AtomicBool,
@@ -25,18 +25,13 @@ pub fn read<G: Game>(
     let file =
         File::open(path).map_err(|error| Failure::bad_input(format!("{shown}: cannot read it: {error}")))?;
     let (mut good, mut bad) = (0_u64, 0_u64);
-    for opening in Book::new(game, file).with_max_plies(plies.unwrap_or(usize::MAX)) {
+    for opening in Book::new(file, game, registry).with_max_plies(plies.unwrap_or(usize::MAX)) {
         interrupt::outcome(stop)?;
         let Ok(opening) = opening.map_err(|error| note(format!("{shown}: {error}"))) else {
             bad += 1;
             continue;
         };
-        let Record { line, start_fen, moves, .. } = opening.record;
-        take(Opening {
-            name: opening.name.unwrap_or_else(|| format!("line {line}")),
-            fen: Some(start_fen),
-            moves,
-        });
+        take(opening);
         good += 1;
     }
     if good == 0 {

@@ -1,16 +1,15 @@
 //! What `match` and `tournament` share: players, starts, clocks, and saving the games.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use kwet_arena::{
-    Clock, Effort, Entrant, MatchResult, MatchSettings, Offence, Opening, PlayedGame, PlayerError, PlayerSpec,
-};
-use kwet_game::{Game, Player, seeded_rng};
-use kwet_record::Record;
+use kwet_arena::{Effort, MatchResult, MatchSettings, PlayedGame, load_player};
+use kwet_core::{AnyGame, Clock, Opening, PlayerConfig, PlayerSpec, Registry};
+use kwet_game::{Player, seeded_rng};
+use kwet_record::{Heading, Record};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde_json::{Value, json};
@@ -59,12 +58,13 @@ pub struct Flags {
     force: bool,
 
     #[command(flatten)]
-    pub play: super::Play,
+    pub play: super::flags::Play,
 }
 
 /// A match or tournament, from its first player to its exit status.
-pub struct Contest<'a, G> {
-    game: &'a G,
+pub struct Contest<'a> {
+    game: &'a AnyGame,
+    registry: &'a Registry,
     flags: &'a Flags,
     pub stop: Arc<AtomicBool>,
     /// Printed as they arise, and again in the result.
@@ -79,13 +79,14 @@ pub struct Contest<'a, G> {
     failure: Option<Failure>,
 }
 
-impl<'a, G: Game> Contest<'a, G> {
+impl<'a> Contest<'a> {
     /// Ctrl-C is caught from here on, so that no engine is left running.
-    pub fn new(game: &'a G, flags: &'a Flags) -> Outcome<Self> {
+    pub fn new(game: &'a AnyGame, registry: &'a Registry, flags: &'a Flags) -> Outcome<Self> {
         let mut targets = Targets::new(flags.force);
         flags.book.iter().for_each(|book| targets.inputs.add(book));
         Ok(Contest {
             game,
+            registry,
             flags,
             stop: interrupt::flag()?,
             warnings: Vec::new(),
@@ -107,19 +108,16 @@ impl<'a, G: Game> Contest<'a, G> {
         self.warnings.push(warning);
     }
 
-    pub fn enter(&mut self, spec: PlayerSpec) -> Outcome<Entrant<G>> {
+    pub fn enter(&mut self, spec: PlayerSpec) -> Outcome<PlayerConfig> {
         let spec = self.flags.clock.into_iter().fold(spec, PlayerSpec::or_clock);
         self.targets.inputs.add_player(&spec);
-        let entrant = match Entrant::unless_stopped(&spec, self.game, &self.stop) {
-            Err(PlayerError::Interrupted) => return Err(Failure::Interrupted),
-            entrant => entrant?,
-        };
-        for warning in entrant.warnings() {
+        let player = load_player(&spec, self.game, &self.stop)?;
+        for warning in player.warnings() {
             if !self.warnings.contains(warning) {
                 self.warn(warning.clone());
             }
         }
-        Ok(entrant)
+        Ok(player)
     }
 
     /// Reads the book and opens the file of games, for `matches` matches of `games` games.
@@ -142,14 +140,21 @@ impl<'a, G: Game> Contest<'a, G> {
     /// A uniform sample of as many openings as there are pairs, so that a book of any size fits in memory.
     fn read_book(&mut self, path: &Path) -> Outcome<Vec<Opening>> {
         let (mut rng, mut sample, mut seen) = (seeded_rng(self.flags.play.seed(), &[]), Vec::new(), 0);
-        let unread = super::book::read(self.game, path, self.flags.book_plies, &self.stop, |opening| {
-            seen += 1;
-            if seen <= self.planned / 2 {
-                sample.push(opening);
-            } else if let Some(kept) = sample.get_mut(rng.random_range(0..seen) as usize) {
-                *kept = opening;
-            }
-        })?;
+        let unread = super::book::read(
+            self.game,
+            self.registry,
+            path,
+            self.flags.book_plies,
+            &self.stop,
+            |opening| {
+                seen += 1;
+                if seen <= self.planned / 2 {
+                    sample.push(opening);
+                } else if let Some(kept) = sample.get_mut(rng.random_range(0..seen) as usize) {
+                    *kept = opening;
+                }
+            },
+        )?;
         if let Some(problem) = unread {
             self.failure = Some(Failure::bad_input(&problem));
             self.warn(problem);
@@ -167,7 +172,7 @@ impl<'a, G: Game> Contest<'a, G> {
         settings: &MatchSettings,
     ) {
         self.played += 1;
-        if let Some(forfeit) = &played.forfeit {
+        if let Some(forfeit) = played.playout.termination.forfeit() {
             self.forfeits += 1;
             if self.forfeits <= FORFEITS_SHOWN {
                 let loser = names[usize::from(played.half_points() > 0)];
@@ -175,8 +180,8 @@ impl<'a, G: Game> Contest<'a, G> {
             }
         }
         if let Some(mut records) = self.records.take() {
-            let text = self.record(played, public, settings).to_text(&[]).map_err(io::Error::other);
-            match records.write(|file| file.write_all(text?.as_bytes())) {
+            let text = self.record(played, public, settings).to_text(&[]);
+            match records.write(|file| file.write_all(text.as_bytes())) {
                 Ok(()) => self.records = Some(records),
                 Err(failure) => {
                     self.failure = Some(failure);
@@ -189,30 +194,14 @@ impl<'a, G: Game> Contest<'a, G> {
         }
     }
 
-    /// It has no date, so that a seed gives the same file.
     fn record(&self, played: &PlayedGame, names: [&str; 2], settings: &MatchSettings) -> Record {
-        let fen = played.fen.clone().unwrap_or_else(|| self.game.fen(&self.game.start()));
-        let moves = played.turns.iter().map(|turn| turn.text.clone()).collect();
-        let mut record = Record::new(self.game.rules().clone(), fen, moves, Some(played.ending).into());
-        record.set_tag("Event", format!("kwet, seed {}", settings.seed));
-        record.set_tag("Round", format!("{}.{}", self.played.div_ceil(2), played.index % 2 + 1));
-        record.set_tag("White", names[usize::from(played.side != Player::First)]);
-        record.set_tag("Black", names[usize::from(played.side == Player::First)]);
-        if let Some(place) = played.opening {
-            record.set_tag("Opening", &settings.book[place].name);
-        }
-        // `Termination` takes only the words of the PGN standard, so the reason has a tag of its own.
-        let termination = match played.forfeit.as_ref().map(|forfeit| forfeit.offence) {
-            None if played.ending.reason == "ply cap" => "adjudication",
-            None => "normal",
-            Some(Offence::Time) => "time forfeit",
-            Some(Offence::IllegalMove) => "rules infraction",
-            Some(_) => "abandoned",
+        let heading = Heading {
+            event: format!("kwet, seed {}", settings.seed),
+            round: Some(format!("{}.{}", self.played.div_ceil(2), played.index % 2 + 1)),
+            players: Player::BOTH.map(|side| names[usize::from(side != played.side)]),
+            opening: played.opening.map(|place| settings.book[place].name.as_str()),
         };
-        record.set_tag("Termination", termination);
-        let detail = played.forfeit.as_ref().map_or(String::new(), |forfeit| format!(": {}", forfeit.detail));
-        record.set_tag("Ending", format!("{}{detail}", played.ending.reason));
-        record
+        Record::of_game(played.playout.board.clone(), &heading, &played.playout.termination)
     }
 
     /// Warns of whatever keeps games out of a match's figures. Call it once play is over.
@@ -232,12 +221,12 @@ impl<'a, G: Game> Contest<'a, G> {
     }
 
     /// Warns of an outside engine that searched far more than it was asked to. Only time can be enforced.
-    pub fn check_effort(&mut self, entrant: &Entrant<G>, effort: Effort) {
-        if let Some((limit, nodes)) = entrant.limits().nodes.zip(effort.nodes_per_turn())
-            && entrant.is_outside()
-            && nodes > 2.0 * f64::from(limit)
+    pub fn check_effort(&mut self, player: &PlayerConfig, effort: Effort) {
+        if let Some((limit, nodes)) = player.limits().nodes.zip(effort.nodes_per_turn())
+            && player.is_outside()
+            && nodes > 2.0 * limit as f64
         {
-            self.warn(format!("{} searched {} nodes a move, and not {limit}", entrant.name(), count(nodes)));
+            self.warn(format!("{} searched {} nodes a move, and not {limit}", player.name(), count(nodes)));
         }
     }
 

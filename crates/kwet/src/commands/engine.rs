@@ -1,15 +1,13 @@
 //! `kwet engine`
 
 use std::io::{self, ErrorKind};
-use std::path::Path;
 
-use kwet_arena::PlayerSpec;
-use kwet_engine::{Engine, Startup, serve};
-use kwet_game::Rules;
-use kwet_model::Model;
+use kwet_arena::{load_own_player, parse_player};
+use kwet_engine::{Startup, serve};
 
+use super::models::first_game;
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::games::{RULEBOOKS, parse_rules, with_game};
 use crate::output::note;
 
 #[derive(clap::Args)]
@@ -30,40 +28,18 @@ pub struct Args {
     seed: Option<u64>,
 }
 
-pub fn run(args: &Args) -> Outcome {
-    let player: PlayerSpec = args.player.parse()?;
-    let rules = first_rules(args.rules.clone(), &player)?;
-    let engine = load(&rules, &player)?;
-    engine.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
+    let spec = parse_player(&args.player)?;
+    let player = load_own_player(&spec, &first_game(args.rules.as_deref(), &spec, context)?)?;
+    player.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
 
-    let factory = |rules: &Rules, player: &PlayerSpec| {
-        load(rules, player).map_err(|failure| match failure {
-            Failure::BadInput(message) | Failure::Other(message) => message,
-            Failure::Interrupted => "interrupted".into(),
-        })
-    };
-    let mut startup = Startup::new(RULEBOOKS, &factory, player);
+    let mut startup = Startup::new(context.registry.games(), spec);
+    (startup.parse, startup.load) = (parse_player, load_own_player);
     (startup.threads, startup.seed) = (args.threads.into(), args.seed.unwrap_or_else(rand::random));
-    match serve(engine, startup, io::stdin(), &mut io::stdout().lock()) {
+    match serve(player, startup, io::stdin(), &mut io::stdout().lock()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Failure::Other(format!("cannot answer: {error}")))
         }
         _ => Ok(()),
     }
-}
-
-/// The rules that were named, or else those that the player's model learned, or else Sittuyin.
-pub(super) fn first_rules(named: Option<String>, player: &PlayerSpec) -> Outcome<Rules> {
-    Ok(parse_rules(&named.or_else(|| learned_rules(player)).unwrap_or("sittuyin".into()))?)
-}
-
-/// A model that cannot be read is reported when it is loaded to play.
-fn learned_rules(player: &PlayerSpec) -> Option<String> {
-    // With a folder in front, no path is taken for `builtin`.
-    let model = Model::load(&kwet_arena::model_file(&Path::new(".").join(player.path()?))?).ok()?;
-    Some(model.rules().to_owned())
-}
-
-fn load(rules: &Rules, player: &PlayerSpec) -> Outcome<Engine> {
-    Ok(with_game!(rules.clone(), |game| Engine::new(&game, player)?))
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use kwet_export::{FILES, Options, export};
+use kwet_export::{FILES, Options};
 use serde_json::json;
 
-use super::load_model;
+use super::models::load_model;
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::games::{parse_rules, with_game};
 use crate::inputs::Inputs;
-use crate::output::{Output, note};
+use crate::output::note;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,7 +37,7 @@ pub struct Args {
     seed: Option<u64>,
 }
 
-pub fn run(args: &Args, output: Output) -> Outcome {
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     let (path, named) = (&args.player, args.rules.as_deref());
     if path.to_str().is_some_and(|name| matches!(name, "random" | "minimax") || name.starts_with("uci:")) {
         return Err(Failure::bad_input(format!("{} has no network to export", path.display())));
@@ -49,23 +49,24 @@ pub fn run(args: &Args, output: Output) -> Outcome {
             .iter()
             .any(|file| name.to_string_lossy().trim_end_matches(kwet_store::UNFINISHED_SUFFIX) == *file)
     })?;
+    let parse_rules = |text: &str| context.registry.games().rules(text);
     let rules = match kwet_arena::model_file(path).filter(|_| named.is_none()) {
         Some(file) => parse_rules(kwet_model::Model::load(&file)?.rules())?,
         None => parse_rules(named.unwrap_or("sittuyin"))?,
     };
-    let model = load_model(path, &rules)?;
+    let model = load_model(path, &rules, context)?;
     let mut options = Options::default();
     options.examples = args.examples.map_or(options.examples, usize::from);
     options.seed = args.seed.unwrap_or(options.seed);
     options.force = args.force;
-    with_game!(rules.clone(), |game| export(&game, &model, &options, &args.out)?);
+    context.registry.typed(&rules)?.export(&model, &options, &args.out)?;
 
     let learned = parse_rules(model.rules())?;
     let differs = !learned.differences(&rules).is_empty();
     let warnings = Vec::from_iter(differs.then(|| format!("the model learned {learned}, and not {rules}")));
     warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
     let out = args.out.to_string_lossy();
-    output.result(
+    context.output.result(
         &json!({ "out": out, "rules": rules.resolved(), "files": FILES, "warnings": warnings }),
         format!("Exported a model for {rules} to {out}: {}", FILES.join(", ")),
     )

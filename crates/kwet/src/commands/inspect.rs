@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use kwet_model::{Experience, Model};
-use kwet_selfplay::{Lessons, Outcome as GameOutcome, Shard};
+use kwet_selfplay::{Outcome as GameOutcome, Shard};
 use kwet_store::{Header, Kind};
-use kwet_train::{Edits, RunFiles};
+use kwet_train::{Overrides, RunFiles};
 use serde_json::{Value, json};
 
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::games::{parse_rules, with_game};
-use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,31 +17,37 @@ pub struct Args {
     path: PathBuf,
 }
 
-pub fn run(args: &Args, output: Output) -> Outcome {
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     let path = &args.path;
     let (description, faults) = match RunFiles::of(path) {
-        Some(run) => describe_run(&run)?,
+        Some(run) => describe_run(&run, context)?,
         None if path.is_dir() => {
             return Err(Failure::bad_input(format!("{} is not a kwet run", path.display())));
         }
-        None => (describe_file(path)?, Vec::new()),
+        None => (describe_file(path, context)?, Vec::new()),
     };
     let line = |(key, value): (&String, &Value)| {
         let value = value.as_str().map_or(value.to_string(), str::to_owned);
-        let value =
-            parse_rules(&value).ok().filter(|_| key == "rules").map_or(value, |rules| rules.to_string());
+        let value = context
+            .registry
+            .games()
+            .rules(&value)
+            .ok()
+            .filter(|_| key == "rules")
+            .map_or(value, |rules| rules.to_string());
         format!("{key:15} {value}\n")
     };
     let text: String =
         description.as_object().into_iter().flatten().filter(|(key, _)| *key != "faults").map(line).collect();
-    output.result(&description, text)?;
+    context.output.result(&description, text)?;
     if faults.is_empty() { Ok(()) } else { Err(Failure::bad_input(faults.join("\n"))) }
 }
 
 /// Verifies every file, and goes on past those that fail.
-fn describe_run(run: &RunFiles) -> Outcome<(Value, Vec<String>)> {
-    let (mut description, mut faults) = (json!({ "format_version": Kind::Checkpoint.version() }), Vec::new());
-    let mut verify = |path: &PathBuf| match describe_file(path) {
+fn describe_run(run: &RunFiles, context: &Context<'_>) -> Outcome<(Value, Vec<String>)> {
+    let (mut description, mut faults) =
+        (json!({ "format_version": kwet_train::CHECKPOINT_VERSION }), Vec::new());
+    let mut verify = |path: &PathBuf| match describe_file(path, context) {
         Err(Failure::BadInput(fault)) => {
             faults.push(fault);
             Ok(None)
@@ -58,7 +63,7 @@ fn describe_run(run: &RunFiles) -> Outcome<(Value, Vec<String>)> {
     }
     let generations = description["generations"].as_u64().unwrap_or(0);
     faults.extend(run.faults_of_text_files(generations).iter().map(ToString::to_string));
-    if let (true, Ok(config)) = (description["rules"].is_null(), Edits::of_run(&run.folder)) {
+    if let (true, Ok(config)) = (description["rules"].is_null(), Overrides::of_run(&run.folder)) {
         description["rules"] = config.rules().into();
     }
     let counts = [&run.models, &run.shards, &run.checkpoints].map(Vec::len);
@@ -73,7 +78,7 @@ fn merge(into: &mut Value, fields: Value) {
     fields.as_object().into_iter().flatten().for_each(|(key, value)| into[key] = value.clone());
 }
 
-fn describe_file(path: &Path) -> Outcome<Value> {
+fn describe_file(path: &Path, context: &Context<'_>) -> Outcome<Value> {
     let header = Header::read(path)?;
     let trained = |rules: &str, experience: Experience| {
         let mut description = json!(experience);
@@ -88,26 +93,26 @@ fn describe_file(path: &Path) -> Outcome<Value> {
                 &mut description,
                 json!({ "game": model.game(), "checksum": model.checksum(), "layout": model.shape().layout.name, "blocks": model.shape().blocks, "width": model.shape().width }),
             );
-            verify_model(&model).map(|()| description)
+            verify_model(&model, context).map(|()| description)
         }
-        Kind::Shard => describe_shard(&Shard::load(path)?),
-        Kind::Recipe => Ok(kwet_store::load::<String>(Kind::Recipe, path).map(|_| json!({}))?),
+        Kind::Shard => describe_shard(&Shard::load(path)?, context),
+        Kind::Recipe => Ok(kwet_train::load_saved_recipe(path).map(|_| json!({}))?),
         _ => Ok(kwet_train::verify_checkpoint(path).map(|(rules, experience)| trained(&rules, experience))?),
     };
-    let mut description = verified.map_err(|failure| match failure {
-        Failure::BadInput(problem) => Failure::BadInput(format!("{}: {problem}", path.display())),
-        other => other,
-    })?;
+    let mut description = verified.map_err(|failure| failure.within(path.display()))?;
     merge(&mut description, json!({ "kind": header.kind.name(), "format_version": header.version }));
     Ok(description)
 }
 
-fn verify_model(model: &Model) -> Outcome {
-    super::check_model(model, &parse_rules(model.rules())?)?.map_err(Failure::BadInput)
+fn verify_model(model: &Model, context: &Context<'_>) -> Outcome {
+    context.game(model.rules())?.network(model).map(drop).map_err(Failure::BadInput)
 }
 
-fn describe_shard(shard: &Shard) -> Outcome<Value> {
-    with_game!(parse_rules(&shard.rules)?, |game| Lessons::of(&game, shard, &Default::default()).map(drop))
+fn describe_shard(shard: &Shard, context: &Context<'_>) -> Outcome<Value> {
+    context
+        .registry
+        .typed(context.game(&shard.rules)?.rules())?
+        .check_shard(shard)
         .map_err(Failure::BadInput)?;
     let count =
         |wanted: fn(GameOutcome) -> bool| shard.games.iter().filter(|game| wanted(game.outcome())).count();

@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::Roff;
 use serde_json::json;
 
-use crate::Cli;
 use crate::failure::Outcome;
 use crate::output::Output;
 
@@ -17,15 +16,15 @@ pub struct CompletionArgs {
     shell: Shell,
 }
 
-pub fn completions(args: &CompletionArgs, output: Output) -> Outcome {
+pub fn completions(args: &CompletionArgs, mut kwet: Command, output: Output) -> Outcome {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "kwet", &mut script);
+    clap_complete::generate(args.shell, &mut kwet, "kwet", &mut script);
     print(&String::from_utf8_lossy(&script), output)
 }
 
-pub fn manual(output: Output) -> Outcome {
+pub fn manual(kwet: Command, output: Output) -> Outcome {
     let mut page = Vec::new();
-    write_manual(&mut page).expect("a buffer takes all that is written");
+    write_manual(kwet, &mut page).expect("a buffer takes all that is written");
     // Every section comes with the same preamble, and once is enough.
     let preamble = Roff::new().render();
     print(&(preamble.clone() + &String::from_utf8_lossy(&page).replace(&preamble, "")), output)
@@ -36,8 +35,8 @@ fn print(text: &str, output: Output) -> Outcome {
 }
 
 /// One page, with a section for each command.
-fn write_manual(page: &mut Vec<u8>) -> io::Result<()> {
-    let mut kwet = Cli::command().disable_help_subcommand(true);
+fn write_manual(kwet: Command, page: &mut Vec<u8>) -> io::Result<()> {
+    let mut kwet = kwet.disable_help_subcommand(true);
     kwet.build();
     let top = Man::new(kwet.clone());
     top.render_title(page)?;

@@ -1,27 +1,22 @@
 //! `kwet match`
 
-use kwet_arena::{MatchResult, PlayerSpec, play_match};
-use kwet_game::Game;
+use kwet_arena::{MatchResult, parse_player, play_match};
+use kwet_core::AnyGame;
 use kwet_stats::{Sprt, Verdict};
 use serde_json::json;
 
 use super::contest::{Contest, Flags, figures, searched};
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::games::{parse_rules, with_game};
-use crate::output::{Output, elo, elo_interval};
-
-pub const PLAYERS_HELP: &str = "A player is NAME[,KEY=VALUE]...
-  NAME  random, minimax, builtin, a .kwet model, a run folder, or uci:COMMAND
-  KEY   nodes (400 if there is no other limit), ms, clock (such as 2+0.02), setup (head, random or an opening),
-        timeout (seconds), or option.NAME";
+use crate::output::{elo, elo_interval};
 
 const GAMES: u32 = 100;
 const SPRT_GAMES: u32 = 100_000;
 
 #[derive(clap::Args)]
-#[command(after_help = PLAYERS_HELP)]
+#[command(after_help = super::flags::PLAYERS_HELP)]
 pub struct Args {
-    #[arg(help = super::RULES_HELP)]
+    #[arg(help = super::flags::RULES_HELP)]
     rules: String,
 
     /// The player whose score is reported
@@ -54,30 +49,27 @@ fn bounds(text: &str) -> Result<[f64; 2], &'static str> {
     read().ok_or("it takes two Elo differences, such as 0,10")
 }
 
-pub fn run(args: &Args, output: Output) -> Outcome {
-    with_game!(parse_rules(&args.rules)?, |game| args.flags.play.in_pool(|| play(&game, args, output)))
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
+    let game = context.game(&args.rules)?;
+    args.flags.play.in_pool(|| play(&game, args, context))
 }
 
-fn play<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
-    let (a, b): (PlayerSpec, PlayerSpec) = (args.a.parse()?, args.b.parse()?);
+fn play(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
+    let (a, b) = (parse_player(&args.a)?, parse_player(&args.b)?);
     let test = if args.normalised { Sprt::normalised } else { Sprt::logistic };
     let sprt = args.sprt.map(|[elo0, elo1]| test(elo0, elo1)).transpose().map_err(Failure::bad_input)?;
 
-    let mut contest = Contest::new(game, &args.flags)?;
+    let mut contest = Contest::new(game, context.registry.games(), &args.flags)?;
     let (a, b) = (contest.enter(a)?, contest.enter(b)?);
     let mut settings =
         contest.prepare(args.games.unwrap_or(if sprt.is_some() { SPRT_GAMES } else { GAMES }), 1)?;
     settings.sprt = sprt;
     let (names, stop) = ([a.name(), b.name()], contest.stop.clone());
     let public = [a.public_name(), b.public_name()];
-    let result = play_match(game, [&a, &b], &settings, &stop, |played| {
-        contest.on_game(played, names, public, &settings)
-    })?;
+    let result =
+        play_match([&a, &b], &settings, &stop, |played| contest.on_game(played, names, public, &settings))?;
     contest.review(names, &result);
-    [&a, &b]
-        .into_iter()
-        .zip(result.effort)
-        .for_each(|(entrant, effort)| contest.check_effort(entrant, effort));
+    [&a, &b].into_iter().zip(result.effort).for_each(|(player, effort)| contest.check_effort(player, effort));
 
     let (mut data, mut rows) = (figures(names, &result), rows(names, &result));
     data["rules"] = game.rules().resolved().into();
@@ -105,7 +97,7 @@ fn play<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
     }
     let heading = format!("{} v {} at {}, seed {}", names[0], names[1], game.rules(), settings.seed);
     let table: String = rows.iter().map(|(label, value)| format!("{label:<9} {value}\n")).collect();
-    output.result(&data, format!("{heading}\n{table}{}", contest.footnotes()))?;
+    context.output.result(&data, format!("{heading}\n{table}{}", contest.footnotes()))?;
     contest.finish()
 }
 

@@ -1,4 +1,4 @@
-//! One module for each command, and the flags that several share.
+//! One module for each command.
 
 mod analyse;
 mod bench;
@@ -7,9 +7,11 @@ mod compare;
 mod contest;
 mod engine;
 mod export;
+mod flags;
 mod inspect;
 mod manual;
 mod matches;
+mod models;
 mod moves;
 mod openings;
 mod perft;
@@ -22,14 +24,24 @@ mod tournament;
 mod train;
 mod worker;
 
-use std::path::Path;
+use clap::{CommandFactory, Parser};
 
-use kwet_game::{Game, Rules};
-use kwet_model::Model;
+use crate::context::Context;
+use crate::failure::Outcome;
 
-use crate::failure::{Failure, Outcome};
-use crate::games::with_game;
-use crate::output::Output;
+/// Self-play reinforcement learning for Sittuyin, Maya Chess and Kyar Kwet.
+///
+/// Start with `kwet train sittuyin`.
+#[derive(Parser)]
+#[command(name = "kwet", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+}
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -74,84 +86,27 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, output: Output) -> Outcome {
+    pub fn run(self, context: &Context<'_>) -> Outcome {
         match self {
-            Command::Train(args) => train::run(&args, output),
-            Command::Worker(args) => worker::run(&args, output),
-            Command::Rules(args) => rules::run(&args, output),
-            Command::Moves(args) => moves::run(&args, output),
-            Command::Perft(args) => perft::run(&args, output),
-            Command::Bench(args) => bench::run(&args, output),
-            Command::Match(args) => matches::run(&args, output),
-            Command::Tournament(args) => tournament::run(&args, output),
-            Command::Setups(args) => setups::run(&args, output),
-            Command::Solve(args) => solve::run(&args, output),
-            Command::Analyse(args) => analyse::run(&args, output),
-            Command::Engine(args) => engine::run(&args),
-            Command::Play(args) => play::run(&args, output),
-            Command::Openings(args) => openings::run(&args, output),
-            Command::Compare(args) => compare::run(&args, output),
-            Command::Export(args) => export::run(&args, output),
-            Command::Inspect(args) => inspect::run(&args, output),
-            Command::Completions(args) => manual::completions(&args, output),
-            Command::Manual => manual::manual(output),
+            Command::Train(args) => train::run(&args, context),
+            Command::Worker(args) => worker::run(&args, context),
+            Command::Rules(args) => rules::run(&args, context),
+            Command::Moves(args) => moves::run(&args, context),
+            Command::Perft(args) => perft::run(&args, context),
+            Command::Bench(args) => bench::run(&args, context),
+            Command::Match(args) => matches::run(&args, context),
+            Command::Tournament(args) => tournament::run(&args, context),
+            Command::Setups(args) => setups::run(&args, context),
+            Command::Solve(args) => solve::run(&args, context),
+            Command::Analyse(args) => analyse::run(&args, context),
+            Command::Engine(args) => engine::run(&args, context),
+            Command::Play(args) => play::run(&args, context),
+            Command::Openings(args) => openings::run(&args, context),
+            Command::Compare(args) => compare::run(&args, context),
+            Command::Export(args) => export::run(&args, context),
+            Command::Inspect(args) => inspect::run(&args, context),
+            Command::Completions(args) => manual::completions(&args, Cli::command(), context.output),
+            Command::Manual => manual::manual(Cli::command(), context.output),
         }
     }
-}
-
-const RULES_HELP: &str =
-    "A preset with optional overrides, such as sittuyin-falkener:promotion_squares=far-half";
-
-/// The flags of whatever plays games.
-#[derive(clap::Args)]
-struct Play {
-    /// With node limits, a seed gives the same games at any thread count [default: 1]
-    #[arg(long)]
-    seed: Option<u64>,
-
-    /// [default: all cores]
-    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
-}
-
-impl Play {
-    fn seed(&self) -> u64 {
-        self.seed.unwrap_or(1)
-    }
-
-    /// Runs `work` on a pool of the threads asked for.
-    fn in_pool<T: Send>(&self, work: impl FnOnce() -> Outcome<T> + Send) -> Outcome<T> {
-        in_pool(self.threads.map(usize::from), work)
-    }
-
-    /// These flags as config keys.
-    fn edit(&self, edits: &mut kwet_train::Edits) -> Outcome {
-        set_if_given(edits, "seed", self.seed)?;
-        set_if_given(edits, "threads", self.threads)
-    }
-}
-
-fn set_if_given(edits: &mut kwet_train::Edits, key: &str, flag: Option<impl std::fmt::Display>) -> Outcome {
-    Ok(flag.map_or(Ok(()), |value| edits.set(&format!("{key}={value}")))?)
-}
-
-fn in_pool<T: Send>(threads: Option<usize>, work: impl FnOnce() -> Outcome<T> + Send) -> Outcome<T> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(16 << 20).build();
-    pool.map_err(|error| Failure::Other(format!("cannot start threads: {error}")))?.install(work)
-}
-
-/// `builtin`, a model's file or a run's folder, which must be able to play `rules`.
-fn load_model(path: &Path, rules: &Rules) -> Outcome<Model> {
-    let model = kwet_arena::load_model(path, rules)?;
-    check_model(&model, rules)?
-        .map_err(|problem| Failure::bad_input(format!("{}: {problem}", path.display())))?;
-    Ok(model)
-}
-
-/// The inner error says why `model` cannot play `rules`.
-fn check_model(model: &Model, rules: &Rules) -> Outcome<Result<(), String>> {
-    fn check<G: Game>(_: &G, model: &Model) -> Result<(), String> {
-        model.learned::<G>().map(drop)
-    }
-    Ok(with_game!(rules.clone(), |game| check(&game, model)))
 }

@@ -1,15 +1,14 @@
 //! `kwet moves`
 
-use kwet_game::{Ending, Game};
+use kwet_game::Ending;
 use serde_json::json;
 
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::games::{parse_rules, position, with_game};
-use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(help = super::RULES_HELP)]
+    #[arg(help = super::flags::RULES_HELP)]
     rules: String,
 
     /// The position [default: the start]
@@ -21,23 +20,18 @@ pub struct Args {
     play: String,
 }
 
-pub fn run(args: &Args, output: Output) -> Outcome {
-    with_game!(parse_rules(&args.rules)?, |game| show(&game, args, output))
-}
-
-fn show<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
-    let mut position = position(game, args.fen.as_deref())?;
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
+    let game = context.game(&args.rules)?;
+    let mut board = args.fen.as_ref().map_or(Ok(game.board()), |fen| game.board_at(fen))?;
     for (number, turn) in (1..).zip(args.play.split_whitespace()) {
-        position
-            .play(turn)
-            .map_err(|error| Failure::bad_input(format!("move {number} of --play: {error}")))?;
+        board.play(turn).map_err(|error| Failure::bad_input(format!("move {number} of --play: {error}")))?;
     }
-    let moves: Vec<_> = game.turns(position.state()).into_iter().map(|turn| turn.text).collect();
-    let (fen, ending) = (position.fen(), position.ending());
+    let moves: Vec<_> = board.legal_turns().into_iter().map(|turn| turn.text).collect();
+    let (fen, ending) = (board.fen(), board.ending());
     let verdict = ending
         .map_or(String::new(), |ending| format!("Game over: {} ({})\n", ending.result(), ending.reason));
     let lines: Vec<_> = moves.chunks(10).map(|moves| moves.join(" ")).collect();
-    let diagram = game.diagram(position.state());
+    let diagram = board.diagram();
     let text = format!(
         "{}\n\n{fen}\n{verdict}Legal moves: {}\n{}",
         diagram.trim_end(),
@@ -51,5 +45,5 @@ fn show<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
         "outcome": ending.map(Ending::result),
         "reason": ending.map(|ending| ending.reason),
     });
-    output.result(&data, text)
+    context.output.result(&data, text)
 }

@@ -2,18 +2,17 @@
 
 use std::path::PathBuf;
 
-use kwet_arena::PlayerSpec;
-use kwet_game::{Game, Phase};
+use kwet_arena::parse_player;
+use kwet_core::{AnyGame, Opening};
 use kwet_study::{MAX_LINES, Openings, counted, seconds_per_game};
 use serde_json::json;
 
-use super::matches::PLAYERS_HELP;
-use super::study::{Flags, announce, enter, precision};
+use super::flags::PLAYERS_HELP;
+use super::study::{Flags, announce, enter, identity, precision, print, provenance, session};
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::games::{parse_rules, with_game};
 use crate::inputs::Inputs;
 use crate::interrupt;
-use crate::output::Output;
 
 /// Unless the user says, about this many games are shared among the starts, within these limits for each.
 const GAMES: usize = 2000;
@@ -30,7 +29,7 @@ enum Members {
 #[derive(clap::Args)]
 #[command(after_help = PLAYERS_HELP)]
 pub struct Args {
-    #[arg(help = super::RULES_HELP)]
+    #[arg(help = super::flags::RULES_HELP)]
     rules: String,
 
     /// Who plays both sides
@@ -61,29 +60,30 @@ pub struct Args {
     flags: Flags,
 }
 
-pub fn run(args: &Args, output: Output) -> Outcome {
-    with_game!(parse_rules(&args.rules)?, |game| args.flags.play.in_pool(|| study(&game, args, output)))
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
+    let game = context.game(&args.rules)?;
+    args.flags.play.in_pool(|| study(&game, args, context))
 }
 
-fn study<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
-    let (stop, spec) = (interrupt::flag()?, args.player.parse::<PlayerSpec>()?);
-    let (contender, identity) = enter(&spec, game, None, &stop)?;
-    let (player, has_setup) = (contender.player, game.phase(&game.start()) == Phase::Setup);
-    let mut settings = json!({ "study": "openings", "rules": game.rules().resolved(), "player": identity });
+fn study(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
+    let (stop, spec) = (interrupt::flag()?, parse_player(&args.player)?);
+    let player = enter(&spec, game, None, &stop)?;
+    let mut settings =
+        json!({ "study": "openings", "rules": game.rules().resolved(), "player": identity(&player) });
     let mut unread = None;
     let openings = if let Some(path) = &args.book {
         let mut book = Vec::new();
         // One line too many is enough for the study to refuse the book.
-        unread = super::book::read(game, path, args.book_plies, &stop, |opening| {
-            book.extend((book.len() <= MAX_LINES).then_some(opening));
-        })?;
-        let lines = book
-            .iter()
-            .zip(1..)
-            .map(|(line, place)| (place.to_string(), json!([line.fen, line.moves.join(" ")])));
+        unread =
+            super::book::read(game, context.registry.games(), path, args.book_plies, &stop, |opening| {
+                book.extend((book.len() <= MAX_LINES).then_some(opening));
+            })?;
+        let lines = book.iter().zip(1..).map(|(Opening { board, .. }, place)| {
+            (place.to_string(), json!([board.start().fen(), board.moves().join(" ")]))
+        });
         settings["book"] = lines.collect();
-        Openings::book(game, &player, &book)?
-    } else if args.members.is_some() || has_setup && args.depth.is_none() {
+        Openings::book(&player, book)?
+    } else if args.members.is_some() || game.has_setup() && args.depth.is_none() {
         if spec.has_setup() {
             return Err(Failure::bad_input(
                 "the matrix chooses every set-up, so the player cannot have setup=",
@@ -91,11 +91,11 @@ fn study<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
         }
         let by_head = args.members.map_or(player.model().is_some(), |members| members == Members::Head);
         settings["members_by_head"] = by_head.into();
-        Openings::named(game, &player, by_head)?
+        Openings::named(&player, by_head)?
     } else {
         let depth = args.depth.unwrap_or(1);
         settings["depth"] = depth.into();
-        Openings::first_moves(game, &player, depth)?
+        Openings::first_moves(&player, depth)?
     };
     let starts = openings.starts();
     let games = args.games.unwrap_or((GAMES / starts).clamp(GAMES_EACH[0], GAMES_EACH[1]) as u32);
@@ -104,7 +104,7 @@ fn study<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
     let mut inputs = Inputs::default();
     inputs.add_player(&spec);
     args.book.iter().for_each(|book| inputs.add(book));
-    let folder = args.flags.open(&format!("openings-{}", G::RULEBOOK.game), settings, &inputs)?;
+    let folder = args.flags.open(&format!("openings-{}", game.rules().book().game), settings, &inputs)?;
     let games = openings.games_each(games, &folder);
     let (total, each) = (openings.total_games(games)?, if starts > 1 { " each" } else { "" });
     let what = format!(
@@ -113,9 +113,8 @@ fn study<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
         counted(games.into(), "game"),
         precision(games.into())
     );
-    announce(&folder, &what, total, seconds_per_game(game, &player, &stop)?);
-    args.flags.run(&folder, &stop, Vec::from_iter(unread.clone()), output, |session| {
-        openings.run(games, session)
-    })?;
+    announce(&folder, &what, total, seconds_per_game(&player, &stop)?);
+    let provenance = provenance(args.flags.play.seed(), Vec::from_iter(unread.clone()), context);
+    print(openings.run(games, args.flags.playout(), session(&folder, provenance, &stop, total))?, context)?;
     unread.map_or(Ok(()), |problem| Err(Failure::BadInput(problem)))
 }

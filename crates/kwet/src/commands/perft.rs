@@ -2,16 +2,15 @@
 
 use std::time::Instant;
 
-use kwet_game::Game;
 use serde_json::json;
 
+use crate::context::Context;
 use crate::failure::Outcome;
-use crate::games::{parse_rules, position, with_game};
-use crate::output::{Output, count};
+use crate::output::count;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(help = super::RULES_HELP)]
+    #[arg(help = super::flags::RULES_HELP)]
     rules: String,
 
     /// In turns
@@ -23,15 +22,16 @@ pub struct Args {
     fen: Option<String>,
 }
 
-pub fn run(args: &Args, output: Output) -> Outcome {
-    with_game!(parse_rules(&args.rules)?, |game| {
-        let (position, started) = (position(&game, args.fen.as_deref())?, Instant::now());
-        let nodes = game.perft(position.state(), args.depth);
-        let seconds = started.elapsed().as_secs_f64();
-        let data = json!({ "rules": game.rules().resolved(), "depth": args.depth, "nodes": nodes, "seconds": seconds });
-        output.result(
-            &data,
-            format!("{nodes} nodes in {seconds:.3} s ({} a second)", count(nodes as f64 / seconds.max(1e-9))),
-        )
-    })
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
+    let game = context.game(&args.rules)?;
+    let board = args.fen.as_ref().map_or(Ok(game.board()), |fen| game.board_at(fen))?;
+    let started = Instant::now();
+    let nodes = board.perft(args.depth);
+    let seconds = started.elapsed().as_secs_f64();
+    let data =
+        json!({ "rules": game.rules().resolved(), "depth": args.depth, "nodes": nodes, "seconds": seconds });
+    context.output.result(
+        &data,
+        format!("{nodes} nodes in {seconds:.3} s ({} a second)", count(nodes as f64 / seconds.max(1e-9))),
+    )
 }

@@ -1,12 +1,17 @@
 //! `kwet play`
 
-use kwet_arena::PlayerSpec;
-use kwet_play::{Options, Server};
+use std::time::{Duration, Instant};
+
+use kwet_arena::{load_own_player, parse_player};
+use kwet_core::{AnyGame, PlayerConfig, PlayerError, PlayerSpec};
+use kwet_play::{Host, Options, Site};
 use serde_json::json;
 
-use super::engine::first_rules;
+use super::models::first_game;
+use crate::context::Context;
 use crate::failure::Outcome;
-use crate::output::{Output, note};
+use crate::output::note;
+use crate::server::Server;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,18 +35,39 @@ pub struct Args {
     seed: Option<u64>,
 }
 
-pub fn run(args: &Args, output: Output) -> Outcome {
-    let player: PlayerSpec = args.player.parse()?;
-    let mut options = Options::new(first_rules(args.rules.clone(), &player)?, player);
-    options.threads = args.threads.into();
-    options.seed = args.seed.unwrap_or(options.seed);
-
-    let server = Server::bind(args.port, options)?;
-    server.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
+    let player = parse_player(&args.player)?;
+    let options = Options {
+        registry: context.registry.games().clone(),
+        game: first_game(args.rules.as_deref(), &player, context)?,
+        player,
+        threads: args.threads.into(),
+        seed: args.seed.unwrap_or_else(rand::random),
+    };
+    let site = Site::new(options, ThisMachine(Instant::now()))?;
+    let server = Server::bind(args.port)?;
+    site.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
     let url = server.url();
-    output.result(
-        &json!({ "url": url, "port": server.port() }),
+    context.output.result(
+        &json!({ "url": url, "port": server.port }),
         format!("Open {url} in a browser. Ctrl-C stops."),
     )?;
-    server.run()
+    server.run(site)
+}
+
+/// With the moment at which the server started.
+struct ThisMachine(Instant);
+
+impl Host for ThisMachine {
+    fn load(&self, spec: &PlayerSpec, game: &AnyGame) -> Result<PlayerConfig, PlayerError> {
+        load_own_player(spec, game)
+    }
+
+    fn now(&self) -> Duration {
+        self.0.elapsed()
+    }
+
+    fn random(&self) -> u128 {
+        rand::random()
+    }
 }

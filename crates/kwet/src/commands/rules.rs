@@ -2,38 +2,39 @@
 
 use std::fmt::Write;
 
-use kwet_game::{Game, OptionSpec, Rules};
+use kwet_game::{OptionSpec, Rules};
 use serde_json::{Map, Value, json};
 
+use crate::context::Context;
 use crate::failure::Outcome;
-use crate::games::{RULEBOOKS, parse_rules, with_game};
-use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(help = super::RULES_HELP)]
+    #[arg(help = super::flags::RULES_HELP)]
     rules: Option<String>,
 }
 
-pub fn run(args: &Args, output: Output) -> Outcome {
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     match &args.rules {
-        Some(text) => with_game!(parse_rules(text)?, |game| show(game.rules(), output)),
-        None => list(output),
+        Some(text) => show(context.game(text)?.rules(), context),
+        None => list(context),
     }
 }
 
-fn show(rules: &Rules, output: Output) -> Outcome {
+fn show(rules: &Rules, context: &Context<'_>) -> Outcome {
     let mut text = format!("{rules}\n");
     for ((name, value), option) in rules.options().zip(rules.book().options) {
         let _ = writeln!(text, "  {name:22} {value:12} {}", option.about);
     }
     let options: Map<_, _> = rules.options().map(|(name, value)| (name.into(), value.into())).collect();
-    output.result(&json!({ "game": rules.book().game, "rules": rules.resolved(), "options": options }), text)
+    context
+        .output
+        .result(&json!({ "game": rules.book().game, "rules": rules.resolved(), "options": options }), text)
 }
 
-fn list(output: Output) -> Outcome {
+fn list(context: &Context<'_>) -> Outcome {
     let (mut text, mut games) = (String::new(), Vec::new());
-    for book in RULEBOOKS {
+    for book in context.registry.games().rulebooks() {
         let _ = writeln!(text, "Presets of {}", book.game);
         for preset in book.presets {
             let _ = writeln!(text, "  {:22} {}", preset.name, preset.about);
@@ -49,5 +50,5 @@ fn list(output: Output) -> Outcome {
         games.push(json!({ "game": book.game, "presets": presets, "options": book.options.iter().map(option).collect::<Value>() }));
     }
     text.push_str("Change a preset like this: sittuyin-falkener:promotion_squares=far-half");
-    output.result(&json!({ "games": games }), text)
+    context.output.result(&json!({ "games": games }), text)
 }

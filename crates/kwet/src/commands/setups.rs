@@ -4,19 +4,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::HumanDuration;
-use kwet_arena::PlayerSpec;
-use kwet_game::Game;
-use kwet_setups::{Budget, Question, SetupsError, Study};
-use kwet_sittuyin::Sittuyin;
+use kwet_arena::parse_player;
+use kwet_core::AnyGame;
+use kwet_study::setups::{Budget, Question, Study};
 
-use super::study::open_folder;
-use crate::command_line;
+use super::study::{enter, open_folder, print, provenance, session};
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::games::parse_rules;
 use crate::inputs::Inputs;
 use crate::interrupt;
-use crate::output::{Output, note};
-use crate::progress::Progress;
+use crate::output::note;
 
 const SETUP_HELP: &str = "A SETUP is a FEN, or a list such as \"Kf2 Fe3 Sd2 Sf3 Nc2 Ng3 Rb1 Rd1\".";
 
@@ -63,14 +60,14 @@ pub struct Args {
     out: Option<PathBuf>,
 
     #[command(flatten)]
-    play: super::Play,
+    play: super::flags::Play,
 }
 
 impl Args {
-    fn question(&self, game: &Sittuyin) -> Question {
+    fn question(&self, game: &AnyGame) -> Question {
         let mut question = Question::default();
         // Behind the curtain a set-up is scored against Black's mixture, so that has to be found.
-        let needs_mixture = game.rules().choice("setup") == "curtain" && self.against.is_none();
+        let needs_mixture = game.board().is_secret() && self.against.is_none();
         question.top =
             self.top.unwrap_or(if self.score.is_empty() || needs_mixture { question.top } else { 0 });
         question.against.clone_from(&self.against);
@@ -83,34 +80,22 @@ impl Args {
     }
 }
 
-impl From<SetupsError> for Failure {
-    fn from(error: SetupsError) -> Failure {
-        match error {
-            SetupsError::Interrupted => Failure::Interrupted,
-            error if error.is_bad_input() => Failure::bad_input(error),
-            error => Failure::Other(error.to_string()),
-        }
-    }
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
+    let game = context.game(&args.rules)?;
+    args.play.in_pool(|| answer(&game, args, context))
 }
 
-pub fn run(args: &Args, output: Output) -> Outcome {
-    let rules = parse_rules(&args.rules)?;
-    if rules.book().game != Sittuyin::RULEBOOK.game {
-        let problem =
-            format!("{rules} has no set-up, as only Sittuyin has; kwet openings scores its first moves");
-        return Err(Failure::bad_input(problem));
+fn answer(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
+    let (stop, spec) = (interrupt::flag()?, parse_player(&args.player)?);
+    if spec.has_setup() {
+        return Err(Failure::bad_input("the player has setup=, but here the study chooses the set-ups"));
     }
-    let game = Sittuyin::new(rules)?;
-    args.play.in_pool(|| answer(&game, args, output))
-}
-
-fn answer(game: &Sittuyin, args: &Args, output: Output) -> Outcome {
-    let stop = interrupt::flag()?;
-    let player: PlayerSpec = args.player.parse()?;
-    let study = Study::new(game, &player, &args.question(game), &stop)?;
-    study.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
+    let player = enter(&spec, game, None, &stop)?;
+    let study = Study::new(player.clone(), &args.question(game))?;
+    let unsaid = study.warnings().iter().filter(|warning| !player.warnings().contains(warning));
+    unsaid.for_each(|warning| note(format!("warning: {warning}")));
     let mut inputs = Inputs::default();
-    inputs.add_player(&player);
+    inputs.add_player(&spec);
     let folder = open_folder(args.out.as_deref(), "setups", study.settings(), &inputs)?;
 
     let cost = study.cost(&folder, &stop)?;
@@ -119,18 +104,6 @@ fn answer(game: &Sittuyin, args: &Args, output: Output) -> Outcome {
         let resuming = if folder.is_resumed() { "Resuming" } else { "Writing to" };
         note(format!("Cost: {games} games, about {time} in all. {resuming} {}", folder.path().display()));
     }
-    let (mut bar, mut stage) = (Progress::new("games"), "");
-    let findings = study.run(&folder, &stop, move |progress| {
-        if progress.stage != stage {
-            stage = progress.stage;
-            bar.line(format!("Now {stage}"));
-        }
-        if progress.played > 0 {
-            bar.update(progress.played, progress.played as f64 / (cost.games - progress.recalled) as f64);
-        }
-    })?;
-    let report = findings.write(&folder, &command_line::for_sharing())?;
-    let mut data = findings.to_json();
-    data["report"] = report.display().to_string().into();
-    output.result(&data, format!("{findings}Report: {}", report.display()))
+    let provenance = provenance(args.play.seed(), Vec::new(), context);
+    print(study.run(session(&folder, provenance, &stop, cost.games))?, context)
 }

@@ -1,15 +1,13 @@
 //! `kwet solve`
 
-use kwet_game::Game;
 use serde_json::json;
 
+use crate::context::Context;
 use crate::failure::Outcome;
-use crate::games::{parse_rules, position, with_game};
-use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(help = super::RULES_HELP)]
+    #[arg(help = super::flags::RULES_HELP)]
     rules: String,
 
     /// The position, with the attacker to move
@@ -21,28 +19,26 @@ pub struct Args {
     mate: u32,
 }
 
-pub fn run(args: &Args, output: Output) -> Outcome {
-    with_game!(parse_rules(&args.rules)?, |game| {
-        let position = position(&game, Some(&args.fen))?;
-        let solution = kwet_solve::solve(&position, args.mate)?;
-        let text = match (solution.mate_in, position.ending()) {
-            (Some(moves), _) => format!(
-                "Win in {moves}\nKeys: {}\nMain line: {}",
-                solution.keys.join(" "),
-                solution.line.join(" ")
-            ),
-            (None, Some(ending)) => {
-                format!("The game is already over: {} ({})", ending.result(), ending.reason)
-            }
-            (None, None) => format!("There is no forced win in {} or fewer moves", args.mate),
-        };
-        let data = json!({
-            "rules": game.rules().resolved(),
-            "mate_in": solution.mate_in,
-            "keys": solution.keys,
-            "line": solution.line,
-            "nodes": solution.nodes,
-        });
-        output.result(&data, text)
-    })
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
+    let board = context.game(&args.rules)?.board_at(&args.fen)?;
+    let solution = board.solve(args.mate)?;
+    let text = match (solution.mate_in, board.ending()) {
+        (Some(moves), _) => format!(
+            "Win in {moves}\nKeys: {}\nMain line: {}",
+            solution.keys.join(" "),
+            solution.line.join(" ")
+        ),
+        (None, Some(ending)) => {
+            format!("The game is already over: {} ({})", ending.result(), ending.reason)
+        }
+        (None, None) => format!("There is no forced win in {} or fewer moves", args.mate),
+    };
+    let data = json!({
+        "rules": board.rules().resolved(),
+        "mate_in": solution.mate_in,
+        "keys": solution.keys,
+        "line": solution.line,
+        "nodes": solution.nodes,
+    });
+    context.output.result(&data, text)
 }

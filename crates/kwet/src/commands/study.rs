@@ -2,21 +2,21 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::HumanDuration;
-use kwet_arena::{Entrant, PlayerError, PlayerSpec, Setup};
-use kwet_game::{Game, Phase};
+use kwet_arena::{PlayoutSettings, load_player, parse_player};
+use kwet_core::{AnyGame, PlayerConfig, PlayerSpec, Setup};
 use kwet_model::Model;
-use kwet_report::{Provenance, StudyFolder};
-use kwet_study::{Conduct, Contender, Findings, Session, StudyError, counted};
+use kwet_study::report::Provenance;
+use kwet_study::{DEFAULT_PLAYOUT, Findings, Session, StudyFolder, counted};
 use serde_json::{Value, json};
 
 use crate::command_line;
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::inputs::Inputs;
-use crate::output::{Output, note};
+use crate::output::note;
 use crate::progress::Progress;
 
 #[derive(clap::Args)]
@@ -34,45 +34,54 @@ pub struct Flags {
     max_plies: Option<u32>,
 
     #[command(flatten)]
-    pub play: super::Play,
+    pub play: super::flags::Play,
 }
 
 impl Flags {
-    fn conduct(&self) -> Conduct {
-        let mut conduct = Conduct::default();
-        conduct.varied_plies = self.varied_plies.unwrap_or(conduct.varied_plies);
-        conduct.max_plies = self.max_plies.unwrap_or(conduct.max_plies);
-        conduct
+    pub fn playout(&self) -> PlayoutSettings {
+        PlayoutSettings {
+            varied_plies: self.varied_plies.unwrap_or(DEFAULT_PLAYOUT.varied_plies),
+            max_plies: self.max_plies.unwrap_or(DEFAULT_PLAYOUT.max_plies),
+        }
     }
 
     /// `settings` is all that the command's games depend on, besides these flags.
     pub fn open(&self, name: &str, mut settings: Value, inputs: &Inputs) -> Outcome<StudyFolder> {
-        (settings["seed"], settings["conduct"]) = (json!(self.play.seed()), json!(self.conduct()));
+        (settings["seed"], settings["conduct"]) = (json!(self.play.seed()), json!(self.playout()));
         open_folder(self.out.as_deref(), name, settings, inputs)
     }
+}
 
-    /// Runs `study` with a progress bar, and prints what it found.
-    pub fn run(
-        &self,
-        folder: &StudyFolder,
-        stop: &AtomicBool,
-        warnings: Vec<String>,
-        output: Output,
-        study: impl FnOnce(Session<'_>) -> Result<Findings, StudyError>,
-    ) -> Outcome {
-        let progress = Mutex::new(Progress::new("games"));
-        let on_progress = |done: u64, total: u64| {
-            progress.lock().unwrap_or_else(PoisonError::into_inner).update(done, done as f64 / total as f64);
-        };
-        let mut session =
-            Session::new(folder, Provenance::new(command_line::for_sharing(), self.play.seed()), stop);
-        (session.conduct, session.on_progress) = (self.conduct(), &on_progress);
-        session.provenance.warnings = warnings;
-        let Findings { mut data, text, report, .. } = study(session)?;
-        drop(progress);
-        data["report"] = report.to_string_lossy().into();
-        output.result(&data, format!("{text}\nReport: {}", report.display()))
-    }
+/// What a report says of how it was made.
+pub fn provenance(seed: u64, warnings: Vec<String>, context: &Context<'_>) -> Provenance {
+    let mut provenance = Provenance::new(command_line::for_sharing(&context.arguments), seed);
+    provenance.warnings = warnings;
+    provenance
+}
+
+/// A session of a study of `games` games, with a progress bar.
+pub fn session<'a>(
+    folder: &'a StudyFolder,
+    provenance: Provenance,
+    stop: &'a AtomicBool,
+    games: u64,
+) -> Session<'a> {
+    let (mut bar, mut stage) = (Progress::new("games"), "");
+    Session::new(folder, provenance, stop).with_progress(move |progress| {
+        if progress.stage != stage {
+            stage = progress.stage;
+            bar.line(format!("Now {stage}"));
+        }
+        if progress.played > 0 {
+            bar.update(progress.played, progress.played as f64 / (games - progress.recalled) as f64);
+        }
+    })
+}
+
+pub fn print(findings: Findings, context: &Context<'_>) -> Outcome {
+    let Findings { mut data, text, report, .. } = findings;
+    data["report"] = report.to_string_lossy().into();
+    context.output.result(&data, format!("{text}\nReport: {}", report.display()))
 }
 
 /// Of `settings.json`. It rises when the same study would get other settings, or other games.
@@ -106,7 +115,7 @@ fn upgraded(mut settings: Value) -> Value {
     names.extend(["/player".into(), "/player/name".into()]);
     for name in names {
         if let Some(Value::String(name)) = settings.pointer_mut(&name)
-            && let Ok(player) = name.parse::<PlayerSpec>()
+            && let Ok(player) = parse_player(name)
         {
             *name = player.identity();
         }
@@ -135,49 +144,32 @@ pub fn precision(games: u64) -> String {
 }
 
 /// `player` with `setup`, or else with its set-up head if it has one.
-pub fn arranging<G: Game>(player: Entrant<G>, game: &G, setup: Option<Setup>) -> Outcome<Entrant<G>> {
-    let has_head = player.model().is_some() && game.phase(&game.start()) == Phase::Setup;
-    Ok(match setup.or(has_head.then_some(Setup::HEAD)) {
+pub fn arranging(player: PlayerConfig, setup: Option<&Setup>) -> Outcome<PlayerConfig> {
+    Ok(match setup {
         Some(setup) => player.with_setup(setup)?,
-        None => player,
+        None => player.preferring_head(),
     })
 }
 
-/// The player that `spec` names, and its identity for the settings. Its own `setup=` outranks `setup`.
-pub fn enter<G: Game>(
+/// The player that `spec` names, to play both sides. Its own `setup=` outranks `setup`.
+pub fn enter(
     spec: &PlayerSpec,
-    game: &G,
-    setup: Option<Setup>,
+    game: &AnyGame,
+    setup: Option<&Setup>,
     stop: &AtomicBool,
-) -> Outcome<(Contender<G>, Value)> {
+) -> Outcome<PlayerConfig> {
     if spec.limits().clocks.is_some() {
         return Err(Failure::bad_input(format!(
-            "{spec} plays both sides of a study, so it cannot have a clock"
+            "{spec} plays both sides of a study, so it cannot have a clock; give it nodes= or ms="
         )));
     }
-    let player = match Entrant::unless_stopped(spec, game, stop) {
-        Err(PlayerError::Interrupted) => return Err(Failure::Interrupted),
-        player if spec.has_setup() => player?,
-        player => arranging(player?, game, setup)?,
-    };
+    let player = load_player(spec, game, stop)?;
+    let player = if spec.has_setup() { player } else { arranging(player, setup)? };
     player.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
-    // With a folder in front, no path is taken for `builtin`.
-    let name = spec.path().map_or("builtin".into(), |path| Path::new(".").join(path));
-    let load = |_| super::load_model(&name, game.rules());
-    let model = player.model().map(load).transpose()?;
-    let identity = json!({ "name": spec.identity(), "model": model.as_ref().map(Model::checksum) });
-    Ok((
-        Contender { player: player.for_sharing(), experience: model.map(|model| model.experience()) },
-        identity,
-    ))
+    Ok(player.for_sharing())
 }
 
-impl From<StudyError> for Failure {
-    fn from(error: StudyError) -> Failure {
-        match error {
-            StudyError::Interrupted => Failure::Interrupted,
-            error if error.is_bad_input() => Failure::bad_input(error),
-            error => Failure::Other(error.to_string()),
-        }
-    }
+/// A player, as a study's settings pin it.
+pub fn identity(player: &PlayerConfig) -> Value {
+    json!({ "name": player.identity(), "model": player.model().map(Model::checksum) })
 }

@@ -1,27 +1,30 @@
 //! `kwet tournament`
 
 mod curve;
+mod standing;
 
 use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use kwet_arena::{Effort, Entrant, MatchError, PlayerSpec, TournamentResult, play_tournament};
-use kwet_game::{Game, suggestion};
-use kwet_stats::{Anchor, Rating};
+use kwet_arena::{Effort, MatchError, TournamentResult, parse_player, play_tournament};
+use kwet_core::{AnyGame, PlayerConfig};
+use kwet_game::suggestion;
+use kwet_stats::Anchor;
 use kwet_train::RunFiles;
 use serde_json::json;
 
+use self::standing::{Stage, Standing};
 use super::contest::{Contest, Flags, figures, searched};
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::games::{parse_rules, with_game};
-use crate::output::{Output, elo, note};
+use crate::output::note;
 use crate::target::Target;
 
 #[derive(clap::Args)]
-#[command(after_help = super::matches::PLAYERS_HELP)]
+#[command(after_help = super::flags::PLAYERS_HELP)]
 pub struct Args {
-    #[arg(help = super::RULES_HELP)]
+    #[arg(help = super::flags::RULES_HELP)]
     rules: String,
 
     /// A run folder enters its generations, and gets a learning curve
@@ -48,44 +51,15 @@ pub struct Args {
     flags: Flags,
 }
 
-/// Where a player lies on a learning curve.
-#[derive(Clone)]
-struct Stage {
-    run: String,
-    /// The run, as a file for sharing calls it.
-    public_run: String,
-    generation: u64,
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
+    let game = context.game(&args.rules)?;
+    args.flags.play.in_pool(|| play(&game, args, context))
 }
 
-/// One line of the table.
-struct Standing {
-    name: String,
-    public_name: String,
-    stage: Option<Stage>,
-    rating: Option<Rating>,
-    /// Wins, draws and losses.
-    results: [u64; 3],
-    forfeits: u64,
-    effort: Effort,
-}
-
-impl Standing {
-    fn interval(&self) -> String {
-        self.rating.map_or("unrated".into(), |rating| {
-            let (low, high) = (elo(rating.elo_low, "-inf"), elo(rating.elo_high, "+inf"));
-            format!("{} [{low}, {high}]", elo(Some(rating.elo), ""))
-        })
-    }
-}
-
-pub fn run(args: &Args, output: Output) -> Outcome {
-    with_game!(parse_rules(&args.rules)?, |game| args.flags.play.in_pool(|| play(&game, args, output)))
-}
-
-fn play<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
-    let mut contest = Contest::new(game, &args.flags)?;
-    let (entrants, stages) = enter_all(&mut contest, args)?;
-    let names = Vec::from_iter(entrants.iter().map(Entrant::name));
+fn play(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
+    let mut contest = Contest::new(game, context.registry.games(), &args.flags)?;
+    let (players, stages) = enter_all(&mut contest, args)?;
+    let names = Vec::from_iter(players.iter().map(PlayerConfig::name));
     let anchor = anchor(args.anchor.as_deref(), &names)?;
     if names.len() < 2 {
         return Err(MatchError::TooFewPlayers.into());
@@ -99,18 +73,18 @@ fn play<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
     svg.iter_mut().try_for_each(Target::create)?;
     note(format!("{} players, {} games", names.len(), matches * u64::from(args.games).next_multiple_of(2)));
 
-    let public = numbered(entrants.iter().map(Entrant::public_name));
+    let public = numbered(players.iter().map(PlayerConfig::public_name));
     let (stop, named) = (contest.stop.clone(), |places: [usize; 2]| places.map(|place| names[place]));
-    let result = play_tournament(game, &entrants, &settings, &stop, |places, played| {
+    let result = play_tournament(&players, &settings, &stop, |places, played| {
         contest.on_game(played, named(places), places.map(|place| &*public[place]), &settings);
     })?;
     result.matches.iter().for_each(|(places, result)| contest.review(named(*places), result));
 
     let standings = standings(&names, &public, stages, &result, anchor);
-    entrants
+    players
         .iter()
         .zip(&standings)
-        .for_each(|(entrant, standing)| contest.check_effort(entrant, standing.effort));
+        .for_each(|(player, standing)| contest.check_effort(player, standing.effort));
     let mut ranked = Vec::from_iter(&standings);
     let strength = |standing: &Standing| standing.rating.map_or(f64::NEG_INFINITY, |rating| rating.elo);
     ranked.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
@@ -134,23 +108,23 @@ fn play<G: Game>(game: &G, args: &Args, output: Output) -> Outcome {
     let drawing = || curve::svg(&standings, &heading(|standing| &standing.public_name));
     let drawn = svg.map_or(Ok(()), |mut svg| svg.write(|file| file.write_all(drawing().as_bytes())));
     let (heading, curves) = (heading(|standing| &standing.name), curve::text(&standings));
-    output.result(&data, format!("{heading}\n{}{curves}{}", table(&ranked), contest.footnotes()))?;
+    context.output.result(&data, format!("{heading}\n{}{curves}{}", table(&ranked), contest.footnotes()))?;
     drawn?;
     contest.finish()
 }
 
-type Field<G> = (Vec<Entrant<G>>, Vec<Option<Stage>>);
+type Field = (Vec<PlayerConfig>, Vec<Option<Stage>>);
 
 /// Every player under a name of its own, with each run folder replaced by its generations.
-fn enter_all<G: Game>(contest: &mut Contest<'_, G>, args: &Args) -> Outcome<Field<G>> {
-    let specs = args.players.iter().map(|text| text.parse()).collect::<Result<Vec<PlayerSpec>, _>>()?;
+fn enter_all(contest: &mut Contest<'_>, args: &Args) -> Outcome<Field> {
+    let specs = args.players.iter().map(|text| parse_player(text)).collect::<Result<Vec<_>, _>>()?;
     let models = Vec::from_iter(specs.iter().map(|spec| generations(spec.path(), args.generations.into())));
     let is_only_run = models.iter().filter(|models| !models.is_empty()).count() == 1;
-    let (mut entrants, mut stages): Field<G> = Default::default();
+    let (mut players, mut stages): Field = Default::default();
     for (spec, models) in specs.into_iter().zip(models) {
         contest.targets.inputs.add_player(&spec);
         if models.is_empty() {
-            entrants.push(contest.enter(spec.clone())?);
+            players.push(contest.enter(spec.clone())?);
             stages.push(None);
         }
         for (generation, path) in models {
@@ -158,7 +132,7 @@ fn enter_all<G: Game>(contest: &mut Contest<'_, G>, args: &Args) -> Outcome<Fiel
                 "{}generation {generation}",
                 if is_only_run { String::new() } else { format!("{spec} ") }
             );
-            entrants.push(contest.enter(spec.clone().with_path(&path))?.named(&name));
+            players.push(contest.enter(spec.clone().with_path(&path))?.named(&name));
             stages.push(Some(Stage {
                 run: spec.to_string(),
                 public_run: spec.without_folders(),
@@ -166,8 +140,8 @@ fn enter_all<G: Game>(contest: &mut Contest<'_, G>, args: &Args) -> Outcome<Fiel
             }));
         }
     }
-    let names = numbered(entrants.iter().map(Entrant::name));
-    Ok((entrants.into_iter().zip(names).map(|(entrant, name)| entrant.named(&name)).collect(), stages))
+    let names = numbered(players.iter().map(PlayerConfig::name));
+    Ok((players.into_iter().zip(names).map(|(player, name)| player.named(&name)).collect(), stages))
 }
 
 /// `names`, with `#2` after one that comes a second time, and so on.

@@ -4,16 +4,17 @@ pub(super) mod words;
 
 use std::path::{Path, PathBuf};
 
-use kwet_game::{Game, Rules};
+use kwet_game::Rules;
 use kwet_model::Experience;
-use kwet_train::{Device, Edits, Event, Job, Launcher, Parent, RunFiles};
+use kwet_train::{Device, Event, Job, Launcher, Overrides, Parent, RunFiles};
 use serde_json::json;
 
-use super::{in_pool, set_if_given};
+use super::flags::{in_pool, set_if_given};
+use super::models::load_model;
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::games::{parse_rules, with_game};
 use crate::inputs::{Inputs, is_same_file};
-use crate::output::{Output, note};
+use crate::output::note;
 use crate::progress::Progress;
 use crate::{command_line, interrupt};
 
@@ -56,32 +57,34 @@ pub struct Args {
     shards: Vec<PathBuf>,
 
     #[command(flatten)]
-    play: super::Play,
+    play: super::flags::Play,
 }
 
-pub fn run(args: &Args, output: Output) -> Outcome {
-    let named_run = named_run(&args.target);
-    let edits = edits(args, named_run.as_deref())?;
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
+    // The name of some rules never means a file or a folder.
+    let is_rules = context.registry.games().rules(&args.target).is_ok();
+    let named_run = named_run(args.target.as_ref()).filter(|_| !is_rules);
+    let overrides = overrides(args, is_rules, named_run.as_deref())?;
     let no_rules = || {
         Failure::bad_input(format!("{} names no rules; add a line such as rules = \"sittuyin\"", args.target))
     };
-    let rules = parse_rules(edits.rules().ok_or_else(no_rules)?)?;
-    let mut job = Job::new(args.run.clone().or(named_run).unwrap_or_else(|| default_folder(&rules)), edits);
+    let rules = context.registry.games().rules(overrides.rules().ok_or_else(no_rules)?)?;
+    let mut job =
+        Job::new(args.run.clone().or(named_run).unwrap_or_else(|| default_folder(&rules)), overrides);
     if let Some(name) = &args.init {
         let mut inputs = Inputs::default();
         inputs.add_model(name);
         inputs
             .check_folder(&job.folder, |name| name.ends_with("latest.kwet") || name.starts_with("models"))?;
-        job.init = Some(Parent::new(name, super::load_model(name, &rules)?));
+        job.init = Some(Parent::new(name, load_model(name, &rules, context)?));
     }
     (job.device, job.launcher, job.shards) = (args.device, args.launcher, args.shards.clone());
-    job.program = command_line::program();
-    with_game!(rules, |game| in_pool(job.edits.threads(), || train(&game, &job, output)))
+    job.program = command_line::program(&context.arguments);
+    in_pool(job.overrides.threads(), || train(&rules, &job, context))
 }
 
-/// The run that `target` is, or whose `config.toml` it is. The name of some rules never means a folder.
-fn named_run(target: &str) -> Option<PathBuf> {
-    let path = Some(Path::new(target)).filter(|_| parse_rules(target).is_err())?;
+/// The run that `path` is, or whose `config.toml` it is.
+fn named_run(path: &Path) -> Option<PathBuf> {
     let folder_of =
         |file: &Path| file.parent().map(|folder| if folder == "" { ".".into() } else { folder.to_owned() });
     let folders =
@@ -97,26 +100,26 @@ fn named_run(target: &str) -> Option<PathBuf> {
 }
 
 /// Flags outrank `--set`, which outranks the file.
-fn edits(args: &Args, named_run: Option<&Path>) -> Outcome<Edits> {
-    let (path, is_rules) = (Path::new(&args.target), parse_rules(&args.target).is_ok());
+fn overrides(args: &Args, is_rules: bool, named_run: Option<&Path>) -> Outcome<Overrides> {
+    let path = Path::new(&args.target);
     let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    let mut edits = Edits::default();
+    let mut overrides = Overrides::default();
     match named_run {
-        Some(run) => edits = Edits::of_run(run)?,
+        Some(run) => overrides = Overrides::of_run(run)?,
         None if !is_rules && path.is_dir() => {
             return Err(Failure::bad_input(format!(
                 "{} is not a kwet run. To start one there, name the rules first, and the folder with --run",
                 path.display()
             )));
         }
-        None if !is_rules && (is_toml || path.is_file()) => edits = Edits::from_file(path)?,
-        None => edits.set(&format!("rules={}", args.target))?,
+        None if !is_rules && (is_toml || path.is_file()) => overrides = Overrides::from_file(path)?,
+        None => overrides.set(&format!("rules={}", args.target))?,
     }
-    args.set.iter().try_for_each(|assignment| edits.set(assignment))?;
-    set_if_given(&mut edits, "minutes", args.minutes)?;
-    set_if_given(&mut edits, "generations", args.generations)?;
-    args.play.edit(&mut edits)?;
-    Ok(edits)
+    args.set.iter().try_for_each(|assignment| overrides.set(assignment))?;
+    set_if_given(&mut overrides, "minutes", args.minutes)?;
+    set_if_given(&mut overrides, "generations", args.generations)?;
+    args.play.edit(&mut overrides)?;
+    Ok(overrides)
 }
 
 /// Each set of rules has its own, with no character that a file system or a player's name would mind.
@@ -124,13 +127,13 @@ fn default_folder(rules: &Rules) -> PathBuf {
     Path::new("runs").join(rules.to_string().replace([':', ','], "+").replace('=', "-"))
 }
 
-fn train<G: Game>(game: &G, job: &Job, output: Output) -> Outcome {
+fn train(rules: &Rules, job: &Job, context: &Context<'_>) -> Outcome {
     let (stop, mut progress, mut before) =
         (interrupt::flag()?, Progress::new("games"), Experience::default());
-    let summary = kwet_train::train(game, job, &stop, |event| match event {
+    let summary = context.registry.typed(rules)?.train(job, &stop, &mut |event| match event {
         Event::Opened(experience) => {
             before = experience;
-            progress.line(words::opening(game.rules(), job, experience));
+            progress.line(words::opening(rules, job, experience));
         }
         Event::Gpu(check) => progress.line(words::gpu_line(check)),
         Event::Round(experience, share) => progress.update(experience.games - before.games, share),
@@ -141,7 +144,7 @@ fn train<G: Game>(game: &G, job: &Job, output: Output) -> Outcome {
     })?;
     drop(progress);
     let had_work =
-        job.shards.is_empty() && job.edits.generations().is_none_or(|total| total > before.generations);
+        job.shards.is_empty() && job.overrides.generations().is_none_or(|total| total > before.generations);
     if had_work && summary.experience == before && !summary.interrupted {
         note(
             "Nothing was trained: the time ran out before one round of games had ended. Give more --minutes.",
@@ -150,12 +153,12 @@ fn train<G: Game>(game: &G, job: &Job, output: Output) -> Outcome {
     let data = json!({
         "run": job.folder.to_string_lossy(),
         "model": summary.model.to_string_lossy(),
-        "rules": game.rules().resolved(),
+        "rules": rules.resolved(),
         "generations": summary.experience.generations,
         "games": summary.experience.games,
         "positions": summary.experience.positions,
         "strength": summary.strength,
     });
-    output.result(&data, words::closing(game.rules(), job, &summary))?;
+    context.output.result(&data, words::closing(rules, job, &summary))?;
     if summary.interrupted { Err(Failure::Interrupted) } else { Ok(()) }
 }

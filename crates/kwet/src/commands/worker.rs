@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kwet_train::{Device, Edits, RunFiles, Worker};
+use kwet_train::{Device, Overrides, RunFiles, Worker};
 use serde_json::json;
 
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::games::{parse_rules, with_game};
 use crate::interrupt;
-use crate::output::{Output, note};
+use crate::output::note;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,11 +37,12 @@ pub struct Args {
     threads: Option<u16>,
 }
 
-pub fn run(args: &Args, output: Output) -> Outcome {
+pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     let not_a_run =
         || Failure::bad_input(format!("{} is not a kwet run; start `kwet train` first", args.run.display()));
-    let config = Edits::of_run(&RunFiles::of(&args.run).ok_or_else(not_a_run)?.folder)?;
-    let rules = parse_rules(config.rules().ok_or_else(not_a_run)?)?;
+    let config = Overrides::of_run(&RunFiles::of(&args.run).ok_or_else(not_a_run)?.folder)?;
+    let rules = context.registry.games().rules(config.rules().ok_or_else(not_a_run)?)?;
+    let game = context.registry.typed(&rules)?;
     let mut worker = Worker::new(&args.run, args.task);
     (worker.round, worker.device) = (args.round, args.device);
     worker.idle = Duration::try_from_secs_f64(60.0 * args.idle_minutes).map_err(|_| {
@@ -52,14 +53,14 @@ pub fn run(args: &Args, output: Output) -> Outcome {
     })?;
 
     let (stop, mut rounds, mut games) = (interrupt::flag()?, 0, 0);
-    let tell = |shard: &kwet_selfplay::Shard| {
+    let mut tell = |shard: &kwet_selfplay::Shard| {
         (rounds, games) = (rounds + 1, games + shard.games.len());
         note(format!("round {}: {} games", shard.round, shard.games.len()));
     };
-    super::in_pool(args.threads.map(usize::from), || {
-        with_game!(rules, |game| Ok(kwet_train::work(&game, &worker, &stop, tell, |text| note(text))?))
+    super::flags::in_pool(args.threads.map(usize::from), || {
+        Ok(game.work(&worker, &stop, &mut tell, |text| note(text))?)
     })?;
     let text = format!("Task {} played {games} games in {rounds} rounds.", args.task);
-    output.result(&json!({ "task": args.task, "rounds": rounds, "games": games }), text)?;
+    context.output.result(&json!({ "task": args.task, "rounds": rounds, "games": games }), text)?;
     interrupt::outcome(&stop)
 }

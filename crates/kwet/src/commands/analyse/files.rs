@@ -1,11 +1,10 @@
 //! The annotated record and the graph on disk.
 
 use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
 
-use kwet_arena::PlayerSpec;
-
+use super::graph;
 use super::report::Report;
-use super::{Args, graph};
 use crate::failure::Outcome;
 use crate::output::note;
 use crate::target::{Target, Targets};
@@ -19,13 +18,10 @@ pub struct Files {
 
 impl Files {
     /// Refuses, before any work, a file that should not be written.
-    pub fn plan(args: &Args, player: &PlayerSpec) -> Outcome<Files> {
-        let graph = args.graph.clone().or_else(|| Some(args.pgn.as_ref()?.with_extension("svg")));
-        let mut targets = Targets::new(args.force);
-        targets.inputs.add(&args.file);
-        targets.inputs.add_player(player);
+    pub fn plan(mut targets: Targets, record: Option<&Path>, graph: Option<&Path>) -> Outcome<Files> {
+        let graph = graph.map(PathBuf::from).or_else(|| Some(record?.with_extension("svg")));
         Ok(Files {
-            record: args.pgn.as_ref().map(|path| targets.plan(path)).transpose()?,
+            record: record.map(|path| targets.plan(path)).transpose()?,
             graph: graph.map(|path| targets.plan(&path)).transpose()?,
             games: 0,
         })
@@ -37,7 +33,7 @@ impl Files {
 
     pub fn add(&mut self, report: &Report) -> Outcome {
         if let Some(target) = &mut self.record {
-            let text = report.annotated()?;
+            let text = report.annotated();
             target.write(|file| file.write_all(text.as_bytes()))?;
         }
         if let Some(target) = &mut self.graph {

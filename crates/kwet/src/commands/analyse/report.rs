@@ -2,16 +2,13 @@
 
 use std::fmt;
 
-use kwet_engine::{Fault, Review, Score, Verdict};
-use kwet_game::{Game, Phase, Player, Position};
-use kwet_record::{Note, Record, Replay};
-use kwet_sittuyin::{NamedOpening, Sittuyin};
+use kwet_core::{Mark, PlayerConfig, Review, Score, Verdict};
+use kwet_draw::plain;
+use kwet_game::{Phase, Player};
+use kwet_record::{Note, Record};
 use serde_json::json;
 
-use crate::failure::{Failure, Outcome};
-use crate::output::plain;
-
-const FAULTS: [Fault; 3] = [Fault::Inaccuracy, Fault::Mistake, Fault::Blunder];
+const MARKS: [Mark; 3] = [Mark::Inaccuracy, Mark::Mistake, Mark::Blunder];
 
 /// A turn in words.
 pub struct Spelled {
@@ -26,7 +23,6 @@ pub struct Report {
     pub record: Record,
     pub review: Review,
     pub spelled: Vec<Spelled>,
-    final_fen: String,
     /// Each side's names, if the record shows its set-up.
     setups: [Option<Vec<&'static str>>; 2],
     judge: String,
@@ -38,54 +34,35 @@ pub fn evaluation(score: Score) -> String {
     match score.mate {
         Some(0) => if score.value.lead > 0.0 { "1-0" } else { "0-1" }.to_owned(),
         Some(turns) => format!("#{turns}"),
-        None => format!("{:+.2}", f64::from(score.centipawns()) / 100.0),
+        None => format!("{:+.2}", f64::from(score.centipawns) / 100.0),
     }
-}
-
-/// Names each side's arrangement as it stood after its last drop, or at the start if it made none.
-fn setups(record: &Record) -> Outcome<[Option<Vec<&'static str>>; 2]> {
-    if record.rules.book().game != Sittuyin::RULEBOOK.game {
-        return Ok([None, None]);
-    }
-    let game = Sittuyin::new(record.rules.clone())?;
-    let mut position = Position::from_fen(&game, &record.start_fen)?;
-    let mut found = Player::BOTH.map(|player| NamedOpening::of(position.state(), player));
-    for text in &record.moves {
-        let (mover, is_drop) = (position.to_act(), game.phase(position.state()) == Phase::Setup);
-        position.play(text)?;
-        if is_drop {
-            found[mover.index()] = NamedOpening::of(position.state(), mover);
-        }
-    }
-    Ok(found.map(|names| Some(names?.into_iter().map(NamedOpening::name).collect())))
 }
 
 fn score_json(score: Score) -> serde_json::Value {
     let [win, draw, loss] = score.per_mille().map(|chance| f64::from(chance) / 1000.0);
     let expected = (f64::from(1.0 + score.value.lead) * 500.0).round() / 1000.0;
-    json!({ "score": expected, "win": win, "draw": draw, "loss": loss, "cp": score.centipawns(), "mate": score.mate })
+    json!({ "score": expected, "win": win, "draw": draw, "loss": loss, "cp": score.centipawns, "mate": score.mate })
 }
 
 impl Report {
-    pub fn new(
-        number: u64,
-        record: Record,
-        review: Review,
-        judge: &str,
-        warnings: &[String],
-    ) -> Outcome<Report> {
-        let mut replay = Replay::new(&record.rules, Some(&record.start_fen)).map_err(Failure::bad_input)?;
-        let mut spelled = Vec::new();
-        for (text, verdict) in record.moves.iter().zip(&review.verdicts) {
-            let remark = match (verdict.fault, verdict.better.first()) {
-                (Some(fault), Some(better)) => format!("{fault}; {} was better", replay.san(better)?),
+    pub fn new(number: u64, record: Record, review: Review, judge: &PlayerConfig) -> Report {
+        let (mut replay, mut spelled) = (record.board.restarted(), Vec::new());
+        // Each side's arrangement is named as it stood after its last drop, or at the start if it made none.
+        let mut setups = Player::BOTH.map(|side| replay.setup_names(side));
+        for (turn, verdict) in record.board.turns().iter().zip(&review.verdicts) {
+            let remark = match (verdict.mark, verdict.better.first()) {
+                (Some(mark), Some(better)) => format!("{mark}; {} was better", replay.san(better)),
                 _ => String::new(),
             };
-            spelled.push(Spelled { played: replay.san(text)?, remark });
-            replay.play(text)?;
+            spelled.push(Spelled { played: replay.san(turn), remark });
+            let is_drop = replay.phase() == Phase::Setup;
+            replay.push(turn);
+            if is_drop {
+                setups[verdict.player.index()] = replay.setup_names(verdict.player);
+            }
         }
-        let (setups, final_fen, judge) = (setups(&record)?, replay.fen(), judge.to_string());
-        Ok(Report { number, record, review, spelled, final_fen, setups, judge, warnings: warnings.to_vec() })
+        let (judge, warnings) = (judge.public_name().to_owned(), judge.warnings().to_vec());
+        Report { number, record, review, spelled, setups, judge, warnings }
     }
 
     /// Before the first turn, and after each.
@@ -94,7 +71,7 @@ impl Report {
     }
 
     fn side(&self, player: Player) -> &'static str {
-        self.record.rules.book().sides[player.index()]
+        self.record.board.rules().book().sides[player.index()]
     }
 
     fn name(&self, player: Player) -> Option<&str> {
@@ -109,8 +86,8 @@ impl Report {
         plain(&format!("Game {}: {first} v {second}, {}", self.number, self.record.result))
     }
 
-    fn count(&self, player: Player, fault: Fault) -> usize {
-        let is_it = |verdict: &&Verdict| (verdict.player, verdict.fault) == (player, Some(fault));
+    fn count(&self, player: Player, mark: Mark) -> usize {
+        let is_it = |verdict: &&Verdict| (verdict.player, verdict.mark) == (player, Some(mark));
         self.review.verdicts.iter().filter(is_it).count()
     }
 
@@ -120,27 +97,27 @@ impl Report {
             data["san"] = json!(spelled.played);
             data["side"] = json!(self.side(verdict.player));
             data["cost"] = json!((f64::from(verdict.loss) * 1000.0).round() / 1000.0);
-            data["mark"] = json!(verdict.fault.map(|fault| fault.to_string()));
-            data["better"] = json!(verdict.better);
+            data["mark"] = json!(verdict.mark.map(|mark| mark.to_string()));
+            data["better"] = verdict.better.iter().map(|turn| turn.text.as_str()).collect();
             data
         };
         json!({
             "line": self.record.line,
             "players": Player::BOTH.map(|player| self.name(player)),
             "result": self.record.result.to_string(),
-            "rules": self.record.rules.to_string(),
-            "resolved_rules": self.record.rules.resolved(),
-            "start_fen": self.record.start_fen,
-            "final_fen": self.final_fen,
+            "rules": self.record.board.rules().to_string(),
+            "resolved_rules": self.record.board.rules().resolved(),
+            "start_fen": self.record.board.start().fen(),
+            "final_fen": self.record.board.fen(),
             "setups": self.setups,
-            "moves": self.record.moves,
+            "moves": self.record.board.moves(),
             "start": score_json(self.review.start),
             "evaluations": self.review.verdicts.iter().zip(&self.spelled).map(evaluation).collect::<Vec<_>>(),
             "warnings": self.warnings,
         })
     }
 
-    pub fn annotated(&self) -> Outcome<String> {
+    pub fn annotated(&self) -> String {
         let mut record = self.record.clone();
         record.set_tag("Annotator", format!("kwet {}, {}", env!("CARGO_PKG_VERSION"), self.judge));
         if !self.warnings.is_empty() {
@@ -153,10 +130,10 @@ impl Report {
         }
         let note = |(verdict, spelled): (&Verdict, &Spelled)| {
             let mut note = Note::default();
-            note.nag = verdict.fault.map(|fault| match fault {
-                Fault::Inaccuracy => 6,
-                Fault::Mistake => 2,
-                Fault::Blunder => 4,
+            note.nag = verdict.mark.map(|mark| match mark {
+                Mark::Inaccuracy => 6,
+                Mark::Mistake => 2,
+                Mark::Blunder => 4,
             });
             if verdict.score.mate != Some(0) {
                 let score = evaluation(verdict.score);
@@ -167,16 +144,14 @@ impl Report {
             note
         };
         let notes: Vec<_> = self.review.verdicts.iter().zip(&self.spelled).map(note).collect();
-        record
-            .to_text(&notes)
-            .map_err(|problem| Failure::Other(format!("cannot annotate game {}: {problem}", self.number)))
+        record.to_text(&notes)
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.title())?;
-        writeln!(f, "Rules: {}. Evaluations are {}'s.", self.record.rules, self.side(Player::First))?;
+        writeln!(f, "Rules: {}. Evaluations are {}'s.", self.record.board.rules(), self.side(Player::First))?;
         self.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {warning}"))?;
         for (player, names) in Player::BOTH.into_iter().zip(&self.setups) {
             if let Some(names) = names {
@@ -201,7 +176,7 @@ impl fmt::Display for Report {
         }
         writeln!(f, "\n       inaccuracies  mistakes  blunders")?;
         for player in Player::BOTH {
-            let [inaccuracies, mistakes, blunders] = FAULTS.map(|fault| self.count(player, fault));
+            let [inaccuracies, mistakes, blunders] = MARKS.map(|mark| self.count(player, mark));
             writeln!(f, "{:5}  {inaccuracies:12}  {mistakes:8}  {blunders:8}", self.side(player))?;
         }
         Ok(())

@@ -3,28 +3,30 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use kwet_arena::{Entrant, PlayerSpec};
-use kwet_game::{Game, hash_words};
+use kwet_core::{AnyGame, PlayerConfig, PlayerSpec};
+use kwet_game::hash_words;
 use kwet_model::Model;
-use kwet_report::StudyFolder;
-use kwet_study::{Contender, Variant, variant_letter};
-use kwet_train::{Edits, Event, Job, Parent};
+use kwet_study::{StudyFolder, Variant, variant_letter};
+use kwet_train::{Event, Job, Overrides, Parent};
 use serde_json::{Value, json};
 
-use super::Args;
+use super::args::Args;
+use crate::commands::flags::set_if_given;
+use crate::commands::models::load_model;
 use crate::commands::study::arranging;
-use crate::commands::{load_model, set_if_given};
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::output::note;
 use crate::progress::Progress;
 
 const MINUTES: f64 = 6.0;
 /// The budget of the player who is timed for the cost.
-const TIMED_NODES: u32 = 400;
+const TIMED_NODES: u64 = 400;
 
 pub struct Training<'a> {
     args: &'a Args,
-    edits: Edits,
+    context: &'a Context<'a>,
+    overrides: Overrides,
     init: Option<Model>,
     models: usize,
     /// For each model, unless the budget is in generations.
@@ -33,18 +35,19 @@ pub struct Training<'a> {
 
 impl<'a> Training<'a> {
     /// Every variant starts from the one model that `--init` means under the first's rules.
-    pub fn new<G: Game>(args: &'a Args, games: &[G]) -> Outcome<Self> {
-        let mut edits = Edits::default();
+    pub fn new(args: &'a Args, games: &[AnyGame], context: &'a Context<'a>) -> Outcome<Self> {
+        let mut overrides = Overrides::default();
         // Matches after each generation would only spend the budget.
-        edits.set("evaluation.games=0")?;
-        args.set.iter().try_for_each(|assignment| edits.set(assignment))?;
-        set_if_given(&mut edits, "generations", args.generations)?;
-        set_if_given(&mut Edits::default(), "minutes", args.minutes)?;
+        overrides.set("evaluation.games=0")?;
+        args.set.iter().try_for_each(|assignment| overrides.set(assignment))?;
+        set_if_given(&mut overrides, "generations", args.generations)?;
+        set_if_given(&mut Overrides::default(), "minutes", args.minutes)?;
         let models = games.len() * usize::from(args.seeds);
         Ok(Training {
             args,
-            edits,
-            init: args.init.as_deref().map(|path| load_model(path, games[0].rules())).transpose()?,
+            context,
+            overrides,
+            init: args.init.as_deref().map(|path| load_model(path, games[0].rules(), context)).transpose()?,
             models,
             minutes: args.generations.is_none().then(|| args.minutes.unwrap_or(MINUTES) / models as f64),
         })
@@ -57,9 +60,9 @@ impl<'a> Training<'a> {
     }
 
     /// A player who is about as quick as the trained ones will be.
-    pub fn stand_in<G: Game>(&self, game: &G) -> Outcome<Option<Entrant<G>>> {
-        let model = self.init.clone().or_else(|| kwet_builtin::model(game.rules()));
-        Ok(model.map(|model| Entrant::of_model("each model", &model, TIMED_NODES, game)).transpose()?)
+    pub fn stand_in(&self, game: &AnyGame) -> Outcome<Option<PlayerConfig>> {
+        let model = self.init.clone().or_else(|| PlayerConfig::builtin_model(game.rules()).ok());
+        Ok(model.map(|model| PlayerConfig::of_model("each model", model, TIMED_NODES, game)).transpose()?)
     }
 
     fn budget(&self) -> String {
@@ -93,29 +96,29 @@ impl<'a> Training<'a> {
     }
 
     /// The variants with their models, and any warnings for the report.
-    pub fn run<G: Game>(
+    pub fn run(
         &self,
-        games: &[G],
+        games: &[AnyGame],
         folder: &StudyFolder,
         stop: &AtomicBool,
-    ) -> Outcome<(Vec<Variant<G>>, Vec<String>)> {
+    ) -> Outcome<(Vec<Variant>, Vec<String>)> {
         let mut variants =
-            Vec::from_iter(games.iter().map(|game| Variant { game: game.clone(), contenders: Vec::new() }));
+            Vec::from_iter(games.iter().map(|game| Variant { game: game.clone(), players: Vec::new() }));
         let mut warnings = Vec::new();
         // Variants take turns, so that a machine that slows down does not handicap one of them.
         for seed in 1..=u64::from(self.args.seeds) {
-            for (place, Variant { game, contenders }) in variants.iter_mut().enumerate() {
+            for (place, Variant { game, players }) in variants.iter_mut().enumerate() {
                 let name = format!("runs/{}{seed}", variant_letter(place));
-                let mut job = Job::new(folder.path().join(&name), self.edits.clone());
+                let mut job = Job::new(folder.path().join(&name), self.overrides.clone());
                 job.init = self
                     .init_name()
                     .zip(self.init.clone())
                     .map(|(name, model)| Parent::new(name.as_ref(), model));
-                job.edits.set(&format!(
+                job.overrides.set(&format!(
                     "seed={}",
                     hash_words(&[self.args.flags.play.seed(), place as u64, seed]) >> 1
                 ))?;
-                let load = || load_model(&job.folder, game.rules());
+                let load = || load_model(&job.folder, game.rules(), self.context);
                 let trained: String = folder.recall_or(&format!("model of {name}"), || {
                     self.train(game, job.clone(), &name, folder, stop)?;
                     load().map(|model| model.checksum())
@@ -123,8 +126,8 @@ impl<'a> Training<'a> {
                 let model = load().or_else(|_| {
                     // Opening a run, with no budget, writes its model again from its checkpoint.
                     let mut job = job.clone();
-                    job.edits.set("generations=0")?;
-                    kwet_train::train(game, &job, stop, |event| {
+                    job.overrides.set("generations=0")?;
+                    self.context.registry.typed(game.rules())?.train(&job, stop, &mut |event| {
                         if let Event::Warning(warning) = event {
                             note(format!("warning: {name}: {warning}"));
                         }
@@ -140,17 +143,19 @@ impl<'a> Training<'a> {
                         "{name} did not finish one round of training; give it a larger budget"
                     ));
                 }
-                let player = arranging(Entrant::of_model(&name, &model, 1, game)?, game, self.args.setup)?;
-                contenders.push(Contender { player, experience: Some(model.experience()) });
+                players.push(arranging(
+                    PlayerConfig::of_model(&name, model, 1, game)?,
+                    self.args.setup.as_ref(),
+                )?);
             }
         }
         Ok((variants, warnings))
     }
 
     /// The journal keeps the minutes behind the run's last checkpoint, so a resumed run gets only the rest.
-    fn train<G: Game>(
+    fn train(
         &self,
-        game: &G,
+        game: &AnyGame,
         mut job: Job,
         name: &str,
         folder: &StudyFolder,
@@ -159,21 +164,22 @@ impl<'a> Training<'a> {
         let (key, began) = (format!("minutes of {name}"), Instant::now());
         let before: f64 = folder.recall(&key)?.unwrap_or_default();
         let spent = || before + began.elapsed().as_secs_f64() / 60.0;
-        set_if_given(&mut job.edits, "minutes", self.minutes.map(|minutes| (minutes - before).max(0.0)))?;
+        set_if_given(&mut job.overrides, "minutes", self.minutes.map(|minutes| (minutes - before).max(0.0)))?;
 
         let (mut progress, mut games_before, mut last_round, mut recorded) =
             (Progress::new("games"), 0, None, Ok(()));
         progress.line(format!("Training {name} under {}", game.rules()));
-        let summary = kwet_train::train(game, &job, stop, |event| match event {
-            Event::Opened(experience) => games_before = experience.games,
-            Event::Round(experience, share) => {
-                last_round = Some((experience.rounds, spent()));
-                progress.update(experience.games - games_before, share);
-            }
-            Event::Generation(_) if recorded.is_ok() => recorded = folder.record(&key, &spent()),
-            Event::Warning(warning) => progress.line(format!("warning: {name}: {warning}")),
-            _ => {}
-        })?;
+        let summary =
+            self.context.registry.typed(game.rules())?.train(&job, stop, &mut |event| match event {
+                Event::Opened(experience) => games_before = experience.games,
+                Event::Round(experience, share) => {
+                    last_round = Some((experience.rounds, spent()));
+                    progress.update(experience.games - games_before, share);
+                }
+                Event::Generation(_) if recorded.is_ok() => recorded = folder.record(&key, &spent()),
+                Event::Warning(warning) => progress.line(format!("warning: {name}: {warning}")),
+                _ => {}
+            })?;
         recorded?;
         if let Some((_, minutes)) = last_round.filter(|&(rounds, _)| rounds == summary.experience.rounds) {
             folder.record(&key, &minutes)?;

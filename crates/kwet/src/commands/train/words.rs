@@ -12,7 +12,7 @@ use crate::output::{count, elo_interval};
 /// The first line of a call, for a run that has `experience`.
 pub fn opening(rules: &Rules, job: &Job, experience: Experience) -> String {
     let (folder, generation) = (job.folder.display(), experience.generations);
-    match job.edits.generations() {
+    match job.overrides.generations() {
         Some(total) if total <= generation => format!(
             "Nothing was trained: {folder} is at generation {generation}, and --generations {total} is the total to \
              reach. Give a greater one, or --minutes alone."

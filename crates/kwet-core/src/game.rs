@@ -1,0 +1,111 @@
+//! A game under one set of rules, with its type hidden.
+
+use std::fmt;
+use std::sync::Arc;
+
+use kwet_game::{Action, FenError, Game, Phase, Position, Rules, Value, evaluate_one};
+use kwet_model::{Model, Network};
+use kwet_search::Settings;
+
+use crate::search::baselines::Minimax;
+use crate::search::mcts::Mcts;
+use crate::{AnyPosition, Board, Searcher};
+
+/// What needs the game's type, besides a position.
+trait Typed: Send + Sync {
+    fn minimax(&self) -> Box<dyn Searcher>;
+    fn network(&self, model: &Model) -> Result<Arc<dyn AnyNetwork>, String>;
+}
+
+impl<G: Game> Typed for G {
+    fn minimax(&self) -> Box<dyn Searcher> {
+        Box::new(Minimax::<G>::default())
+    }
+
+    fn network(&self, model: &Model) -> Result<Arc<dyn AnyNetwork>, String> {
+        Ok(Arc::new(Fed { game: model.fed_by(self)?, network: Network::new(model) }))
+    }
+}
+
+/// A model that is ready for the positions of one game. Another game's make it panic.
+pub trait AnyNetwork: Send + Sync {
+    /// Without search: the mover's chances in what they may see of `position`, and the probability of each of
+    /// `actions`, which must be legal.
+    fn evaluate(&self, position: &dyn AnyPosition, actions: &[Action]) -> (Value, Vec<f32>);
+
+    /// Monte Carlo tree search on `threads` threads.
+    fn mcts(&self, settings: Settings, threads: usize) -> Box<dyn Searcher>;
+}
+
+/// A network, and the game in the feature layout that it reads.
+struct Fed<G> {
+    game: G,
+    network: Network,
+}
+
+impl<G: Game> AnyNetwork for Fed<G> {
+    fn evaluate(&self, position: &dyn AnyPosition, actions: &[Action]) -> (Value, Vec<f32>) {
+        let seen = position.typed::<G>().seen_by_mover();
+        evaluate_one(&mut self.network.clone(), &self.game, seen.state(), actions)
+    }
+
+    fn mcts(&self, settings: Settings, threads: usize) -> Box<dyn Searcher> {
+        Box::new(Mcts::new(&self.game, &self.network, settings, threads))
+    }
+}
+
+/// Any [`Game`] under one set of rules. Clones are cheap.
+#[derive(Clone)]
+pub struct AnyGame {
+    typed: Arc<dyn Typed>,
+    start: Arc<Board>,
+}
+
+impl AnyGame {
+    /// Hides the type of `game`. A [`Registry`](crate::Registry) does this from a name.
+    pub fn of<G: Game>(game: G) -> AnyGame {
+        AnyGame { start: Arc::new(Board::new(Position::new(&game))), typed: Arc::new(game) }
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> &Rules {
+        self.start.rules()
+    }
+
+    /// Whether the game begins with a set-up.
+    pub fn has_setup(&self) -> bool {
+        self.start.phase() == Phase::Setup
+    }
+
+    /// A board at the start.
+    pub fn board(&self) -> Board {
+        Board::clone(&self.start)
+    }
+
+    /// A board at a FEN, which may be in another program's dialect.
+    ///
+    /// # Errors
+    /// If the FEN is invalid, or over the length limit.
+    pub fn board_at(&self, fen: &str) -> Result<Board, FenError> {
+        self.start.restarted_at(fen)
+    }
+
+    /// Readies `model` for this game, whichever of its rules it learned.
+    ///
+    /// # Errors
+    /// Says why the model cannot play it.
+    pub fn network(&self, model: &Model) -> Result<Arc<dyn AnyNetwork>, String> {
+        self.typed.network(model)
+    }
+
+    /// The baseline player: alpha-beta on material.
+    pub fn minimax(&self) -> Box<dyn Searcher> {
+        self.typed.minimax()
+    }
+}
+
+impl fmt::Debug for AnyGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.rules().fmt(f)
+    }
+}

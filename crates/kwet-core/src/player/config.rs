@@ -1,0 +1,273 @@
+//! A player, loaded and checked for one game.
+
+use std::sync::Arc;
+
+use kwet_game::{Phase, SeededRng, Turn};
+use kwet_model::Model;
+use kwet_search::{SettingError, Settings};
+
+use crate::search::baselines::Random;
+use crate::{AnyGame, AnyNetwork, Board, Limits, PlayerError, PlayerSpec, Searcher, Setup, Source};
+
+#[derive(Clone)]
+enum Kind {
+    Random,
+    Minimax,
+    Model { model: Arc<Model>, network: Arc<dyn AnyNetwork>, settings: Settings },
+    Outside(Arc<dyn Fn() -> Box<dyn Searcher> + Send + Sync>),
+}
+
+/// A player who is ready for one game under one set of rules. Clones are cheap, and each board takes its own
+/// [`Self::searcher`].
+#[derive(Clone)]
+pub struct PlayerConfig {
+    name: String,
+    public_name: String,
+    identity: String,
+    game: AnyGame,
+    kind: Kind,
+    limits: Limits,
+    setup: Setup,
+    warnings: Vec<String>,
+}
+
+fn unsuitable(player: &str, reason: impl Into<String>) -> PlayerError {
+    PlayerError::Unsuitable { player: player.into(), reason: reason.into() }
+}
+
+impl PlayerConfig {
+    /// Loads `random`, `minimax` or `builtin`.
+    ///
+    /// # Errors
+    /// If `spec` names a file or an outside engine, or the player cannot play `game` as asked.
+    pub fn new(spec: &PlayerSpec, game: &AnyGame) -> Result<Self, PlayerError> {
+        match spec.source {
+            Source::Random | Source::Minimax if !spec.options.is_empty() => {
+                Err(unsuitable(&spec.name, "it takes no options"))
+            }
+            Source::Random => Self::of_kind(spec, Kind::Random, game),
+            Source::Minimax => Self::of_kind(spec, Kind::Minimax, game),
+            Source::Builtin => Self::with_model(spec, Self::builtin_model(game.rules())?, game),
+            Source::Path(_) => Err(unsuitable(&spec.name, "it is a file, which the caller has to read")),
+            Source::Uci(_) => Err(unsuitable(&spec.to_string(), "it is an outside engine")),
+        }
+    }
+
+    /// The model that `builtin` stands for under `rules`.
+    ///
+    /// # Errors
+    /// If no model of that game is shipped.
+    pub fn builtin_model(rules: &kwet_game::Rules) -> Result<Model, PlayerError> {
+        kwet_builtin::model(rules)
+            .ok_or_else(|| unsuitable("builtin", format!("this kwet has no model of {}", rules.book().game)))
+    }
+
+    /// The player that `spec` names, given the model behind that name.
+    ///
+    /// # Errors
+    /// If the model is of another game or feature layout, or an option is not known.
+    pub fn with_model(spec: &PlayerSpec, model: Model, game: &AnyGame) -> Result<Self, PlayerError> {
+        Self::of_kind(spec, Kind::of_model(&spec.name, model, search_settings(spec)?, game)?, game)
+    }
+
+    /// The outside engine that `spec` names. `launch` gives a searcher that speaks to it.
+    ///
+    /// # Errors
+    /// If it cannot arrange its pieces as asked.
+    pub fn outside(
+        spec: &PlayerSpec,
+        launch: impl Fn() -> Box<dyn Searcher> + Send + Sync + 'static,
+        game: &AnyGame,
+    ) -> Result<Self, PlayerError> {
+        Self::of_kind(spec, Kind::Outside(Arc::new(launch)), game)
+    }
+
+    /// A model with the default settings, whose limit is `nodes` simulations a turn.
+    ///
+    /// # Errors
+    /// If the model is of another game or feature layout.
+    pub fn of_model(name: &str, model: Model, nodes: u64, game: &AnyGame) -> Result<Self, PlayerError> {
+        let kind = Kind::of_model(name, model, Settings::default(), game)?;
+        Ok(Self::plain(name, kind, Limits::of_nodes(nodes), game))
+    }
+
+    fn plain(name: &str, kind: Kind, limits: Limits, game: &AnyGame) -> Self {
+        PlayerConfig {
+            name: name.into(),
+            public_name: name.into(),
+            identity: name.into(),
+            warnings: Vec::from_iter(kind.warning(name, game)),
+            game: game.clone(),
+            kind,
+            limits,
+            setup: Setup::RANDOM,
+        }
+    }
+
+    fn of_kind(spec: &PlayerSpec, kind: Kind, game: &AnyGame) -> Result<Self, PlayerError> {
+        if spec.timeout.is_some() && !matches!(kind, Kind::Outside(_)) {
+            return Err(unsuitable(&spec.name, "only an outside engine has a timeout"));
+        }
+        let (mut player, mut spec) = (Self::plain(&spec.name, kind, spec.limits(), game), spec.clone());
+        if let Some(setup) = &mut spec.setup {
+            player = player.with_setup(setup)?;
+            setup.clone_from(&player.setup);
+        }
+        let public = player.model().map(|model| spec.naming(model));
+        Ok(PlayerConfig {
+            name: spec.to_string(),
+            public_name: public.as_ref().map_or_else(|| spec.identity(), PlayerSpec::to_string),
+            identity: spec.identity(),
+            warnings: Vec::from_iter(public.and_then(|public| player.kind.warning(&public.name, game))),
+            ..player
+        })
+    }
+
+    /// The same player under another name.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        PlayerConfig { name: name.into(), ..self }
+    }
+
+    /// The same player, known everywhere by its [`Self::public_name`].
+    #[must_use]
+    pub fn for_sharing(self) -> Self {
+        PlayerConfig { name: self.public_name.clone(), ..self }
+    }
+
+    /// The same player, under the same name, with other limits.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        PlayerConfig { limits, ..self }
+    }
+
+    /// The same player, under the same name, arranging its pieces as `setup` says.
+    ///
+    /// # Errors
+    /// If the game has no such set-up, or `setup` needs a set-up head and the player is no model.
+    pub fn with_setup(self, setup: &Setup) -> Result<Self, PlayerError> {
+        if !self.game.has_setup() {
+            return Err(unsuitable(
+                &self.name,
+                format!("it has setup=, but {} has no set-up", self.game.rules()),
+            ));
+        }
+        if setup.is_by_head() && self.model().is_none() {
+            return Err(unsuitable(&self.name, "only a model has a set-up head"));
+        }
+        Ok(PlayerConfig { setup: setup.checked(&self.game)?, ..self })
+    }
+
+    /// The same player, arranging by its set-up head if it has one and the game has a set-up.
+    #[must_use]
+    pub fn preferring_head(self) -> Self {
+        let has_head = self.model().is_some() && self.game.has_setup();
+        if has_head { PlayerConfig { setup: Setup::HEAD, ..self } } else { self }
+    }
+
+    /// What the user calls the player.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What files for sharing call the player. It shows no folders, and tells a model by its checksum.
+    pub fn public_name(&self) -> &str {
+        &self.public_name
+    }
+
+    /// Its [`PlayerSpec::identity`], with any opening spelled as the game spells it.
+    pub fn identity(&self) -> &str {
+        &self.identity
+    }
+
+    /// The game that it was loaded for.
+    pub fn game(&self) -> &AnyGame {
+        &self.game
+    }
+
+    /// Whether it is an outside engine.
+    pub fn is_outside(&self) -> bool {
+        matches!(self.kind, Kind::Outside(_))
+    }
+
+    /// What a report on the player should mention, such as a model that learned other rules.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The limits on the player's first turn.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Its model, if it is one.
+    pub fn model(&self) -> Option<&Model> {
+        if let Kind::Model { model, .. } = &self.kind { Some(model) } else { None }
+    }
+
+    /// That model's network.
+    pub fn network(&self) -> Option<&dyn AnyNetwork> {
+        if let Kind::Model { network, .. } = &self.kind { Some(&**network) } else { None }
+    }
+
+    /// The player at one board, on one thread. Dropping it ends an outside engine.
+    pub fn searcher(&self) -> Box<dyn Searcher> {
+        self.searcher_with(1, |own| own)
+    }
+
+    /// The same, but a model searches on `threads` threads. `megabytes` gets the memory that its settings allow,
+    /// and gives what it may take.
+    pub fn searcher_with(&self, threads: usize, megabytes: impl FnOnce(u32) -> u32) -> Box<dyn Searcher> {
+        match &self.kind {
+            Kind::Random => Box::new(Random),
+            Kind::Minimax => self.game.minimax(),
+            Kind::Outside(launch) => launch(),
+            Kind::Model { network, settings, .. } => {
+                let mut settings = *settings;
+                settings.tree_megabytes = megabytes(settings.tree_megabytes);
+                network.mcts(settings, threads)
+            }
+        }
+    }
+
+    /// One drop of the set-up, without search: drawn as the player's [`Setup`] says, and otherwise uniformly.
+    /// `None` if the next turn is not part of a set-up.
+    pub fn arrange(&self, board: &Board, rng: &mut SeededRng) -> Option<Turn> {
+        if board.phase() != Phase::Setup {
+            return None;
+        }
+        board.build_turn(&mut |seen| self.setup.draw(seen, self.network(), rng))
+    }
+}
+
+impl Kind {
+    fn of_model(name: &str, model: Model, settings: Settings, game: &AnyGame) -> Result<Kind, PlayerError> {
+        let network = game.network(&model).map_err(|reason| unsuitable(name, reason))?;
+        Ok(Kind::Model { model: Arc::new(model), network, settings })
+    }
+
+    /// A warning, if it is a model that learned other rules.
+    fn warning(&self, name: &str, game: &AnyGame) -> Option<String> {
+        let Kind::Model { model, .. } = self else { return None };
+        let (learned, played) = (model.learned_rules(game.rules().book()).ok()?, game.rules());
+        (learned != *played).then(|| format!("{name} learned {learned}, but plays {played}"))
+    }
+}
+
+/// The default settings with the player's options.
+fn search_settings(spec: &PlayerSpec) -> Result<Settings, PlayerError> {
+    let mut settings = Settings::default();
+    for (key, value) in &spec.options {
+        settings.set(key, value).map_err(|error| match error {
+            SettingError::Unknown(suggestion) => {
+                PlayerError::UnknownOption { player: spec.name.clone(), key: key.clone(), suggestion }
+            }
+            SettingError::BadValue(name, allowed) => PlayerError::BadValue {
+                key: format!("option.{name}"),
+                value: value.clone(),
+                allowed: allowed.into(),
+            },
+        })?;
+    }
+    Ok(settings)
+}

@@ -1,0 +1,276 @@
+//! The text that names a player.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
+
+use kwet_game::{same_name, suggestion};
+
+use crate::{Clock, Limits, PlayerError, Setup};
+
+/// The limit of a player who is given none.
+const DEFAULT_NODES: u64 = 400;
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// What is kept of a clock in each turn, against a busy machine.
+const OVERHEAD: Duration = Duration::from_millis(2);
+
+/// What a player's name stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// Any legal turn.
+    Random,
+    /// Alpha-beta on material.
+    Minimax,
+    /// The shipped model for the rules.
+    Builtin,
+    /// A model's file, or a run's folder.
+    Path(PathBuf),
+    /// An outside engine's program and its arguments.
+    Uci(Vec<String>),
+}
+
+/// A player, as `NAME[,nodes=N][,ms=N][,clock=S+S][,timeout=S][,setup=SETUP][,option.KEY=VALUE]...`.
+///
+/// `NAME` is `random`, `minimax`, `builtin`, a model file, a run folder or `uci:COMMAND`. A comma inside
+/// quotes belongs to the name or value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlayerSpec {
+    /// As it was written, quotes and all.
+    pub(crate) name: String,
+    pub(crate) source: Source,
+    pub(crate) nodes: Option<u32>,
+    pub(crate) ms: Option<u32>,
+    pub(crate) clock: Option<Clock>,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) setup: Option<Setup>,
+    pub(crate) options: Vec<(String, String)>,
+}
+
+impl PlayerSpec {
+    /// Reads `text`, in which a comma also belongs to the name if `is_path` says that the name is then a file's.
+    ///
+    /// # Errors
+    /// If a key or its value is not known.
+    pub fn parse_with(text: &str, is_path: impl Fn(&str) -> bool) -> Result<PlayerSpec, PlayerError> {
+        // A line break would end one UCI command and begin another.
+        if text.trim().contains(char::is_control) {
+            let allowed = "one line of text".into();
+            return Err(PlayerError::BadValue { key: "a player".into(), value: text.into(), allowed });
+        }
+        let mut parts = split(text);
+        let ends = std::iter::once(text.len()).chain(text.rmatch_indices(',').map(|(at, _)| at));
+        let mut starts = ends.map(|end| &text[..end]);
+        let (name, source) = match starts.find(|start| is_path(start)).filter(|path| *path != parts[0]) {
+            Some(path) => {
+                parts = split(&text[path.len()..]);
+                (quoted(path), Source::Path(path.into()))
+            }
+            None => (parts[0].into(), source(parts[0])?),
+        };
+        let mut spec = PlayerSpec {
+            name,
+            source,
+            nodes: None,
+            ms: None,
+            clock: None,
+            timeout: None,
+            setup: None,
+            options: Vec::new(),
+        };
+        parts[1..].iter().filter(|part| !part.is_empty()).try_for_each(|part| spec.assign(part))?;
+        Ok(spec)
+    }
+
+    /// The name as it was written, without the keys.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What the name stands for.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Each `option.KEY`, with its value.
+    pub fn options(&self) -> &[(String, String)] {
+        &self.options
+    }
+
+    /// The limits on the player's first turn: 400 nodes if none was given.
+    pub fn limits(&self) -> Limits {
+        Limits {
+            nodes: if self.is_limited() { self.nodes.map(u64::from) } else { Some(DEFAULT_NODES) },
+            time: self.ms.map(|ms| Duration::from_millis(ms.into())),
+            clocks: self.clock.map(|clock| [clock; 2]),
+            overhead: OVERHEAD,
+        }
+    }
+
+    /// The same player on `clock`, unless it has a limit of its own.
+    #[must_use]
+    pub fn or_clock(self, clock: Clock) -> PlayerSpec {
+        if self.is_limited() { self } else { PlayerSpec { clock: Some(clock), ..self } }
+    }
+
+    /// The model file or run folder that it names, if it names one.
+    pub fn path(&self) -> Option<&Path> {
+        if let Source::Path(path) = &self.source { Some(path) } else { None }
+    }
+
+    /// The same limits and options for the model at `path`.
+    #[must_use]
+    pub fn with_path(self, path: &Path) -> PlayerSpec {
+        let name = path.display().to_string();
+        PlayerSpec { name: quoted(&name), source: Source::Path(path.into()), ..self }
+    }
+
+    /// Whether it is an outside engine.
+    pub fn is_outside(&self) -> bool {
+        matches!(self.source, Source::Uci(_))
+    }
+
+    /// Whether it has `setup=`.
+    pub fn has_setup(&self) -> bool {
+        self.setup.is_some()
+    }
+
+    /// How long an outside engine may stay silent beyond its time.
+    pub fn timeout(&self) -> Duration {
+        self.timeout.unwrap_or(DEFAULT_TIMEOUT)
+    }
+
+    /// Whether `nodes`, `ms` or `clock` was given.
+    pub fn is_limited(&self) -> bool {
+        self.nodes.is_some() || self.ms.is_some() || self.clock.is_some()
+    }
+
+    fn assign(&mut self, assignment: &str) -> Result<(), PlayerError> {
+        let (key, value) =
+            assignment.split_once('=').ok_or_else(|| PlayerError::NotAnAssignment(assignment.into()))?;
+        let (key, value) = (key.trim(), unquoted(value.trim()));
+        let bad = |allowed: &str| PlayerError::BadValue {
+            key: key.into(),
+            value: value.into(),
+            allowed: allowed.into(),
+        };
+        let count = || value.parse().ok().filter(|&count| count > 0).ok_or_else(|| bad("1 to 4294967295"));
+        let repeated = if let Some(option) = after(key, "option.") {
+            let repeated = self.options.iter().any(|(earlier, _)| same_name(earlier, option));
+            self.options.push((option.into(), value.into()));
+            repeated
+        } else if same_name(key, "nodes") {
+            self.nodes.replace(count()?).is_some()
+        } else if same_name(key, "ms") {
+            self.ms.replace(count()?).is_some()
+        } else if same_name(key, "clock") {
+            self.clock.replace(value.parse()?).is_some()
+        } else if same_name(key, "timeout") {
+            self.timeout
+                .replace(seconds(value, 0.001).ok_or_else(|| bad("0.001 to 1000000 seconds"))?)
+                .is_some()
+        } else if same_name(key, "setup") {
+            let Ok(setup) = value.parse();
+            self.setup.replace(setup).is_some()
+        } else {
+            let suggestion = suggestion(key, ["nodes", "ms", "clock", "timeout", "setup", "option.KEY"]);
+            return Err(PlayerError::UnknownKey { key: key.into(), suggestion });
+        };
+        if repeated { Err(PlayerError::RepeatedKey(key.into())) } else { Ok(()) }
+    }
+}
+
+impl FromStr for PlayerSpec {
+    type Err = PlayerError;
+
+    fn from_str(text: &str) -> Result<PlayerSpec, PlayerError> {
+        PlayerSpec::parse_with(text, |_| false)
+    }
+}
+
+impl fmt::Display for PlayerSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut parts = vec![self.name.clone()];
+        parts.extend(self.nodes.map(|nodes| format!("nodes={nodes}")));
+        parts.extend(self.ms.map(|ms| format!("ms={ms}")));
+        parts.extend(self.clock.map(|clock| format!("clock={clock}")));
+        parts.extend(self.timeout.map(|timeout| format!("timeout={}", timeout.as_secs_f64())));
+        parts.extend(self.setup.as_ref().map(|setup| format!("setup={setup}")));
+        parts.extend(self.options.iter().map(|(key, value)| format!("option.{key}={}", quoted(value))));
+        f.pad(&parts.join(","))
+    }
+}
+
+fn seconds(text: &str, least: f64) -> Option<Duration> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (least..=1e6).contains(seconds))?;
+    Some(Duration::from_secs_f64(seconds))
+}
+
+impl FromStr for Clock {
+    type Err = PlayerError;
+
+    fn from_str(text: &str) -> Result<Clock, PlayerError> {
+        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
+        match (seconds(base, 0.001), seconds(increment, 0.0)) {
+            (Some(remaining), Some(increment)) => Ok(Clock { remaining, increment, turns_to_go: None }),
+            _ => Err(PlayerError::BadValue {
+                key: "clock".into(),
+                value: text.into(),
+                allowed: "seconds for the game plus seconds a turn, such as 2+0.02".into(),
+            }),
+        }
+    }
+}
+
+fn source(name: &str) -> Result<Source, PlayerError> {
+    if let Some(command) = after(name, "uci:") {
+        let words = shell_words::split(command).ok().filter(|words| !words.is_empty());
+        return words.map(Source::Uci).ok_or_else(|| PlayerError::BadValue {
+            key: "uci:".into(),
+            value: command.into(),
+            allowed: "a program and its arguments, with every quote closed".into(),
+        });
+    }
+    let named = [("random", Source::Random), ("minimax", Source::Minimax), ("builtin", Source::Builtin)];
+    match named.into_iter().find(|(known, _)| same_name(known, name)) {
+        Some((_, source)) => Ok(source),
+        None if unquoted(name).is_empty() => Err(PlayerError::NoName),
+        None => Ok(Source::Path(unquoted(name).into())),
+    }
+}
+
+/// What follows `prefix`, in any letter case.
+fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix)).map(|cut| cut.1)
+}
+
+pub(super) fn quoted(text: &str) -> String {
+    match (text.contains(','), text.contains('\'')) {
+        (false, _) => text.into(),
+        (true, false) => format!("'{text}'"),
+        (true, true) => format!("\"{text}\""),
+    }
+}
+
+fn unquoted(text: &str) -> &str {
+    ['\'', '"'].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
+}
+
+/// Splits at commas outside quotes. A quote that is never closed is an apostrophe.
+fn split(text: &str) -> Vec<&str> {
+    let (mut parts, mut start, mut quoted_until) = (Vec::new(), 0, 0);
+    for (at, character) in text.char_indices() {
+        match character {
+            _ if at < quoted_until => {}
+            '\'' | '"' => quoted_until = text[at + 1..].find(character).map_or(0, |length| at + length + 2),
+            ',' => {
+                parts.push(text[start..at].trim());
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    parts.push(text[start..].trim());
+    parts
+}

@@ -1,0 +1,34 @@
+//! The set-ups that a game's players know by name.
+
+use crate::{Action, Player};
+
+/// What tradition says about a game's set-ups.
+#[derive(Clone, Debug, Default)]
+pub struct SetupCatalogue {
+    /// The names of the openings. Each is a family of set-ups.
+    pub openings: Vec<&'static str>,
+    /// Names that players know, but that nothing defines.
+    pub undefined: &'static [&'static str],
+    /// For each side, the set-ups of champions, each as its drops.
+    pub champions: [Vec<Vec<Action>>; 2],
+    /// Where those come from, such as `the three championship games in Nicolaus (2002)`.
+    pub source: &'static str,
+}
+
+/// A game that begins with set-ups which have names. Its states are `S`.
+pub trait Setups<S> {
+    /// The names, and the set-ups of champions.
+    fn catalogue(&self) -> SetupCatalogue;
+
+    /// The drops that can still lead the player to act to a member of `opening`, each with the number of members
+    /// that it leads to. None if no member is within reach.
+    fn drops_towards(&self, state: &S, opening: &str) -> Vec<(Action, u64)>;
+
+    /// The openings that `side`'s pieces show. `None` unless they stand as a finished set-up.
+    fn names(&self, state: &S, side: Player) -> Option<Vec<&'static str>>;
+
+    /// What would let a hidden piece bear on the other side's set-up. Only an entered position can have that.
+    fn curtain_fault(&self, _state: &S) -> Option<&'static str> {
+        None
+    }
+}

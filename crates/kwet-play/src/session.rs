@@ -1,0 +1,230 @@
+//! One game between the user and the opponent.
+//!
+//! All that is said about the board comes from [`GameSession::seen`], which is how the curtain hides.
+
+use std::borrow::Cow;
+
+use kwet_core::{Board, Setup, Skill, Termination};
+use kwet_game::{Phase, Player, Turn, same_name, seeded_rng};
+use kwet_record::{Heading, Record};
+
+use crate::opponent::Opponent;
+use crate::reply::Refusal;
+use crate::view::{Chances, Piece, Played, View};
+
+/// The share of a turn's time that the bar gets. The user's next move may have to wait for it.
+const TIME_FOR_CHANCES: f32 = 0.15;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    /// The user's.
+    pub side: Player,
+    pub skill: Skill,
+    /// Only the opponent's own turns depend on it.
+    pub seed: u64,
+}
+
+pub(crate) struct GameSession {
+    terms: Terms,
+    opponent: Opponent,
+    board: Board,
+    /// One for each turn on the board.
+    played: Vec<Played>,
+    /// The number of turns before each of the user's decisions that can be taken back.
+    marks: Vec<usize>,
+}
+
+impl GameSession {
+    pub fn new(board: Board, terms: Terms, opponent: Opponent) -> Result<Self, Refusal> {
+        match board.curtain_fault() {
+            Some(fault) => Err(Refusal::bad_request(fault)),
+            None => Ok(GameSession { terms, opponent, board, played: Vec::new(), marks: Vec::new() }),
+        }
+    }
+
+    fn seen(&self) -> Cow<'_, Board> {
+        self.board.seen_by(self.terms.side)
+    }
+
+    fn is_turn_of(&self, side: Player) -> bool {
+        self.board.to_act() == side && self.board.ending().is_none()
+    }
+
+    fn require_turn_of(&self, side: Player) -> Result<(), Refusal> {
+        match self.board.ending() {
+            Some(_) => Err(Refusal::conflict("the game is over")),
+            None if self.is_turn_of(side) => Ok(()),
+            None => {
+                let mover = self.board.rules().book().sides[side.other().index()];
+                Err(Refusal::conflict(format!("it is {mover}'s turn")))
+            }
+        }
+    }
+
+    fn require_no_curtain(&self) -> Result<(), Refusal> {
+        if self.board.is_secret() { Err(Refusal::conflict("the curtain still hangs")) } else { Ok(()) }
+    }
+
+    /// A legal turn, as its player sees it.
+    fn describe(&self, turn: &Turn) -> Played {
+        let mover = self.board.to_act();
+        let before = self.board.seen_by(mover);
+        let way = before.ways().into_iter().find(|way| way.r#move == turn.text);
+        let mut after = before.continued();
+        after.push(turn);
+        Played {
+            side: mover.index(),
+            r#move: turn.text.clone(),
+            san: before.san(turn),
+            steps: way.expect("a legal turn can be made").steps,
+            names: after.setup_names(mover).filter(|_| before.phase() == Phase::Setup).unwrap_or_default(),
+        }
+    }
+
+    fn push(&mut self, turn: &Turn) {
+        let had_curtain = self.board.is_secret();
+        self.played.push(self.describe(turn));
+        self.board.push(turn);
+        // Whoever has seen the other arrangement may not go back and answer it.
+        if had_curtain && !self.board.is_secret() {
+            self.marks.clear();
+        }
+    }
+
+    fn push_replies(&mut self) {
+        while self.is_turn_of(self.terms.side.other()) {
+            let turn = self.opponent.choose(&self.board, self.terms.skill, self.terms.seed);
+            self.push(&turn);
+        }
+    }
+
+    fn own_hand(&self) -> String {
+        self.seen().in_hand().chars().filter(|&letter| self.terms.side.letter(letter) == letter).collect()
+    }
+
+    /// The named openings that the user can still arrange.
+    fn openings(&self) -> Vec<&'static str> {
+        let seen = self.seen();
+        let mut openings = seen.setup_catalogue().unwrap_or_default().openings;
+        openings.retain(|opening| !seen.drops_towards(opening).is_empty());
+        openings
+    }
+
+    pub fn view(&self, id: &str) -> View {
+        let (seen, side, rules) = (self.seen(), self.terms.side, self.board.rules());
+        let (ending, is_to_act) = (self.board.ending(), self.is_turn_of(side));
+        let piece = |kwet_game::Piece { square, letter }| Piece {
+            square,
+            piece: letter,
+            supporters: seen.supporters(square),
+        };
+        let is_seen = |played: &&Played| played.side == side.index() || !self.board.is_secret();
+        View {
+            id: id.to_owned(),
+            game: rules.book().game,
+            rules: rules.to_string(),
+            sides: rules.book().sides,
+            side: side.index(),
+            level: self.terms.skill.level(),
+            player: self.opponent.player().name().to_owned(),
+            warnings: self.opponent.player().warnings().to_vec(),
+            fen: seen.fen(),
+            pieces: seen.pieces().into_iter().flatten().map(piece).collect(),
+            diagram: (!kwet_draw::has_art(rules.book().game)).then(|| seen.diagram()),
+            hand: self.own_hand(),
+            to_act: self.board.to_act().index(),
+            arranging: seen.phase() == Phase::Setup,
+            curtain: self.board.is_secret(),
+            check: seen.is_check(),
+            moves: self.played.iter().filter(is_seen).cloned().collect(),
+            ways: if is_to_act { seen.ways() } else { Vec::new() },
+            openings: if is_to_act { self.openings() } else { Vec::new() },
+            can_undo: !self.marks.is_empty(),
+            outcome: ending.map(|ending| ending.result()),
+            reason: ending.map(|ending| ending.reason),
+        }
+    }
+
+    /// Plays the user's turn.
+    pub fn play(&mut self, text: &str) -> Result<(), Refusal> {
+        self.require_turn_of(self.terms.side)?;
+        let turn = self.seen().parse_turn(text).map_err(Refusal::bad_request)?;
+        self.marks.push(self.played.len());
+        self.push(&turn);
+        Ok(())
+    }
+
+    /// Finishes the user's set-up with the set-up head, letting the opponent take any turns in between.
+    pub fn arrange(&mut self, opening: Option<&str>, seed: u64) -> Result<(), Refusal> {
+        self.require_turn_of(self.terms.side)?;
+        if self.seen().phase() != Phase::Setup {
+            return Err(Refusal::conflict("there is nothing to arrange"));
+        }
+        let setup = opening.map_or(Setup::HEAD, |name| Setup::HEAD.within(name));
+        let arranger = self.opponent.adviser().clone().with_setup(&setup).map_err(Refusal::bad_request)?;
+        if opening.is_some_and(|name| !self.openings().iter().any(|open| same_name(open, name))) {
+            return Err(Refusal::conflict("the pieces already placed rule out that opening"));
+        }
+        let mut rng = seeded_rng(seed, &[]);
+        self.marks.push(self.played.len());
+        while self.is_turn_of(self.terms.side) {
+            let Some(turn) = arranger.arrange(&self.board, &mut rng) else { break };
+            self.push(&turn);
+            if self.own_hand().is_empty() {
+                break;
+            }
+            self.push_replies();
+        }
+        Ok(())
+    }
+
+    /// Lets the opponent play, until it is the user's turn.
+    pub fn reply(&mut self) -> Result<(), Refusal> {
+        self.require_turn_of(self.terms.side.other())?;
+        self.push_replies();
+        Ok(())
+    }
+
+    pub fn undo(&mut self) -> Result<(), Refusal> {
+        let kept = self.marks.pop().ok_or_else(|| Refusal::conflict("there is nothing to take back"))?;
+        self.board.truncate(kept);
+        self.played.truncate(kept);
+        Ok(())
+    }
+
+    pub fn hint(&self) -> Result<Played, Refusal> {
+        self.require_turn_of(self.terms.side)?;
+        Ok(self.describe(&self.opponent.advise(&self.board, 1.0).turns[0]))
+    }
+
+    pub fn chances(&self) -> Result<Chances, Refusal> {
+        self.require_no_curtain()?;
+        let ([win, draw, loss], mate) = match self.board.ending().map(|ending| ending.winner) {
+            Some(None) => ([0, 1000, 0], None),
+            Some(Some(winner)) if winner == self.terms.side => ([1000, 0, 0], None),
+            Some(Some(_)) => ([0, 0, 1000], None),
+            None => {
+                let score = self.opponent.advise(&self.board, TIME_FOR_CHANCES).score.unwrap_or_default();
+                let score = if self.is_turn_of(self.terms.side) { score } else { score.flipped() };
+                (score.per_mille(), score.mate)
+            }
+        };
+        Ok(Chances { win, draw, loss, mate })
+    }
+
+    /// A file's name and text.
+    pub fn record(&self) -> Result<(String, String), Refusal> {
+        self.require_no_curtain()?;
+        let opponent =
+            format!("kwet {}, level {}", self.opponent.player().public_name(), self.terms.skill.level());
+        let players = Player::BOTH.map(|side| if side == self.terms.side { "Human" } else { &opponent });
+        let heading = Heading { event: "kwet play".into(), players, ..Heading::default() };
+        let name = format!("{}.{}", self.board.rules().book().game, Record::extension(&self.board));
+        Ok((name, Record::of_game(self.board.clone(), &heading, &Termination::Normal).to_text(&[])))
+    }
+
+    /// Frees what memory it can.
+    pub fn rest(&mut self) {
+        self.opponent.rest();
+    }
+}

@@ -1,6 +1,0 @@
-//! The server, as a front end meets it.
-
-mod client;
-mod curtain;
-mod games;
-mod refusals;

@@ -1,0 +1,6 @@
+//! The site, as a front end meets it.
+
+mod client;
+mod curtain;
+mod games;
+mod refusals;

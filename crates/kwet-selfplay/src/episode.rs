@@ -1,0 +1,98 @@
+//! One self-play game in progress. It pauses for each search, so that the caller decides how to run that.
+
+use kwet_game::{Action, Game, Phase, Player, Position, SeededRng, seeded_rng};
+use kwet_search::Search;
+use rand::RngExt;
+
+use crate::shard::{Searched, Step};
+use crate::{Outcome, Record, Settings};
+
+/// Sets self-play's random streams apart from a run's others.
+const STREAM: u64 = 1;
+
+/// Its buffers serve one game after another.
+pub(crate) struct Episode<G: Game> {
+    pub search: Search<G>,
+    settings: Settings,
+    rng: SeededRng,
+    position: Position<G>,
+    arranges_randomly: [bool; 2],
+    random_actions: u32,
+    quiet_cap: u32,
+    steps: Vec<Step>,
+    simulations: u64,
+    policy: Vec<(Action, f32)>,
+}
+
+impl<G: Game> Episode<G> {
+    /// [`Self::begin`] must come next.
+    pub fn new(game: &G, settings: Settings, search: kwet_search::Settings) -> Self {
+        Episode {
+            search: Search::new(game, search),
+            settings,
+            rng: seeded_rng(0, &[]),
+            position: Position::new(game),
+            arranges_randomly: [false; 2],
+            random_actions: 0,
+            quiet_cap: 0,
+            steps: Vec::new(),
+            simulations: 0,
+            policy: Vec::new(),
+        }
+    }
+
+    pub fn begin(&mut self, seed: u64, number: u64) {
+        self.rng = seeded_rng(seed, &[STREAM, number]);
+        let (settings, rng) = (&self.settings, &mut self.rng);
+        self.arranges_randomly = Player::BOTH.map(|_| rng.random::<f32>() < settings.random_setup_share);
+        self.random_actions = rng.random_range(0..=settings.random_opening);
+        self.quiet_cap =
+            if rng.random::<f32>() < settings.uncapped_share { u32::MAX } else { settings.quiet_cap };
+        self.position = Position::new(self.position.game());
+        self.search.clear();
+        self.steps.clear();
+        self.simulations = 0;
+    }
+
+    /// Plays any random actions, then plans the next search. Gives the record instead if the game is over.
+    pub fn plan(&mut self) -> Option<Record> {
+        let outcome = loop {
+            let (game, state) = (self.position.game(), self.position.state());
+            if let Some(ending) = self.position.ending() {
+                break ending.winner.map_or(Outcome::Drawn, Outcome::Won);
+            }
+            if game.quiet_plies(state) >= self.quiet_cap && !game.mid_turn(state) {
+                break Outcome::Capped;
+            }
+            match game.phase(state) {
+                Phase::Setup if self.arranges_randomly[game.to_act(state).index()] => {}
+                Phase::Play if self.random_actions > 0 => self.random_actions -= 1,
+                _ => {
+                    self.search.set_root(&self.position);
+                    self.search.plan_gumbel(self.settings.budget(), &mut self.rng);
+                    return None;
+                }
+            }
+            let action = self.position.random_action(&mut self.rng);
+            self.apply(action, None);
+        };
+        let (steps, plies) = (std::mem::take(&mut self.steps), self.position.plies() as u32);
+        Some(Record { start: None, steps, outcome, plies, simulations: self.simulations })
+    }
+
+    /// Plays what the finished search chose.
+    pub fn act(&mut self) {
+        self.simulations += self.search.simulations();
+        let (value, weights) = self.search.targets();
+        self.policy.clear();
+        self.policy.extend(weights);
+        let searched = Searched::new(value, &mut self.policy);
+        self.apply(self.search.best_action(), Some(searched));
+    }
+
+    fn apply(&mut self, action: Option<Action>, searched: Option<Searched>) {
+        let action = action.expect("a game that has not ended has an action");
+        self.position.apply(action);
+        self.steps.push(Step { action, searched });
+    }
+}

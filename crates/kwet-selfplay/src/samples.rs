@@ -1,0 +1,281 @@
+//! Replays a shard's games, and works out what each position should teach.
+
+use kwet_game::{Action, Examples, Game, Phase, Player, Position, Value};
+use rayon::prelude::*;
+
+use crate::shard::expand_policy;
+use crate::{Outcome, Record, Shard, Targets};
+
+/// One game in this many is never trained on, so that losses on it show memorising.
+const HOLD_OUT_EVERY: u64 = 32;
+
+struct Sample<G: Game> {
+    /// As its mover could see it.
+    state: G::State,
+    /// For its mover.
+    value: Value,
+    /// Where its policy ends. It has none if the previous sample's ends there too.
+    policy_end: u32,
+}
+
+/// Positions with their targets. They are kept as states, which are half the size of their features.
+pub(crate) struct Samples<G: Game> {
+    samples: Vec<Sample<G>>,
+    /// In the order of `search_actions`.
+    policies: Vec<u8>,
+}
+
+impl<G: Game> Samples<G> {
+    fn new() -> Self {
+        Samples { samples: Vec::new(), policies: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.samples.len()
+    }
+
+    /// `value` is the first player's.
+    fn push(&mut self, game: &G, state: G::State, value: Value, policy: &[u8]) {
+        self.policies.extend_from_slice(policy);
+        let value = value.seen_by(game.to_act(&state));
+        self.samples.push(Sample { state, value, policy_end: self.policies.len() as u32 });
+    }
+
+    fn join(parts: Vec<Self>) -> Self {
+        let mut all = Samples {
+            samples: Vec::with_capacity(parts.iter().map(Samples::len).sum()),
+            policies: Vec::with_capacity(parts.iter().map(|part| part.policies.len()).sum()),
+        };
+        for part in parts {
+            let offset = all.policies.len() as u32;
+            let shifted = |sample: Sample<G>| Sample { policy_end: sample.policy_end + offset, ..sample };
+            all.samples.extend(part.samples.into_iter().map(shifted));
+            all.policies.extend(part.policies);
+        }
+        all
+    }
+
+    /// A sample's state, value and policy.
+    #[inline]
+    pub fn get(&self, index: usize) -> (G::State, Value, &[u8]) {
+        let start = index.checked_sub(1).map_or(0, |before| self.samples[before].policy_end);
+        let sample = &self.samples[index];
+        (sample.state, sample.value, &self.policies[start as usize..sample.policy_end as usize])
+    }
+}
+
+/// Encodes samples for the network.
+pub(crate) fn encode<G: Game>(game: &G, samples: &[(G::State, Value, &[u8])]) -> Examples {
+    let (mut examples, mut actions) = (Examples::default(), Vec::new());
+    // Copying all the policies first lets their cache misses overlap.
+    samples.iter().for_each(|(_, _, policy)| expand_policy(policy, &mut examples.policy));
+    for (state, value, policy) in samples {
+        actions.clear();
+        if !policy.is_empty() {
+            game.search_actions(state, &mut actions);
+        }
+        examples.batch.push(game, state, &actions);
+        examples.values.push(*value);
+    }
+    examples
+}
+
+/// What one shard teaches.
+pub struct ShardSamples<G: Game> {
+    pub(crate) round: u64,
+    pub(crate) training: Samples<G>,
+    pub(crate) held_out: Samples<G>,
+}
+
+impl<G: Game> ShardSamples<G> {
+    /// Replays every game of `shard`, on rayon's pool.
+    ///
+    /// # Errors
+    /// Says what is wrong, if the games are not legal games of `game`.
+    pub fn of(game: &G, shard: &Shard, targets: &Targets) -> Result<Self, String> {
+        if G::named(&shard.rules).ok().is_none_or(|played| played.rules() != game.rules()) {
+            return Err(format!("its games are of {}, not of {}", shard.rules, game.rules()));
+        }
+        let replayed = shard.games.par_iter().enumerate().map(|(index, record)| {
+            let number = shard.first_game.wrapping_add(index as u64);
+            let samples = replay(game, record, targets).map_err(|fault| format!("game {number} {fault}"))?;
+            Ok((number % HOLD_OUT_EVERY == HOLD_OUT_EVERY - 1, samples))
+        });
+        let replayed: Vec<_> = replayed.collect::<Result<_, String>>()?;
+        let (held_out, training): (Vec<_>, Vec<_>) =
+            replayed.into_iter().partition(|(is_held_out, _)| *is_held_out);
+        let join =
+            |games: Vec<(bool, Samples<G>)>| Samples::join(games.into_iter().map(|(_, game)| game).collect());
+        Ok(ShardSamples { round: shard.round, training: join(training), held_out: join(held_out) })
+    }
+}
+
+/// The state before a step, and the step's policy in the order of `search_actions`.
+type Visit<G> = (<G as Game>::State, Vec<u8>);
+
+fn follow<G: Game>(game: &G, record: &Record) -> Result<Vec<Visit<G>>, &'static str> {
+    let mut state = match &record.start {
+        Some(fen) => *Position::from_fen(game, fen).map_err(|_| "starts from a bad FEN")?.state(),
+        None => game.start(),
+    };
+    let (mut actions, mut ranked): (Vec<Action>, Vec<(Action, usize)>) = Default::default();
+    let mut visited = Vec::with_capacity(record.steps.len());
+    for step in &record.steps {
+        actions.clear();
+        game.search_actions(&state, &mut actions);
+        if !actions.contains(&step.action) {
+            return Err("has an illegal action");
+        }
+        let mut policy = Vec::new();
+        if let Some(searched) = &step.searched {
+            if searched.policy.len() != actions.len() || searched.policy.iter().all(|&root| root == 0) {
+                return Err("has a policy that does not fit its position");
+            }
+            ranked.clear();
+            ranked.extend(actions.iter().copied().zip(0..));
+            ranked.sort_unstable_by_key(|&(action, _)| action);
+            policy.resize(actions.len(), 0);
+            ranked.iter().zip(&searched.policy).for_each(|(&(_, place), &root)| policy[place] = root);
+        }
+        visited.push((state, policy));
+        state = game.apply(&state, step.action);
+    }
+    Ok(visited)
+}
+
+/// What the rest of a game says of the position before it, for the first player.
+#[derive(Clone, Copy)]
+struct Future {
+    td: Value,
+    /// `None` in a game that was cut short.
+    result: Option<Value>,
+}
+
+/// Works backwards by TD(λ). A random action says nothing of good play, so no value passes back through one.
+fn replay<G: Game>(game: &G, record: &Record, targets: &Targets) -> Result<Samples<G>, &'static str> {
+    let result = match record.outcome {
+        Outcome::Won(winner) => Some(Value::of_result(Some(winner))),
+        Outcome::Drawn => Some(Value::DRAW),
+        Outcome::Capped => None,
+    };
+    let target = |future: Future| {
+        future.result.map_or(future.td, |result| future.td.towards(result, targets.result_share))
+    };
+    // Secret steps are hidden from the other side, so there each side has a future of its own.
+    let mut futures = [result.map(|result| Future { td: result, result: Some(result) }); 2];
+    let mut samples = Samples::new();
+    for (step, (state, policy)) in record.steps.iter().zip(follow(game, record)?).rev() {
+        let (mover, is_secret) = (game.to_act(&state), game.is_secret(&state));
+        let (seen, future) = (game.view(&state, mover), futures[mover.index()]);
+        if let Some(future) = future.filter(|_| is_secret) {
+            // Search stops where a secret set-up ends, and no other sample shows that view.
+            let horizon = game.apply(&seen, step.action);
+            if game.to_act(&horizon) != mover {
+                samples.push(game, horizon, target(future), &[]);
+            }
+        }
+        let earlier = step.searched.as_ref().map(|searched| {
+            let own = searched.value();
+            let td = future.map_or(own, |future| own.towards(future.td, targets.lambda));
+            let discount = if game.phase(&state) == Phase::Play { targets.discount } else { 1.0 };
+            Future { td: Value::DRAW.towards(td, discount), result: future.and_then(|future| future.result) }
+        });
+        if let Some(earlier) = earlier {
+            samples.push(game, seen, target(earlier), &policy);
+        }
+        for player in Player::BOTH.into_iter().filter(|&player| player == mover || !is_secret) {
+            futures[player.index()] = earlier;
+        }
+    }
+    Ok(samples)
+}
+
+#[cfg(test)]
+mod tests {
+    use kwet_game::seeded_rng;
+    use kwet_sittuyin::Sittuyin;
+
+    use super::*;
+    use crate::shard::{Searched, Step};
+
+    /// Random actions from `fen`, each claimed to be searched with one of `leads`, with all its policy on
+    /// the action taken.
+    fn record(game: &Sittuyin, fen: &str, leads: &[Option<f32>], outcome: Outcome) -> Record {
+        let (mut position, rng) = (Position::from_fen(game, fen).unwrap(), &mut seeded_rng(1, &[]));
+        let step = |lead: &Option<f32>| {
+            let (action, mut actions) = (position.random_action(rng).unwrap(), Vec::new());
+            game.search_actions(position.state(), &mut actions);
+            position.apply(action);
+            let mut policy: Vec<_> =
+                actions.iter().map(|&other| (other, f32::from(other == action))).collect();
+            Step { action, searched: lead.map(|lead| Searched::new(Value { lead, draw: 0.0 }, &mut policy)) }
+        };
+        Record {
+            start: Some(fen.into()),
+            steps: leads.iter().map(step).collect(),
+            outcome,
+            plies: 0,
+            simulations: 0,
+        }
+    }
+
+    const HALF: Targets = Targets { lambda: 0.5, result_share: 0.0, discount: 1.0 };
+    const ENDGAME: &str = "4k2r/8/8/8/8/8/8/R3K3[] w";
+
+    /// The first player's leads in hundredths, earliest first.
+    fn leads(leads: &[Option<f32>], outcome: Outcome, targets: Targets) -> Vec<i32> {
+        let game = Sittuyin::named("sittuyin").unwrap();
+        let samples = replay(&game, &record(&game, ENDGAME, leads, outcome), &targets).unwrap();
+        let lead = |sample: &Sample<Sittuyin>| sample.value.seen_by(game.to_act(&sample.state)).lead;
+        samples.samples.iter().rev().map(|sample| (100.0 * lead(sample)).round() as i32).collect()
+    }
+
+    #[test]
+    fn targets_mix_each_search_value_with_what_followed() {
+        let (searched, won) = ([Some(0.0), Some(0.2), Some(0.6)], Outcome::Won(Player::First));
+        assert_eq!(leads(&searched, won, HALF), [25, 50, 80]);
+        assert_eq!(leads(&searched, won, Targets { result_share: 0.2, ..HALF }), [40, 60, 84]);
+        assert_eq!(leads(&searched, won, Targets { discount: 0.5, lambda: 1.0, ..HALF }), [13, 25, 50]);
+    }
+
+    #[test]
+    fn a_capped_game_keeps_its_search_values_and_a_drawn_one_does_not() {
+        assert_eq!(leads(&[Some(0.8); 2], Outcome::Capped, HALF), [80, 80]);
+        assert_eq!(leads(&[Some(0.8); 2], Outcome::Drawn, HALF), [60, 40]);
+    }
+
+    #[test]
+    fn no_value_passes_back_through_a_random_action() {
+        assert_eq!(leads(&[Some(0.2), None, Some(-0.6)], Outcome::Won(Player::Second), HALF), [20, -80]);
+    }
+
+    #[test]
+    fn a_policy_comes_back_on_its_own_action() {
+        let game = Sittuyin::named("sittuyin").unwrap();
+        let record = record(&game, ENDGAME, &[Some(0.0); 9], Outcome::Capped);
+        for ((state, policy), step) in follow(&game, &record).unwrap().into_iter().zip(&record.steps) {
+            let mut actions = Vec::new();
+            game.search_actions(&state, &mut actions);
+            assert_eq!(actions[policy.iter().position(|&root| root == 255).unwrap()], step.action);
+        }
+    }
+
+    #[test]
+    fn no_sample_of_a_curtained_set_up_shows_both_sides() {
+        let game = Sittuyin::named("sittuyin-curtain").unwrap();
+        let record = record(&game, &game.fen(&game.start()), &[Some(0.0); 16], Outcome::Drawn);
+        let samples = replay(&game, &record, &HALF).unwrap();
+        assert_eq!(samples.len(), 16 + 2);
+        for fen in samples.samples.iter().map(|sample| game.fen(&sample.state)) {
+            assert!(fen.contains("KSSFRRNN") || fen.contains("kssfrrnn"), "{fen}");
+        }
+    }
+
+    #[test]
+    fn an_illegal_action_is_refused() {
+        let game = Sittuyin::named("sittuyin").unwrap();
+        let mut record = record(&game, ENDGAME, &[Some(0.0); 3], Outcome::Capped);
+        record.steps[1].action = Action(u32::MAX);
+        assert_eq!(replay(&game, &record, &HALF).err(), Some("has an illegal action"));
+    }
+}

@@ -1,0 +1,28 @@
+//! The kinds of file that kwet saves.
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A network, ready to play.
+    Model,
+    /// Self-play games.
+    Shard,
+    /// The state that a run resumes from.
+    Checkpoint,
+    /// A piece of a study's finished work.
+    Journal,
+    /// A run's own copy of its config.
+    Recipe,
+}
+
+impl Kind {
+    /// A lower-case word.
+    pub const fn name(self) -> &'static str {
+        ["model", "shard", "checkpoint", "journal entry", "recipe"][self as usize]
+    }
+
+    pub(crate) const fn magic(self) -> &'static [u8; 8] {
+        [b"KWETMODL", b"KWETSHRD", b"KWETCHKP", b"KWETJRNL", b"KWETRCPE"][self as usize]
+    }
+}

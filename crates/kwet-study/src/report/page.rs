@@ -1,0 +1,131 @@
+//! A report: the summary and warnings first, then whatever was added, then how it was made.
+
+use kwet_draw::{Diagram, plain};
+use maud::{DOCTYPE, PreEscaped, Render, html};
+
+use super::{Matrix, Plot, Table};
+
+const STYLE: &str = include_str!("style.css");
+
+/// What a reader needs to repeat a study, or to distrust it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Provenance {
+    /// The command line.
+    pub command: String,
+    /// The seed of every random choice.
+    pub seed: u64,
+    /// Each set of rules, with every option spelled out.
+    pub rules: Vec<String>,
+    /// Shown beneath the summary.
+    pub warnings: Vec<String>,
+}
+
+impl Provenance {
+    /// With no rules or warnings yet.
+    pub fn new(command: impl Into<String>, seed: u64) -> Provenance {
+        Provenance { command: command.into(), seed, rules: Vec::new(), warnings: Vec::new() }
+    }
+}
+
+/// One HTML page that needs no other file, no script and no network.
+#[derive(Clone, Debug)]
+pub struct Page {
+    title: String,
+    body: String,
+    has_figures: bool,
+}
+
+impl Page {
+    /// An empty page.
+    pub fn new(title: impl Into<String>) -> Page {
+        Page { title: title.into(), body: String::new(), has_figures: false }
+    }
+
+    /// Begins a section.
+    pub fn heading(&mut self, text: &str) -> &mut Page {
+        self.add(html! { h2 { (plain(text)) } })
+    }
+
+    /// Adds a paragraph.
+    pub fn paragraph(&mut self, text: &str) -> &mut Page {
+        self.add(html! { p { (plain(text)) } })
+    }
+
+    /// Adds a table, which scrolls sideways on a narrow screen.
+    pub fn table(&mut self, table: &Table) -> &mut Page {
+        self.add(table)
+    }
+
+    /// Adds a table that stays folded under `label` until the reader opens it.
+    pub fn folded_table(&mut self, label: &str, table: &Table) -> &mut Page {
+        self.add(html! { details { summary { (plain(label)) } (table) } })
+    }
+
+    /// Adds a plot.
+    pub fn plot(&mut self, plot: &Plot) -> &mut Page {
+        self.add(plot)
+    }
+
+    /// Adds a matrix.
+    pub fn matrix(&mut self, matrix: &Matrix) -> &mut Page {
+        self.add(matrix)
+    }
+
+    /// Adds boards side by side, each with its caption. A caption may have several lines.
+    pub fn figures(&mut self, figures: impl IntoIterator<Item = (Diagram, String)>) -> &mut Page {
+        self.has_figures = true;
+        self.add(html! {
+            div.figures {
+                @for (diagram, caption) in figures {
+                    figure {
+                        (diagram)
+                        figcaption { @for (index, line) in caption.lines().enumerate() { @if index > 0 { br; } (plain(line)) } }
+                    }
+                }
+            }
+        })
+    }
+
+    fn add(&mut self, part: impl Render) -> &mut Page {
+        part.render_to(&mut self.body);
+        self.body.push('\n');
+        self
+    }
+
+    /// The whole page, with the findings of `summary` at the top. It has no date, so that a seed gives the same file.
+    pub fn to_html(&self, summary: &[String], provenance: &Provenance) -> String {
+        let Provenance { command, seed, rules, warnings } = provenance;
+        let page = html! {
+            (DOCTYPE)
+            html lang="en-GB" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy"
+                        content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:";
+                    title { (plain(&self.title)) }
+                    style { (PreEscaped(STYLE)) }
+                }
+                body {
+                    h1 { (plain(&self.title)) }
+                    @for (class, heading, items) in [("summary", "Summary", summary), ("warnings", "Warnings", warnings)] {
+                        @if !items.is_empty() {
+                            section class=(class) { h2 { (heading) } ul { @for item in items { li { (plain(item)) } } } }
+                        }
+                    }
+                    @if self.has_figures { (PreEscaped(kwet_draw::symbols())) }
+                    (PreEscaped(&self.body))
+                    h2 { "How this was made" }
+                    dl {
+                        dt { "Command" } dd { (plain(command)) }
+                        dt { "Seed" } dd { (seed) }
+                        @for rules in rules { dt { "Rules" } dd { (plain(rules)) } }
+                        dt { "Version" } dd { "kwet " (env!("CARGO_PKG_VERSION")) }
+                    }
+                }
+            }
+        };
+        page.into_string() + "\n"
+    }
+}

@@ -1,0 +1,56 @@
+//! Reviewing one game on every thread.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use kwet_arena::{Timer, load_own_player};
+use kwet_core::{AnyGame, Board, Limits, PlayerError, PlayerSpec, Review, Reviewer};
+use rayon::prelude::*;
+
+/// For each position, if the player has neither `nodes` nor `ms`.
+const DEFAULT_NODES: u64 = 10_000;
+/// Enough positions to keep every thread busy, and few enough that copies of a long history stay small.
+const BATCH: usize = 256;
+
+pub fn reviewer(spec: &PlayerSpec, game: &AnyGame) -> Result<Reviewer, PlayerError> {
+    let own =
+        Some(spec.limits()).filter(|own| spec.is_limited() && (own.nodes.is_some() || own.time.is_some()));
+    Reviewer::new(load_own_player(spec, game)?.with_limits(own.unwrap_or(Limits::of_nodes(DEFAULT_NODES))))
+}
+
+/// Judges the turns of `game`. `on_position` is called once for each position, the last included. Gives `None` soon
+/// after `stop` is set.
+pub fn review(
+    reviewer: &Reviewer,
+    game: &Board,
+    stop: &AtomicBool,
+    on_position: impl Fn() + Sync,
+) -> Option<Review> {
+    let is_stopped = || stop.load(Ordering::Relaxed);
+    let opinion = |board: &Board| {
+        let opinion = reviewer.opinion(board, &mut Timer::start(&is_stopped));
+        on_position();
+        opinion
+    };
+    let mut board = game.restarted();
+    let mut last = opinion(&board);
+    let mut review = Review { start: last.score, verdicts: Vec::new() };
+    for turns in game.turns().chunks(BATCH) {
+        let mut boards = vec![board.continued()];
+        for turn in turns {
+            board.push(turn);
+            boards.push(board.continued());
+        }
+        let mut opinions = vec![last];
+        opinions.par_extend(boards[1..].par_iter().map(opinion));
+        review.verdicts.par_extend(turns.par_iter().enumerate().map(|(ply, turn)| {
+            reviewer.verdict(
+                &boards[ply],
+                turn,
+                [&opinions[ply], &opinions[ply + 1]],
+                &mut Timer::start(&is_stopped),
+            )
+        }));
+        last = opinions.swap_remove(turns.len());
+    }
+    (!is_stopped()).then_some(review)
+}

@@ -1,0 +1,64 @@
+//! The arguments of `kwet compare`.
+
+use std::path::PathBuf;
+
+use kwet_core::Setup;
+
+use crate::commands::study::Flags;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Two or more sets of rules of one game. Reports call them A, B and so on
+    #[arg(required = true, num_args = 2..)]
+    pub rules: Vec<String>,
+
+    /// Minutes of training in all, shared equally among variants and seeds [default: 6]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    pub minutes: Option<f64>,
+
+    /// Train each model for N generations, which gives the same models on any machine that is alike
+    #[arg(long, value_name = "N", conflicts_with = "minutes")]
+    pub generations: Option<u32>,
+
+    /// Models to train for each variant
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=100))]
+    pub seeds: u16,
+
+    /// Start every model from the weights of a model, of a run or of `builtin`
+    #[arg(long, value_name = "MODEL")]
+    pub init: Option<PathBuf>,
+
+    /// Change a key of the training config, such as selfplay.simulations=64
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+
+    /// Train nothing. Give one player for all variants, or equally many for each, variant by variant
+    #[arg(long, value_name = "P", conflicts_with_all = ["minutes", "generations", "seeds", "init", "set"])]
+    pub player: Vec<String>,
+
+    /// Games of each variant at each search budget, shared among its models
+    #[arg(long, value_name = "N", default_value_t = 600)]
+    pub games: u32,
+
+    /// The search budgets, the main one first
+    #[arg(long, value_name = "N,N", value_delimiter = ',', default_value = "400,100")]
+    pub nodes: Vec<u32>,
+
+    /// Compare only these pairs, each a baseline and a variant, such as A:B,C:D [default: every pair]
+    #[arg(long, value_name = "A:B", value_delimiter = ',', value_parser = pair)]
+    pub pairs: Vec<[usize; 2]>,
+
+    /// How set-ups are drawn: head, random or a named opening [default: head for a model, or else random]
+    #[arg(long)]
+    pub setup: Option<Setup>,
+
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+fn pair(text: &str) -> Result<[usize; 2], &'static str> {
+    match *text.trim().to_ascii_uppercase().as_bytes() {
+        [a @ b'A'..=b'Z', b':', b @ b'A'..=b'Z'] => Ok([a, b].map(|letter| usize::from(letter - b'A'))),
+        _ => Err("it takes the letters of two variants, such as A:B"),
+    }
+}
