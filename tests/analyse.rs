@@ -64,7 +64,8 @@ fn annotated_records_read_back_as_the_same_games() {
         let marks =
             game["evaluations"].as_array().unwrap().iter().filter(|ply| ply["mark"].is_string()).count();
         let first_panel = sandbox.text("out.svg").split("</g>").next().unwrap().to_owned();
-        assert_eq!(first_panel.matches("<title>Ply").count(), marks, "{name}");
+        // The legend has a dot for each kind of mark.
+        assert_eq!(first_panel.matches("<circle").count(), marks + 3, "{name}");
     }
 }
 
@@ -98,7 +99,7 @@ fn a_bad_game_is_named_and_the_others_are_still_analysed() {
     let result: Value = serde_json::from_str(&finished.stdout).unwrap();
     assert_eq!((&result["games"][0]["line"], &result["games"][1]["line"]), (&json!(1), &json!(9)));
     assert_eq!(sandbox.text("out.pgn").matches("[Annotator ").count(), 2);
-    assert!(sandbox.text("out.svg").contains("height=\"540\""));
+    assert!(sandbox.text("out.svg").contains("height=\"580\""));
 }
 
 #[test]

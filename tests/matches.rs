@@ -255,7 +255,7 @@ fn a_run_folder_gets_a_learning_curve() {
     assert_eq!(Vec::from_iter(players.iter().filter_map(|player| player["generation"].as_u64())), [12, 6, 0]);
 
     let svg = String::from_utf8(sandbox.read("curve.svg")).unwrap();
-    assert_eq!(svg.matches("<circle").count(), 3);
+    assert_eq!(svg.matches("<circle").count(), 3 + 1, "one for each generation, and one in the legend");
     assert!(svg.contains("&lt;b&gt;&amp;,nodes=100") && !svg.contains("<b>") && !svg.contains("NaN"));
     let text = sandbox.kwet(line).succeeded().stdout;
     let marks = Vec::from_iter(text.lines().filter_map(|line| line.split_once('|')?.1.find('o')));

@@ -18,7 +18,10 @@ fn a_registered_game_is_trained_matched_exported_and_studied() {
         let folder = sandbox.path("").display().to_string();
         kwet::run_with(
             registry,
-            ["kwet"].into_iter().chain(line.split(' ')).map(|word| word.replace('~', " ").replace('@', &folder)),
+            ["kwet"]
+                .into_iter()
+                .chain(line.split(' '))
+                .map(|word| word.replace('~', " ").replace('@', &folder)),
         )
     };
     let run = |line: &str| assert_eq!(status(&registry, line), ExitCode::SUCCESS, "{line}");
@@ -28,7 +31,7 @@ fn a_registered_game_is_trained_matched_exported_and_studied() {
     for line in ["rules piles", "moves piles", "perft piles 3", "solve piles --fen 3~1~0 --mate 3"] {
         run(line);
     }
-    run("train piles --out @run --generations 2 --set network.width=32 --set selfplay.simulations=16");
+    run("train piles --run @run --generations 2 --set network.width=32 --set selfplay.simulations=16");
     run("inspect @run");
 
     run("match piles @run,nodes=2000 random --games 20 --opening-plies 0 --pgn @games.pgn");

@@ -21,7 +21,8 @@ pub(crate) fn select(tree: &mut Tree, parent: usize, mover: Player, settings: &S
     for (index, child) in node.tried().zip(tree.slice(node.tried())) {
         let lead = if child.visits == 0 { untried_lead } else { sign * child.lead };
         let inverse_root_visits = (1.0 + child.visits as f32).sqrt().recip();
-        let score = lead + (settings.optimism + scale * child.prior * inverse_root_visits) * inverse_root_visits;
+        let score =
+            lead + (settings.optimism + scale * child.prior * inverse_root_visits) * inverse_root_visits;
         if score > best_score && child.proof != lost {
             (best, best_score) = (index, score);
         }

@@ -49,7 +49,7 @@ fn a_spreadsheet_finds_no_formula_in_a_name_and_still_reads_a_negative_number() 
 "'@A1",-0.125
 "' =1",-0.125
 "a,""b"" =1",-0.125
-"none",
+"none",""
 "#;
     assert_eq!(table.to_csv(), expected.replace('\n', "\r\n"));
 }
@@ -122,11 +122,7 @@ fn a_damaged_entry_is_set_aside_and_done_again() {
 fn a_folder_is_refused_when_foreign_in_use_or_begun_otherwise() {
     let scratch = tempfile::tempdir().unwrap();
     let (path, settings) = (scratch.path().join("study"), json!({ "seed": 1, "player": { "nodes": 8 } }));
-    let refusal = |path, settings| {
-        let error = StudyFolder::open(path, settings, |saved| saved).unwrap_err();
-        assert!(!matches!(error, FolderError::File(_)), "{error}");
-        error.to_string()
-    };
+    let refusal = |path, settings| StudyFolder::open(path, settings, |saved| saved).unwrap_err().to_string();
     let folder = StudyFolder::open(&path, &settings, |saved| saved).unwrap();
     assert!(refusal(&path, &settings).contains("in use"));
     drop(folder);

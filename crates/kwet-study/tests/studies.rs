@@ -120,8 +120,10 @@ fn each_cell_of_the_matrix_is_played_from_its_two_families() {
                 // Each side's set-up is read as soon as it is whole, since Gollon's Red may move before Black's is.
                 let (mut board, family) = (game.board(), cell[key].as_str().unwrap());
                 let mut turns = record.board.turns().iter();
-                while board.setup_names(side).is_none() {
-                    board.push(turns.next().unwrap());
+                while board.setup_names(side).is_none()
+                    && let Some(turn) = turns.next()
+                {
+                    board.push(turn);
                 }
                 if family == "Champions' six" {
                     let arrangement = Arrangement::of(board.typed::<Sittuyin>().state(), side).unwrap();

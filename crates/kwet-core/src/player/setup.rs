@@ -103,23 +103,28 @@ fn sample_policy(
     Some(drawn.map_or(last, |index| actions[index]))
 }
 
+/// As a player's text has it.
+fn hyphenated(opening: &str) -> String {
+    opening.trim().to_lowercase().replace(' ', "-")
+}
+
 /// Only a game knows its openings, so any other word is taken for one until it is [`Setup::checked`].
 impl FromStr for Setup {
     type Err = Infallible;
 
     fn from_str(text: &str) -> Result<Setup, Infallible> {
         Ok(match text.split_once(':') {
-            Some((way, opening)) if same_name(way, "head") => Setup::HEAD.within(opening.trim()),
+            Some((way, opening)) if same_name(way, "head") => Setup::HEAD.within(&hyphenated(opening)),
             _ if same_name(text, "head") => Setup::HEAD,
             _ if same_name(text, "random") => Setup::RANDOM,
-            _ => Setup::RANDOM.within(text),
+            _ => Setup::RANDOM.within(&hyphenated(text)),
         })
     }
 }
 
 impl fmt::Display for Setup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let opening = self.opening.as_ref().map(|opening| opening.to_lowercase().replace(' ', "-"));
+        let opening = self.opening.as_deref().map(hyphenated);
         f.pad(&match (self.by_head, opening) {
             (false, None) => "random".into(),
             (true, None) => "head".into(),
