@@ -151,7 +151,10 @@ fn bench_reports_rates_of_real_work() {
     let bench = kwet("bench kyarkwet --seconds 0 --threads 1 --json").json();
     let rate = |key: &str| bench[key].as_f64().unwrap();
     assert!(rate("sims_per_second") > rate("positions_per_second") && rate("train_samples_per_second") > 0.0);
-    assert!(rate("new_games") > 0.0 && ["avx2", "portable"].contains(&bench["kernel"].as_str().unwrap()));
+    assert!(
+        rate("new_games") > 0.0
+            && ["avx512", "avx2", "portable"].contains(&bench["kernel"].as_str().unwrap())
+    );
 }
 
 #[test]

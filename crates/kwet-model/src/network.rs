@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use kwet_game::{Batch, Evaluator, Predictions};
 
-#[cfg(target_arch = "x86_64")]
-use crate::kernels::Avx2;
 use crate::kernels::{DOT_SCALE, Kernels, LANES, Line, Portable};
+#[cfg(target_arch = "x86_64")]
+use crate::kernels::{avx2::Avx2, avx512::Avx512};
 use crate::weights::value_of_logits;
 use crate::{Model, Part, Weights};
 
@@ -21,6 +21,22 @@ enum Kernel {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+}
+
+impl Kernel {
+    /// The fastest last.
+    fn available() -> Vec<Kernel> {
+        let kernels = [
+            Some(Kernel::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Kernel::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Kernel::Avx512),
+        ];
+        kernels.into_iter().flatten().collect()
+    }
 }
 
 #[derive(Clone)]
@@ -36,16 +52,12 @@ pub struct Network(Body);
 impl Network {
     /// Uses the fastest kernel that this processor has.
     pub fn new(model: &Model) -> Network {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = Avx2::detect() {
-            return Network::with(model, Kernel::Avx2(avx2));
-        }
-        Network::portable(model)
+        Network::with(model, *Kernel::available().last().expect("one is portable"))
     }
 
-    /// Uses the kernel for any processor. Its answers are the same, bit for bit.
-    pub fn portable(model: &Model) -> Network {
-        Network::with(model, Kernel::Portable)
+    /// One for each kernel that this processor has, the portable one first. Their answers are the same, bit for bit.
+    pub fn with_each_kernel(model: &Model) -> Vec<Network> {
+        Kernel::available().into_iter().map(|kernel| Network::with(model, kernel)).collect()
     }
 
     fn with(model: &Model, kernel: Kernel) -> Network {
@@ -65,12 +77,14 @@ impl Network {
         })
     }
 
-    /// `avx2` or `portable`, or `float` for a residual network.
+    /// `avx512`, `avx2` or `portable`, or `float` for a residual network.
     pub fn kernel(&self) -> &'static str {
         match self.0 {
             Body::Sparse { kernel: Kernel::Portable, .. } => "portable",
             #[cfg(target_arch = "x86_64")]
-            Body::Sparse { .. } => "avx2",
+            Body::Sparse { kernel: Kernel::Avx2(_), .. } => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Body::Sparse { kernel: Kernel::Avx512(_), .. } => "avx512",
             Body::Residual(_) => "float",
         }
     }
@@ -94,7 +108,7 @@ impl Tables {
     }
 
     #[inline(always)]
-    fn evaluate(&self, kernels: impl Kernels, hidden: &mut [Line], batch: &Batch, out: &mut Predictions) {
+    fn evaluate<K: Kernels>(&self, kernels: K, hidden: &mut [Line], batch: &Batch, out: &mut Predictions) {
         let lines = hidden.len();
         let table = |part: Part| self.parts[part as usize].as_slice();
         let scalars = |part: Part| bytemuck::cast_slice::<Line, i16>(table(part));
@@ -103,7 +117,11 @@ impl Tables {
         out.logits.clear();
         for entry in batch.entries() {
             let (input, bias) = (table(Part::Input), table(Part::InputBias));
-            for first in (0..lines / 4 * 4).step_by(4) {
+            let by_eights = if K::IS_WIDE { lines / 8 * 8 } else { 0 };
+            for first in (0..by_eights).step_by(8) {
+                kernels.activate::<8>(input, bias, entry.features, first, hidden);
+            }
+            for first in (by_eights..lines / 4 * 4).step_by(4) {
                 kernels.activate::<4>(input, bias, entry.features, first, hidden);
             }
             for first in lines / 4 * 4..lines {
@@ -142,6 +160,11 @@ impl Evaluator for Network {
             &mut Body::Sparse { ref tables, kernel: Kernel::Avx2(avx2), ref mut hidden } => avx2.run(
                 #[inline(always)]
                 || tables.evaluate_with(avx2, hidden, batch, out),
+            ),
+            #[cfg(target_arch = "x86_64")]
+            &mut Body::Sparse { ref tables, kernel: Kernel::Avx512(avx512), ref mut hidden } => avx512.run(
+                #[inline(always)]
+                || tables.evaluate_with(avx512, hidden, batch, out),
             ),
             Body::Residual(weights) => weights.predict(batch, out),
         }

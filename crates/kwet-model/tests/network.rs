@@ -30,20 +30,28 @@ fn predictions(mut evaluator: impl Evaluator) -> Predictions {
 
 #[test]
 fn simd_and_portable_kernels_give_the_same_bits_even_when_sums_overflow() {
-    for (width, size) in [(32, 0.2), (128, 0.2), (160, 0.2), (256, 0.2), (128, 100.0), (4096, 100.0)] {
+    for (width, size) in
+        [(32, 0.2), (128, 0.2), (160, 0.2), (256, 0.2), (416, 0.2), (128, 100.0), (4096, 100.0)]
+    {
         let model = random_model(width, size);
-        assert_eq!(
-            predictions(Network::new(&model)),
-            predictions(Network::portable(&model)),
-            "width {width}"
-        );
+        let mut answers = Network::with_each_kernel(&model).into_iter().map(predictions);
+        let portable = answers.next().unwrap();
+        answers.for_each(|answer| assert_eq!(answer, portable, "width {width}"));
     }
 }
 
 #[cfg(target_arch = "x86_64")]
 #[test]
-fn avx2_is_used_where_there_is_any() {
-    assert_eq!(Network::new(&random_model(32, 0.1)).kernel() == "avx2", is_x86_feature_detected!("avx2"));
+fn the_widest_kernel_is_used() {
+    let (avx2, avx512) = (is_x86_feature_detected!("avx2"), is_x86_feature_detected!("avx512vnni"));
+    let expected = if avx512 {
+        "avx512"
+    } else if avx2 {
+        "avx2"
+    } else {
+        "portable"
+    };
+    assert_eq!(Network::new(&random_model(32, 0.1)).kernel(), expected);
 }
 
 #[test]

@@ -74,11 +74,8 @@ fn burn_agrees_with_the_simd_portable_and_float_evaluators() {
     // The set-up comes first in a game.
     let logits: Vec<_> =
         outputs.heads.iter().rev().flat_map(|head| Numbers::of(&head.logits).get().to_vec()).collect();
-    let evaluators: [(Box<dyn Evaluator>, _); 3] = [
-        (Box::new(Network::new(&model)), 2e-3),
-        (Box::new(Network::portable(&model)), 2e-3),
-        (Box::new(model.weights()), 2e-5),
-    ];
+    let evaluators: [(Box<dyn Evaluator>, _); 2] =
+        [(Box::new(Network::new(&model)), 2e-3), (Box::new(model.weights()), 2e-5)];
     for (mut evaluator, tolerance) in evaluators {
         let mut predictions = Predictions::default();
         evaluator.evaluate(&examples.batch, &mut predictions);
