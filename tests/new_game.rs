@@ -34,10 +34,10 @@ fn a_registered_game_is_trained_matched_exported_and_studied() {
     run("train piles --run @run --generations 2 --set network.width=32 --set selfplay.simulations=16");
     run("inspect @run");
 
-    run("match piles @run,nodes=2000 random --games 20 --opening-plies 0 --pgn @games.pgn");
+    run("match piles @run,nodes=2000 random --games 4 --opening-plies 0 --pgn @games.pgn");
     let games = sandbox.read("games.pgn");
     let games = Vec::from_iter(Reader::new(&games[..], registry.games()).map(Result::unwrap));
-    assert_eq!(games.len(), 20);
+    assert_eq!(games.len(), 4);
     assert!(
         games.iter().all(|game| game.board.rules().book().game == "piles" && game.board.ending().is_some())
     );

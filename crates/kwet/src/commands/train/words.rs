@@ -79,12 +79,13 @@ pub fn closing(rules: &Rules, job: &Job, summary: &Summary) -> String {
     if let Some(result) = &summary.strength {
         let _ = writeln!(text, "{}", strength_line(result));
     }
+    let opponent = if kwet_core::PlayerConfig::builtin_model(rules).is_ok() { "builtin" } else { "minimax" };
     let (kwet, run, rules) = (&job.program, path_word(&job.folder), rules.to_string());
     let (rules, launcher) =
         (shell_words::quote(&rules), if job.launcher == Launcher::Slurm { " --launcher slurm" } else { "" });
     let _ =
         writeln!(text, "\nNext:\n  train on:       {kwet} train {rules} --run {run}{launcher} --minutes 30");
-    let _ = writeln!(text, "  meet builtin:   {kwet} match {rules} {run} builtin");
+    let _ = writeln!(text, "  meet {opponent}:   {kwet} match {rules} {run} {opponent}");
     if which::which("tensorboard").is_ok() {
         let _ = writeln!(text, "  see the curves: tensorboard --logdir {run}");
     }
