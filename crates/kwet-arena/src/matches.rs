@@ -58,6 +58,7 @@ pub fn play_match(
     // A lock is poisoned only after a panic, and the scope passes that on.
     let work = || {
         let mut referee = Referee::new(&players, playout, Some(settings.margin));
+        referee.adjudicates = settings.adjudicates;
         while !is_over() {
             let (index, start) = starts.lock().ok()?.deal()?;
             let (pair, side) = (index / 2, Player::BOTH[index as usize % 2]);

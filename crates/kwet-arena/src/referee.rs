@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use kwet_core::{Board, Clock, Forfeit, Offence, PlayerConfig, Request, Searcher, Termination};
+use kwet_core::{Board, Clock, Forfeit, Offence, PlayerConfig, Request, Score, Searcher, Termination};
 use kwet_game::{Ending, Player, SeededRng, hash_words};
 use serde::Serialize;
 
+use crate::adjudication::Adjudicator;
 use crate::{Effort, Timer};
 
 /// An outside engine forfeits a turn that takes this many times its `ms`, and the margin besides.
@@ -65,6 +66,8 @@ pub struct Referee<'a> {
     players: Vec<Participant<'a>>,
     /// For the games to come.
     pub settings: PlayoutSettings,
+    /// Whether a game ends once both players agree on its result.
+    pub adjudicates: bool,
     margin: Option<Duration>,
 }
 
@@ -77,7 +80,7 @@ impl<'a> Referee<'a> {
             clock: None,
             effort: Effort::default(),
         };
-        Referee { players: players.iter().map(participant).collect(), settings, margin }
+        Referee { players: players.iter().map(participant).collect(), settings, adjudicates: false, margin }
     }
 
     /// Plays on from `board` to the end. `None` if `stop` cuts it short.
@@ -133,6 +136,7 @@ impl<'a> Referee<'a> {
         rngs: &mut [SeededRng],
         stop: &dyn Fn() -> bool,
     ) -> Termination {
+        let mut adjudicator = Adjudicator::default();
         for ply in (0..self.settings.max_plies).take_while(|_| !stop()) {
             if board.ending().is_some() {
                 break;
@@ -146,8 +150,15 @@ impl<'a> Referee<'a> {
                 .clock
                 .map(|own| places.map(|place| self.players[place].clock.unwrap_or(own)));
             let rng = &mut rngs[place % rngs.len()];
-            if let Err(forfeit) = self.players[place].take_turn(board, &request, rng, self.margin, stop) {
-                return Termination::Forfeit(mover, forfeit);
+            let score = match self.players[place].take_turn(board, &request, rng, self.margin, stop) {
+                Ok(score) => score,
+                Err(forfeit) => return Termination::Forfeit(mover, forfeit),
+            };
+            if self.adjudicates
+                && board.ending().is_none()
+                && let Some(winner) = adjudicator.hear(mover, score)
+            {
+                return Termination::Adjudication(winner);
             }
         }
         if board.ending().is_some() { Termination::Normal } else { Termination::PlyCap }
@@ -155,6 +166,7 @@ impl<'a> Referee<'a> {
 }
 
 impl Participant<'_> {
+    /// Returns the player's opinion of their prospects.
     fn take_turn(
         &mut self,
         board: &mut Board,
@@ -162,7 +174,7 @@ impl Participant<'_> {
         rng: &mut SeededRng,
         margin: Option<Duration>,
         stop: &dyn Fn() -> bool,
-    ) -> Result<(), Forfeit> {
+    ) -> Result<Option<Score>, Forfeit> {
         let mut timer = Timer::start(stop);
         let result = self.searcher.search(board, request, rng, &mut timer)?;
         let spent = timer.spent();
@@ -184,6 +196,6 @@ impl Participant<'_> {
             clock.remaining = clock.remaining.saturating_sub(spent) + clock.increment;
         }
         board.push(result.turn().expect("a game that has not ended has a legal turn"));
-        Ok(())
+        Ok(result.score())
     }
 }

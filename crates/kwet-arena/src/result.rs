@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use kwet_core::Termination;
 use kwet_game::Player;
 use kwet_stats::{Estimate, Level, Pairs, Sprt, Verdict};
 
@@ -47,6 +48,8 @@ pub struct MatchResult {
     pub forfeits: u64,
     /// Those that the first-named player forfeited, and the other.
     pub forfeits_by: [u64; 2],
+    /// Games that ended because both players agreed on the result.
+    pub adjudicated: u64,
     /// Games that differ in their start or their moves.
     pub distinct_games: u64,
     /// The pairs that give the score: all those without a forfeit.
@@ -151,6 +154,7 @@ impl Tally {
             (1, None) => result.draws += 1,
             (_, None) => result.wins += 1,
         }
+        result.adjudicated += u64::from(matches!(game.playout.termination, Termination::Adjudication(_)));
         result.distinct_games += u64::from(self.games.insert(game.playout.fingerprint));
         *result.endings.entry(game.playout.ending.reason).or_default() += 1;
         result.plies += game.playout.plies() as u64;

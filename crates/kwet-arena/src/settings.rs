@@ -27,6 +27,8 @@ pub struct MatchSettings {
     pub sprt: Option<Sprt>,
     /// A game still going after this many turns is a draw by `ply cap`.
     pub max_plies: u32,
+    /// Whether a game ends once both players agree on its result.
+    pub adjudicates: bool,
     /// How far a player may overstep their time without a forfeit.
     pub margin: Duration,
 }
@@ -42,6 +44,7 @@ impl MatchSettings {
             first_opening: 0,
             sprt: None,
             max_plies: PlayoutSettings::default().max_plies,
+            adjudicates: false,
             margin: Duration::from_millis(100),
         }
     }

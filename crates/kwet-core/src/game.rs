@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use kwet_game::{Action, FenError, Game, Phase, Position, Rules, Value, evaluate_one};
 use kwet_model::{Model, Network};
-use kwet_search::Settings;
 
 use crate::search::baselines::Minimax;
-use crate::search::mcts::Mcts;
-use crate::{AnyPosition, Board, Searcher};
+use crate::search::model::ModelSearcher;
+use crate::{AnyPosition, Board, SearchOptions, Searcher};
 
 /// What needs the game's type, besides a position.
 trait Typed: Send + Sync {
@@ -33,8 +32,8 @@ pub trait AnyNetwork: Send + Sync {
     /// `actions`, which must be legal.
     fn evaluate(&self, position: &dyn AnyPosition, actions: &[Action]) -> (Value, Vec<f32>);
 
-    /// Monte Carlo tree search on `threads` threads.
-    fn mcts(&self, settings: Settings, threads: usize) -> Box<dyn Searcher>;
+    /// The network at one board.
+    fn searcher(&self, options: SearchOptions) -> Box<dyn Searcher>;
 }
 
 /// A network, and the game in the feature layout that it reads.
@@ -49,8 +48,8 @@ impl<G: Game> AnyNetwork for Fed<G> {
         evaluate_one(&mut self.network.clone(), &self.game, seen.state(), actions)
     }
 
-    fn mcts(&self, settings: Settings, threads: usize) -> Box<dyn Searcher> {
-        Box::new(Mcts::new(&self.game, &self.network, settings, threads))
+    fn searcher(&self, options: SearchOptions) -> Box<dyn Searcher> {
+        Box::new(ModelSearcher::new(&self.game, &self.network, options))
     }
 }
 

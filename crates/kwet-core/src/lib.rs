@@ -51,6 +51,7 @@ pub use protocol::{ProtocolLine, protocol_lines};
 pub use registry::{Register, Registry};
 pub use review::{Mark, Opinion, Review, Reviewer, Verdict};
 pub use search::forfeit::{Forfeit, Offence};
+pub use search::options::{Method, SearchOptions};
 pub use search::request::Request;
 pub use search::result::{Progress, Score, SearchResult, Variation};
 pub use search::searcher::{Monitor, Searcher};

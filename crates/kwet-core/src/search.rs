@@ -1,8 +1,12 @@
 //! Choosing a whole turn.
 
+pub mod alphabeta;
 pub mod baselines;
 pub mod forfeit;
+pub mod line;
 pub mod mcts;
+pub mod model;
+pub mod options;
 pub mod request;
 pub mod result;
 pub mod searcher;

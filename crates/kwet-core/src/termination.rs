@@ -11,6 +11,8 @@ pub enum Termination {
     Normal,
     /// A limit on its length. It is a draw.
     PlyCap,
+    /// Both players' opinion that this side wins, or that neither does.
+    Adjudication(Option<Player>),
     /// The failure of the player on this side.
     Forfeit(Player, Forfeit),
 }
@@ -24,6 +26,7 @@ impl Termination {
         match self {
             Termination::Normal => board.ending(),
             Termination::PlyCap => Some(Termination::PLY_CAP),
+            Termination::Adjudication(winner) => Some(Ending { winner: *winner, reason: "adjudication" }),
             Termination::Forfeit(side, forfeit) => Some(Ending::win(side.other(), forfeit.offence.reason())),
         }
     }

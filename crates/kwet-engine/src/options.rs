@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kwet_core::Skill;
+use kwet_core::{Method, Skill};
 use kwet_game::{same_name, suggestion};
 
 /// A whole number within limits.
@@ -19,7 +19,7 @@ pub(crate) const SKILL: Spin = Spin { name: "Skill Level", min: 0, max: 20 };
 pub(crate) const OVERHEAD: Spin = Spin { name: "Move Overhead", min: 0, max: 5000 };
 
 const SPINS: [&Spin; 5] = [&HASH, &THREADS, &MULTI_PV, &SKILL, &OVERHEAD];
-const OTHERS: [&str; 6] = ["UCI_Variant", "Rules", "Model", "UCI_ShowWDL", "Ponder", "Clear Hash"];
+const OTHERS: [&str; 7] = ["UCI_Variant", "Rules", "Model", "Search", "UCI_ShowWDL", "Ponder", "Clear Hash"];
 
 /// The options that say what is played, and by whom.
 pub(crate) const DECISIVE: [&str; 3] = ["UCI_Variant", "Rules", "Model"];
@@ -48,6 +48,7 @@ pub(crate) fn option_name(typed: &str) -> Result<&'static str, String> {
 pub(crate) struct Options {
     pub megabytes: u32,
     pub threads: u32,
+    pub method: Method,
     pub variations: u32,
     pub skill: Skill,
     pub overhead_ms: u32,
@@ -59,6 +60,7 @@ impl Options {
         Options {
             megabytes: 128,
             threads: threads.clamp(1, THREADS.max as usize) as u32,
+            method: Method::Auto,
             variations: 1,
             skill: Skill::FULL,
             overhead_ms: 20,
@@ -66,11 +68,16 @@ impl Options {
         }
     }
 
-    /// Sets a number or a flag.
+    /// Sets a number, a flag or the search.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
         match name {
             "Hash" => self.megabytes = HASH.read(value)?,
             "Threads" => self.threads = THREADS.read(value)?,
+            "Search" => {
+                self.method = value
+                    .parse()
+                    .map_err(|allowed| format!("Search cannot be {value:?}; it takes {allowed}"))?
+            }
             "MultiPV" => self.variations = MULTI_PV.read(value)?,
             "Skill Level" => self.skill = Skill::new(SKILL.read(value)? as u8).unwrap_or_default(),
             "Move Overhead" => self.overhead_ms = OVERHEAD.read(value)?,

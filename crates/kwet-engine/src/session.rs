@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use kwet_core::{
-    AnyGame, Board, Clock, Limits, PlayerConfig, PlayerError, PlayerSpec, ProtocolLine, Registry, Request,
-    SearchResult, Searcher,
+    AnyGame, Board, Clock, Limits, Method, PlayerConfig, PlayerError, PlayerSpec, ProtocolLine, Registry,
+    Request, SearchResult, Searcher,
 };
 use kwet_game::{Turn, hash_words, seeded_rng};
 
@@ -42,6 +42,7 @@ impl<'a> Startup<'a> {
 #[derive(Default)]
 pub(crate) struct Go {
     pub nodes: Option<u64>,
+    pub depth: Option<u32>,
     pub time: Option<Duration>,
     pub clock: Option<Clock>,
     pub only: Vec<Turn>,
@@ -57,15 +58,14 @@ impl Go {
         self.nodes = Some(self.nodes.unwrap_or(most).min(most).max(1));
     }
 
-    /// A tree search has no depth, so each step of depth stands for twice the nodes.
     pub fn limit_depth(&mut self, depth: u64) {
-        self.limit_nodes(1 << (depth.clamp(1, 63) - 1));
+        self.depth = Some(depth.clamp(1, 1000) as u32);
     }
 }
 
-/// The depth that [`Go::limit_depth`] would give these nodes for.
-pub(crate) fn depth(nodes: u64) -> u32 {
-    nodes.max(1).ilog2() + 1
+/// For a search that has no depth, the one that would give its nodes.
+pub(crate) fn depth(result: &SearchResult) -> u32 {
+    result.depth.unwrap_or(result.nodes.max(1).ilog2() + 1)
 }
 
 pub(crate) struct Session<'a> {
@@ -90,12 +90,19 @@ pub(crate) struct Session<'a> {
 }
 
 fn searcher(player: &PlayerConfig, options: &Options) -> Box<dyn Searcher> {
-    player.searcher_with(options.threads as usize, |_| options.megabytes)
+    let player = player.clone().with_search(|search| {
+        (search.threads, search.mcts.tree_megabytes) = (options.threads as usize, options.megabytes);
+        // A front end sends the default back too, which must not undo the player's own `search=`.
+        if options.method != Method::Auto {
+            search.method = options.method;
+        }
+    });
+    player.searcher()
 }
 
 impl<'a> Session<'a> {
     pub fn new(player: PlayerConfig, startup: Startup<'a>, inbox: Inbox, out: Outbox<'a>) -> Self {
-        let options = Options::new(startup.threads);
+        let options = Options::new(player.search_options().map_or(1, |own| own.threads).max(startup.threads));
         Session {
             spec: startup.player.clone(),
             startup,
@@ -167,7 +174,7 @@ impl<'a> Session<'a> {
 
     fn change(&mut self, name: &str, value: &str) -> Result<(), String> {
         let is_empty = matches!(value, "" | "<empty>");
-        let sizes = (self.options.megabytes, self.options.threads);
+        let search = (self.options.megabytes, self.options.threads, self.options.method);
         let game_of = |text| self.startup.registry.game(text).map_err(|error| error.to_string());
         match name {
             "Clear Hash" => self.searcher = searcher(&self.player, &self.options),
@@ -179,7 +186,7 @@ impl<'a> Session<'a> {
             "UCI_Variant" => self.set_game(&game_of(preset_name(value))?),
             _ => self.options.set(name, value)?,
         }
-        if sizes != (self.options.megabytes, self.options.threads) {
+        if search != (self.options.megabytes, self.options.threads, self.options.method) {
             self.searcher = searcher(&self.player, &self.options);
         }
         Ok(())
@@ -232,7 +239,13 @@ impl<'a> Session<'a> {
         }
         let clocks = go.clock.map(|clock| [clock; 2]);
         Request {
-            limits: Limits { nodes: go.nodes, time: go.time, clocks, overhead: self.options.overhead() },
+            limits: Limits {
+                nodes: go.nodes,
+                depth: go.depth,
+                time: go.time,
+                clocks,
+                overhead: self.options.overhead(),
+            },
             variations: self.options.variations as usize,
             only: go.only,
             avoided: go.avoided,
@@ -245,7 +258,7 @@ impl<'a> Session<'a> {
     pub fn search(&mut self, go: Go, listener: &dyn Listener) -> Option<SearchResult> {
         let Go { is_infinite, is_pondering, .. } = go;
         let mut request = self.request(go);
-        let is_open_ended = is_infinite || (!request.limits.is_timed() && request.nodes().is_none());
+        let is_open_ended = is_infinite || (!request.limits.is_timed() && request.simulations().is_none());
         let seed = hash_words(&[self.startup.seed, self.games]);
         let rng = &mut seeded_rng(seed, self.board.seen_by(self.board.to_act()).keys());
         if self.spec.has_setup()

@@ -141,6 +141,7 @@ fn introduce(session: &mut Session<'_>) {
         format!("UCI_Variant type combo default {} var {}", variant_name(preset), variants.join(" var ")),
         format!("Rules type string default {own_rules}"),
         "Model type string default <empty>".to_owned(),
+        "Search type combo default auto var auto var mcts var alphabeta".to_owned(),
     ];
     options.extend(session.options.spins().map(|(spin, value)| {
         format!("{} type spin default {value} min {} max {}", spin.name, spin.min, spin.max)
@@ -195,7 +196,7 @@ fn read_go(session: &mut Session<'_>, arguments: &str) -> Go {
                     "nodes" => go.limit_nodes(count),
                     "depth" => go.limit_depth(count),
                     // Any proof ends a search. This gives up on one that is not in sight.
-                    "mate" => go.limit_depth(count.saturating_add(18).min(26)),
+                    "mate" => go.limit_nodes(1 << count.saturating_add(17).min(25)),
                     "movetime" => go.time = Some(span),
                     "movestogo" => clock.turns_to_go = count.try_into().ok(),
                     _ if word == time => (clock.remaining, has_clock) = (span, true),
@@ -261,7 +262,7 @@ impl Listener for Uci {
             }
             out.send(&format!(
                 "info depth {} seldepth {} multipv {number} score {text} nodes {nodes} nps {rate} hashfull {full} time {} pv {}",
-                depth(nodes),
+                depth(result),
                 variation.turns.len(),
                 elapsed.as_millis(),
                 spelled(&variation.turns),

@@ -193,6 +193,7 @@ impl Xboard<'_, '_> {
         for (spin, value) in options.spins().filter(|(spin, _)| is_offered(spin.name)) {
             out.send(&format!("feature option=\"{} -spin {value} {} {}\"", spin.name, spin.min, spin.max));
         }
+        out.send("feature option=\"Search -combo *auto /// mcts /// alphabeta\"");
         out.send("feature option=\"Model -file \"");
         out.send(&format!("feature option=\"{WORKAROUNDS} -check 1\""));
         out.send("feature done=1");
@@ -300,7 +301,7 @@ impl Listener for Thinking {
             let score = variation.score.unwrap_or_default();
             let score = score.mate.map_or(score.centipawns, |turns| turns.signum() * MATE + turns);
             let (nodes, time) = (result.nodes, elapsed.as_millis() / 10);
-            out.send(&format!("{} {score} {time} {nodes} {}", depth(nodes), spelled(&variation.turns)));
+            out.send(&format!("{} {score} {time} {nodes} {}", depth(result), spelled(&variation.turns)));
         }
     }
 }

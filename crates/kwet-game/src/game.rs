@@ -1,6 +1,7 @@
 //! The trait that every game implements.
 
 use std::fmt::Debug;
+use std::time::Duration;
 
 use crate::{
     Action, ActionCode, Census, Ending, FenError, Layout, Legend, MoveError, Notation, Phase, Pieces, Player,
@@ -83,6 +84,31 @@ pub trait Game: Clone + Send + Sync + 'static {
     #[inline]
     fn phase(&self, _state: &Self::State) -> Phase {
         Phase::Play
+    }
+
+    // Alpha-beta
+
+    /// The least time for a turn from which alpha-beta has been measured to beat MCTS at this game, if it has.
+    const ALPHA_BETA_FROM: Option<Duration> = None;
+
+    /// Whether the mover is in check, or owes a capture. Search does not stop at such a state.
+    #[inline]
+    fn is_forcing(&self, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// The state if the mover could skip a turn that is not [forcing](Self::is_forcing). Search takes that for the
+    /// least that they can get, so this is `None` wherever having to move may well be a drawback.
+    #[inline]
+    fn pass(&self, _state: &Self::State) -> Option<Self::State> {
+        None
+    }
+
+    /// Roughly how far the draw clocks have run, as any number. Search shares its results between states that agree
+    /// in this and in their [`Self::key`].
+    #[inline]
+    fn clock_bucket(&self, state: &Self::State) -> u32 {
+        self.quiet_plies(state).saturating_sub(16) / 8
     }
 
     // Hidden information

@@ -41,7 +41,7 @@ pub use position::{Position, repeats_in_search};
 pub use rules::{OptionSpec, OptionValues, Preset, Rulebook, Rules, RulesError};
 pub use seed::{SeededRng, hash_bytes, hash_words, seeded_rng};
 pub use setups::{SetupCatalogue, Setups};
-pub use softmax::softmax;
+pub use softmax::{ln, log_softmax, softmax};
 pub use spelling::{nearest, same_name, suggestion};
 pub use square::Square;
 pub use value::Value;

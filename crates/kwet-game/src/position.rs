@@ -34,6 +34,12 @@ impl<G: Game> Position<G> {
         Ok(Self::at(game, game.parse_fen(fen)?))
     }
 
+    /// The same position for `game`, which must have the same rules. It may have other features.
+    #[must_use]
+    pub fn under(&self, game: &G) -> Self {
+        Position { game: game.clone(), state: self.state, keys: self.keys.clone() }
+    }
+
     /// The rules being played.
     pub fn game(&self) -> &G {
         &self.game

@@ -13,11 +13,33 @@ fn exp(x: f32) -> f32 {
     series * f32::from_bits(shifted.to_bits().wrapping_add(127) << 23)
 }
 
+/// The natural logarithm of a positive, normal number, within a few parts in a million.
+#[inline]
+pub fn ln(x: f32) -> f32 {
+    // x = 2^exponent * m, with m within a factor of √2 of 1. There the series of 2 atanh converges fast.
+    let exponent = (x.to_bits() as i32 - std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
+    let m = f32::from_bits((x.to_bits() as i32 - (exponent << 23)) as u32);
+    let z = (m - 1.0) / (m + 1.0);
+    exponent as f32 * std::f32::consts::LN_2 + z * (2.0 + z * z * (2.0 / 3.0 + z * z * 0.4))
+}
+
+/// Replaces logits with the logarithms of their probabilities.
+#[inline]
+pub fn log_softmax(logits: &mut [f32]) {
+    let highest = highest(logits);
+    let shift = highest + ln(logits.iter().map(|logit| exp(logit - highest)).sum());
+    logits.iter_mut().for_each(|logit| *logit -= shift);
+}
+
+#[inline]
+fn highest(logits: &[f32]) -> f32 {
+    logits.iter().fold(f32::MIN, |highest, &logit| if logit > highest { logit } else { highest })
+}
+
 /// Replaces logits with their probabilities, none of which is zero.
 #[inline]
 pub fn softmax(logits: &mut [f32]) {
-    let highest =
-        logits.iter().fold(f32::MIN, |highest, &logit| if logit > highest { logit } else { highest });
+    let highest = highest(logits);
     logits.iter_mut().for_each(|logit| *logit = exp(*logit - highest));
     let scale = 1.0 / logits.iter().sum::<f32>();
     logits.iter_mut().for_each(|weight| *weight *= scale);
@@ -26,6 +48,13 @@ pub fn softmax(logits: &mut [f32]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn ln_agrees_with_the_library() {
+        for x in (-2000..2000).map(|step| (step as f32 * 0.01).exp()) {
+            assert!((ln(x) - x.ln()).abs() < 1e-5, "{x}");
+        }
+    }
 
     #[test]
     fn exp_agrees_with_the_library() {

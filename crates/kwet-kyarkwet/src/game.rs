@@ -1,5 +1,7 @@
 //! Kyar Kwet as a [`Game`].
 
+use std::time::Duration;
+
 use kwet_game::{
     Action, ActionCode, Census, Ending, FenError, Game, Layout, Legend, MoveError, Notation, Pieces, Player,
     Rulebook, Rules, RulesError, Turn, hash_words,
@@ -84,6 +86,13 @@ impl Game for KyarKwet {
     #[inline]
     fn quiet_plies(&self, state: &State) -> u32 {
         state.quiet.into()
+    }
+
+    const ALPHA_BETA_FROM: Option<Duration> = Some(Duration::ZERO);
+
+    #[inline]
+    fn is_forcing(&self, state: &State) -> bool {
+        state.board.capturable() != 0 || state.marked != 0
     }
 
     fn parse_fen(&self, fen: &str) -> Result<State, FenError> {

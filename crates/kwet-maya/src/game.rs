@@ -1,5 +1,7 @@
 //! Maya Chess as a [`Game`].
 
+use std::time::Duration;
+
 use kwet_game::{
     Action, ActionCode, Census, Ending, FenError, Game, Layout, Legend, Notation, Pieces, Player, Rulebook,
     Rules, RulesError, vectorised,
@@ -97,6 +99,19 @@ impl Game for Maya {
     #[inline]
     fn quiet_plies(&self, state: &State) -> u32 {
         state.quiet_plies.into()
+    }
+
+    const ALPHA_BETA_FROM: Option<Duration> = Some(Duration::from_millis(3));
+
+    #[inline]
+    fn is_forcing(&self, state: &State) -> bool {
+        state.checker(self.options).is_some()
+    }
+
+    #[inline]
+    fn pass(&self, state: &State) -> Option<State> {
+        let has_officer = state.board.officers() & state.board.side(state.mover) != 0;
+        has_officer.then(|| State { mover: state.mover.other(), en_passant: None, ..*state })
     }
 
     fn parse_fen(&self, fen: &str) -> Result<State, FenError> {

@@ -84,7 +84,7 @@ impl Opponent {
         }
         let mut request = Request { skill, ..self.request(1.0) };
         if board.perft(1) == 1 {
-            request.limits.nodes = Some(1);
+            request.limits.depth = Some(1);
         }
         let mut searcher = self.searcher.take().unwrap_or_else(|| self.searcher_of(&self.player));
         let mut line = self.search(&mut *searcher, board, &request, rng);
@@ -107,7 +107,11 @@ impl Opponent {
     }
 
     fn searcher_of(&self, player: &PlayerConfig) -> Box<dyn Searcher> {
-        player.searcher_with(self.threads, |own| own.min(TREE_MEGABYTES))
+        let player = player.clone().with_search(|options| {
+            options.threads = options.threads.max(self.threads);
+            options.mcts.tree_megabytes = options.mcts.tree_megabytes.min(TREE_MEGABYTES);
+        });
+        player.searcher()
     }
 
     fn search(

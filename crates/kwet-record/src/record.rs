@@ -105,7 +105,7 @@ impl Record {
         // `Termination` takes only the words of the PGN standard, so the reason has a tag of its own.
         let standard = match termination {
             Termination::Normal => "normal",
-            Termination::PlyCap => "adjudication",
+            Termination::PlyCap | Termination::Adjudication(_) => "adjudication",
             Termination::Forfeit(_, forfeit) => match forfeit.offence {
                 Offence::Time => "time forfeit",
                 Offence::IllegalMove => "rules infraction",

@@ -1,5 +1,5 @@
-//! Searches of any game, with no threads and no I/O: Monte Carlo tree search, the [`minimax`] baseline, and exact
-//! proofs by [`solve`].
+//! Searches of any game, with no threads and no I/O: Monte Carlo tree search, [`alphabeta`] guided by a policy, the
+//! [`minimax`] baseline, and exact proofs by [`solve`].
 //!
 //! Give a [`Search`] a root and a plan. Then either [`Search::run`] it with an evaluator, or alternate
 //! [`Search::request`] and [`Search::supply`] to put the leaves of many searches in one batch.
@@ -27,6 +27,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod alphabeta;
 mod gumbel;
 pub mod minimax;
 mod puct;

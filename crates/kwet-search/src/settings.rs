@@ -1,6 +1,6 @@
 //! The constants that shape a search.
 
-use kwet_game::{same_name, suggestion};
+use kwet_game::same_name;
 use serde::{Deserialize, Serialize};
 
 /// How a search explores. The defaults are for play.
@@ -41,8 +41,8 @@ impl Default for Settings {
 /// A setting that cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SettingError {
-    /// No setting has that name. This suggests one that does.
-    Unknown(String),
+    /// No setting has that name. These are the names.
+    Unknown(Vec<&'static str>),
     /// The setting's name, and what it takes.
     BadValue(&'static str, &'static str),
 }
@@ -69,7 +69,7 @@ impl Settings {
             ("tree_megabytes", Field::Size(&mut self.tree_megabytes)),
         ];
         let Some((name, field)) = fields.iter_mut().find(|(known, _)| same_name(known, name)) else {
-            return Err(SettingError::Unknown(suggestion(name, fields.map(|(known, _)| known))));
+            return Err(SettingError::Unknown(fields.map(|(known, _)| known).into()));
         };
         let number =
             value.parse::<f64>().ok().map(|number| number as f32).filter(|number| number.is_finite());

@@ -1,5 +1,7 @@
 //! Sittuyin as a [`Game`].
 
+use std::time::Duration;
+
 use std::ops::ControlFlow::{Break, Continue};
 
 use kwet_game::{
@@ -101,6 +103,28 @@ impl Game for Sittuyin {
 
     fn view(&self, state: &State, observer: Player) -> State {
         if self.is_secret(state) { state.with_pieces_in_hand(observer.other()) } else { *state }
+    }
+
+    const ALPHA_BETA_FROM: Option<Duration> = Some(Duration::from_millis(3));
+
+    #[inline]
+    fn is_forcing(&self, state: &State) -> bool {
+        state.in_check(state.mover)
+    }
+
+    #[inline]
+    fn pass(&self, state: &State) -> Option<State> {
+        let officers = state.all(Role::Sin) | state.all(Role::Myin) | state.all(Role::Yattah);
+        let is_free =
+            officers & state.side(state.mover) != 0 && !state.is_arranging() && state.open.is_none();
+        is_free.then(|| State { mover: state.mover.other(), ..*state })
+    }
+
+    #[inline]
+    fn clock_bucket(&self, state: &State) -> u32 {
+        let counted =
+            state.count.map_or(0, |count| 1 + u32::from(count.limit.saturating_sub(count.plies)) / 2);
+        (counted << 16) + u32::from(state.quiet.saturating_sub(16)) / 8
     }
 
     fn parse_fen(&self, fen: &str) -> Result<State, FenError> {

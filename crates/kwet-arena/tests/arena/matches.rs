@@ -212,3 +212,24 @@ fn players_on_a_clock_or_a_time_finish_their_games() {
     let (result, _) = play(players, &settings, 2);
     assert_eq!((result.games(), result.forfeits), (2, 0));
 }
+
+#[test]
+fn adjudication_cuts_games_short_and_seldom_changes_a_result() {
+    let game = game("maya");
+    let (players, mut settings) = (
+        [&player("builtin,nodes=200", &game), &player("builtin,nodes=20", &game)],
+        MatchSettings::new(20, 1),
+    );
+    let (whole, games) = play(players, &settings, 2);
+    settings.adjudicates = true;
+    let (cut, cut_games) = play(players, &settings, 2);
+    assert!(
+        whole.adjudicated == 0 && cut.adjudicated >= 10 && cut.adjudicated == cut.endings["adjudication"]
+    );
+    assert!(cut.plies < whole.plies);
+    let pairs = games.iter().zip(&cut_games);
+    assert!(
+        pairs.clone().all(|(whole, cut)| whole.playout.board.turns().starts_with(cut.playout.board.turns()))
+    );
+    assert!(pairs.filter(|(whole, cut)| whole.half_points() != cut.half_points()).count() <= 2);
+}

@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use kwet_game::{Phase, SeededRng, Turn};
+use kwet_game::{Phase, SeededRng, Turn, suggestion};
 use kwet_model::Model;
-use kwet_search::{SettingError, Settings};
+use kwet_search::SettingError;
 
 use crate::search::baselines::Random;
-use crate::{AnyGame, AnyNetwork, Board, Limits, PlayerError, PlayerSpec, Searcher, Setup, Source};
+use crate::{
+    AnyGame, AnyNetwork, Board, Limits, PlayerError, PlayerSpec, SearchOptions, Searcher, Setup, Source,
+};
 
 #[derive(Clone)]
 enum Kind {
     Random,
     Minimax,
-    Model { model: Arc<Model>, network: Arc<dyn AnyNetwork>, settings: Settings },
+    Model { model: Arc<Model>, network: Arc<dyn AnyNetwork>, options: SearchOptions },
     Outside(Arc<dyn Fn() -> Box<dyn Searcher> + Send + Sync>),
 }
 
@@ -67,7 +69,7 @@ impl PlayerConfig {
     /// # Errors
     /// If the model is of another game or feature layout, or an option is not known.
     pub fn with_model(spec: &PlayerSpec, model: Model, game: &AnyGame) -> Result<Self, PlayerError> {
-        Self::of_kind(spec, Kind::of_model(&spec.name, model, search_settings(spec)?, game)?, game)
+        Self::of_kind(spec, Kind::of_model(&spec.name, model, search_options(spec)?, game)?, game)
     }
 
     /// The outside engine that `spec` names. `launch` gives a searcher that speaks to it.
@@ -87,7 +89,7 @@ impl PlayerConfig {
     /// # Errors
     /// If the model is of another game or feature layout.
     pub fn of_model(name: &str, model: Model, nodes: u64, game: &AnyGame) -> Result<Self, PlayerError> {
-        let kind = Kind::of_model(name, model, Settings::default(), game)?;
+        let kind = Kind::of_model(name, model, SearchOptions::default(), game)?;
         Ok(Self::plain(name, kind, Limits::of_nodes(nodes), game))
     }
 
@@ -107,6 +109,11 @@ impl PlayerConfig {
     fn of_kind(spec: &PlayerSpec, kind: Kind, game: &AnyGame) -> Result<Self, PlayerError> {
         if spec.timeout.is_some() && !matches!(kind, Kind::Outside(_)) {
             return Err(unsuitable(&spec.name, "only an outside engine has a timeout"));
+        }
+        if (spec.search.is_some() || spec.threads.is_some()) && !matches!(kind, Kind::Model { .. }) {
+            let reason =
+                "only a model takes search= and threads=; an outside engine may take option.Threads=";
+            return Err(unsuitable(&spec.name, reason));
         }
         let (mut player, mut spec) = (Self::plain(&spec.name, kind, spec.limits(), game), spec.clone());
         if let Some(setup) = &mut spec.setup {
@@ -210,23 +217,27 @@ impl PlayerConfig {
         if let Kind::Model { network, .. } = &self.kind { Some(&**network) } else { None }
     }
 
-    /// The player at one board, on one thread. Dropping it ends an outside engine.
-    pub fn searcher(&self) -> Box<dyn Searcher> {
-        self.searcher_with(1, |own| own)
+    /// The same player, under the same name, with a model's search changed by `change`.
+    #[must_use]
+    pub fn with_search(mut self, change: impl FnOnce(&mut SearchOptions)) -> Self {
+        if let Kind::Model { options, .. } = &mut self.kind {
+            change(options);
+        }
+        self
     }
 
-    /// The same, but a model searches on `threads` threads. `megabytes` gets the memory that its settings allow,
-    /// and gives what it may take.
-    pub fn searcher_with(&self, threads: usize, megabytes: impl FnOnce(u32) -> u32) -> Box<dyn Searcher> {
+    /// How it searches, if it is a model.
+    pub fn search_options(&self) -> Option<SearchOptions> {
+        if let Kind::Model { options, .. } = &self.kind { Some(*options) } else { None }
+    }
+
+    /// The player at one board. Dropping it ends an outside engine.
+    pub fn searcher(&self) -> Box<dyn Searcher> {
         match &self.kind {
             Kind::Random => Box::new(Random),
             Kind::Minimax => self.game.minimax(),
             Kind::Outside(launch) => launch(),
-            Kind::Model { network, settings, .. } => {
-                let mut settings = *settings;
-                settings.tree_megabytes = megabytes(settings.tree_megabytes);
-                network.mcts(settings, threads)
-            }
+            Kind::Model { network, options, .. } => network.searcher(*options),
         }
     }
 
@@ -241,9 +252,14 @@ impl PlayerConfig {
 }
 
 impl Kind {
-    fn of_model(name: &str, model: Model, settings: Settings, game: &AnyGame) -> Result<Kind, PlayerError> {
+    fn of_model(
+        name: &str,
+        model: Model,
+        options: SearchOptions,
+        game: &AnyGame,
+    ) -> Result<Kind, PlayerError> {
         let network = game.network(&model).map_err(|reason| unsuitable(name, reason))?;
-        Ok(Kind::Model { model: Arc::new(model), network, settings })
+        Ok(Kind::Model { model: Arc::new(model), network, options })
     }
 
     /// A warning, if it is a model that learned other rules.
@@ -254,12 +270,15 @@ impl Kind {
     }
 }
 
-/// The default settings with the player's options.
-fn search_settings(spec: &PlayerSpec) -> Result<Settings, PlayerError> {
-    let mut settings = Settings::default();
+/// The default search, with the player's changes.
+fn search_options(spec: &PlayerSpec) -> Result<SearchOptions, PlayerError> {
+    let mut options = SearchOptions::default();
+    options.method = spec.search.unwrap_or_default();
+    options.threads = spec.threads.map_or(1, usize::from);
     for (key, value) in &spec.options {
-        settings.set(key, value).map_err(|error| match error {
-            SettingError::Unknown(suggestion) => {
+        options.set(key, value).map_err(|error| match error {
+            SettingError::Unknown(known) => {
+                let suggestion = suggestion(key, known);
                 PlayerError::UnknownOption { player: spec.name.clone(), key: key.clone(), suggestion }
             }
             SettingError::BadValue(name, allowed) => PlayerError::BadValue {
@@ -269,5 +288,5 @@ fn search_settings(spec: &PlayerSpec) -> Result<Settings, PlayerError> {
             },
         })?;
     }
-    Ok(settings)
+    Ok(options)
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use kwet_game::{same_name, suggestion};
 
-use crate::{Clock, Limits, PlayerError, Setup};
+use crate::{Clock, Limits, Method, PlayerError, Setup};
 
 /// The limit of a player who is given none.
 const DEFAULT_NODES: u64 = 400;
@@ -31,7 +31,7 @@ pub enum Source {
     Uci(Vec<String>),
 }
 
-/// A player, as `NAME[,nodes=N][,ms=N][,clock=S+S][,timeout=S][,setup=SETUP][,option.KEY=VALUE]...`.
+/// A player, as `NAME[,nodes=N][,ms=N][,clock=S+S][,timeout=S][,setup=SETUP][,search=METHOD][,threads=N][,option.KEY=VALUE]...`.
 ///
 /// `NAME` is `random`, `minimax`, `builtin`, a model file, a run folder or `uci:COMMAND`. A comma inside
 /// quotes belongs to the name or value.
@@ -45,6 +45,8 @@ pub struct PlayerSpec {
     pub(crate) clock: Option<Clock>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) setup: Option<Setup>,
+    pub(crate) search: Option<Method>,
+    pub(crate) threads: Option<u16>,
     pub(crate) options: Vec<(String, String)>,
 }
 
@@ -77,6 +79,8 @@ impl PlayerSpec {
             clock: None,
             timeout: None,
             setup: None,
+            search: None,
+            threads: None,
             options: Vec::new(),
         };
         parts[1..].iter().filter(|part| !part.is_empty()).try_for_each(|part| spec.assign(part))?;
@@ -102,6 +106,7 @@ impl PlayerSpec {
     pub fn limits(&self) -> Limits {
         Limits {
             nodes: if self.is_limited() { self.nodes.map(u64::from) } else { Some(DEFAULT_NODES) },
+            depth: None,
             time: self.ms.map(|ms| Duration::from_millis(ms.into())),
             clocks: self.clock.map(|clock| [clock; 2]),
             overhead: OVERHEAD,
@@ -173,8 +178,16 @@ impl PlayerSpec {
         } else if same_name(key, "setup") {
             let Ok(setup) = value.parse();
             self.setup.replace(setup).is_some()
+        } else if same_name(key, "search") {
+            self.search.replace(value.parse().map_err(bad)?).is_some()
+        } else if same_name(key, "threads") {
+            let threads = value.parse().ok().filter(|threads| (1..=256).contains(threads));
+            self.threads.replace(threads.ok_or_else(|| bad("1 to 256"))?).is_some()
         } else {
-            let suggestion = suggestion(key, ["nodes", "ms", "clock", "timeout", "setup", "option.KEY"]);
+            let suggestion = suggestion(
+                key,
+                ["nodes", "ms", "clock", "timeout", "setup", "search", "threads", "option.KEY"],
+            );
             return Err(PlayerError::UnknownKey { key: key.into(), suggestion });
         };
         if repeated { Err(PlayerError::RepeatedKey(key.into())) } else { Ok(()) }
@@ -197,6 +210,8 @@ impl fmt::Display for PlayerSpec {
         parts.extend(self.clock.map(|clock| format!("clock={clock}")));
         parts.extend(self.timeout.map(|timeout| format!("timeout={}", timeout.as_secs_f64())));
         parts.extend(self.setup.as_ref().map(|setup| format!("setup={setup}")));
+        parts.extend(self.search.map(|search| format!("search={search}")));
+        parts.extend(self.threads.map(|threads| format!("threads={threads}")));
         parts.extend(self.options.iter().map(|(key, value)| format!("option.{key}={}", quoted(value))));
         f.pad(&parts.join(","))
     }

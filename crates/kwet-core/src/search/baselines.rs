@@ -47,7 +47,7 @@ impl<G: Game> Searcher for Minimax<G> {
     ) -> Result<SearchResult, Forfeit> {
         let mut time = TimeManager::new(&request.limits, board.to_act());
         let budget = Budget {
-            nodes: request.nodes().unwrap_or(u64::MAX),
+            nodes: request.simulations().unwrap_or(u64::MAX),
             is_permitted: &|actions| request.permits(actions),
             should_stop: &mut |nodes| {
                 monitor.should_stop(Progress::of_nodes(nodes))

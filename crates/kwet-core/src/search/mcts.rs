@@ -16,7 +16,7 @@ use self::reader::Reader;
 use self::team::Team;
 use self::worker::Worker;
 use super::time::TimeManager;
-use crate::{Board, Forfeit, Monitor, Progress, Request, SearchResult, Searcher, Skill};
+use crate::{Monitor, Progress, Request, SearchResult, Skill};
 
 /// A thread is worth starting for this many simulations.
 const LEAST_SHARE: u64 = 64;
@@ -26,7 +26,6 @@ pub(crate) struct Mcts<G: Game> {
     /// In the feature layout of the network.
     game: G,
     network: Network,
-    settings: Settings,
     workers: Vec<Worker<G>>,
     tree_bytes: usize,
 }
@@ -37,7 +36,7 @@ impl<G: Game> Mcts<G> {
         let threads = threads.max(1) as u32;
         settings.tree_megabytes /= threads;
         let workers = (0..threads).map(|index| Worker::new(game, network, settings, index.into())).collect();
-        Mcts { game: game.clone(), network: network.clone(), settings, workers, tree_bytes: 0 }
+        Mcts { game: game.clone(), network: network.clone(), workers, tree_bytes: 0 }
     }
 
     fn clear(&mut self) {
@@ -67,31 +66,23 @@ impl<G: Game> Mcts<G> {
             }
         }
     }
-}
 
-impl<G: Game> Searcher for Mcts<G> {
-    fn new_game(&mut self, _stop: &dyn Fn() -> bool) -> Result<(), Forfeit> {
-        self.clear();
-        Ok(())
-    }
-
-    fn search(
+    /// `position` is as the mover sees it.
+    pub fn search(
         &mut self,
-        board: &Board,
+        position: &Position<G>,
         request: &Request,
         rng: &mut SeededRng,
         monitor: &mut dyn Monitor,
-    ) -> Result<SearchResult, Forfeit> {
-        let position = &*board.typed::<G>().seen_by_mover();
+    ) -> SearchResult {
         let mut time = TimeManager::new(&request.limits, position.to_act());
         // Keeping part of a tree means copying it, at about a megabyte a millisecond.
         if time.most.is_some_and(|most| self.tree_bytes >> 20 > most.as_millis() as usize) {
             self.clear();
         }
-        let budget = request.nodes().unwrap_or(u64::MAX);
+        let budget = request.simulations().unwrap_or(u64::MAX);
         let team = Team::new(position, &request.only, budget, self.threads(request, budget));
-        let reader =
-            Reader { game: &self.game, network: &self.network, settings: self.settings, position, request };
+        let reader = Reader { game: &self.game, network: &self.network, position, request };
         // Following the line of every candidate would slow a short search.
         let takes_the_best = request.skill == Skill::FULL && !request.is_varied && request.avoided.is_empty();
         let wanted = if takes_the_best { request.variations.max(1) } else { usize::MAX };
@@ -106,6 +97,6 @@ impl<G: Game> Searcher for Mcts<G> {
         let result = reader.result(team.findings(&self.workers[0], wanted), team.simulations(), Some(rng));
         self.tree_bytes = result.memory_bytes;
         result.turn().into_iter().for_each(|turn| self.follow(position, turn));
-        Ok(result)
+        result
     }
 }

@@ -32,6 +32,11 @@ impl Request {
         self.limits.nodes.into_iter().chain(self.skill.nodes()).min()
     }
 
+    /// The same for a search that has no depth. To it, each step of depth stands for twice the nodes.
+    pub fn simulations(&self) -> Option<u64> {
+        self.nodes().into_iter().chain(self.limits.depth.map(|depth| 1 << (depth.clamp(1, 63) - 1))).min()
+    }
+
     /// Whether a line that starts with `actions` may be chosen.
     pub(crate) fn permits(&self, actions: &[Action]) -> bool {
         let is_among = |turns: &[Turn]| turns.iter().any(|turn| actions.starts_with(&turn.actions));

@@ -79,6 +79,8 @@ pub struct SearchResult {
     pub choice: Option<Variation>,
     /// The new nodes, over all threads.
     pub nodes: u64,
+    /// The plies that its best line was searched to, if the search has a depth.
+    pub depth: Option<u32>,
     /// The memory that the searcher keeps.
     pub memory_bytes: usize,
 }
@@ -87,7 +89,13 @@ impl SearchResult {
     /// The result of a searcher that gives a turn, and no line after it.
     pub fn single(turn: Turn, score: Option<Score>, nodes: u64) -> SearchResult {
         let choice = Variation { turns: vec![turn], score, nodes };
-        SearchResult { variations: vec![choice.clone()], choice: Some(choice), nodes, memory_bytes: 0 }
+        SearchResult {
+            variations: vec![choice.clone()],
+            choice: Some(choice),
+            nodes,
+            depth: None,
+            memory_bytes: 0,
+        }
     }
 
     /// The turn to play; `None` if there is no legal one.

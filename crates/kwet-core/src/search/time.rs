@@ -29,8 +29,10 @@ impl fmt::Display for Clock {
 /// The limits on one turn; the first to be reached ends it. The default has none, so it runs until stopped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
-    /// Positions for `minimax`, and new simulations for a model.
+    /// New simulations for MCTS, and positions for any other search.
     pub nodes: Option<u64>,
+    /// The plies to look ahead.
+    pub depth: Option<u32>,
     /// The time for this turn.
     pub time: Option<Duration>,
     /// The clocks of the first and second sides.
@@ -43,6 +45,12 @@ impl Limits {
     /// Only a limit of nodes, so that the result is the same on any machine.
     pub fn of_nodes(nodes: u64) -> Limits {
         Limits { nodes: Some(nodes), ..Limits::default() }
+    }
+
+    /// The time that `mover`'s turn will take as a rule, if time limits it.
+    pub(crate) fn usual_time(&self, mover: Player) -> Option<Duration> {
+        let aim = self.clocks.map(|clocks| clocks[mover.index()].allowance(self.overhead).aim);
+        aim.into_iter().chain(self.time).min()
     }
 
     /// Whether there is a limit of time.

@@ -1,5 +1,6 @@
-//! Search and review, with networks that know only material.
+//! Search and review.
 
+mod alphabeta;
 mod layouts;
 mod mcts;
 mod review;

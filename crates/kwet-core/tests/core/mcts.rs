@@ -1,6 +1,6 @@
 //! A model's search for a whole turn.
 
-use kwet_core::{Board, Limits, Registry, Request, SearchResult, Searcher, Skill};
+use kwet_core::{Board, Limits, Method, Registry, Request, SearchResult, Searcher, Skill};
 use kwet_game::{Player, seeded_rng};
 use kwet_kyarkwet::KyarKwet;
 use kwet_maya::Maya;
@@ -8,7 +8,12 @@ use kwet_maya::Maya;
 use crate::{material_player, watch};
 
 fn searcher(megabytes: u32, threads: usize) -> Box<dyn Searcher> {
-    material_player::<Maya>("chess", 1).searcher_with(threads, |_| megabytes)
+    material_player::<Maya>("chess", 1)
+        .with_search(|options| {
+            (options.method, options.threads, options.mcts.tree_megabytes) =
+                (Method::Mcts, threads, megabytes)
+        })
+        .searcher()
 }
 
 fn think(searcher: &mut Box<dyn Searcher>, board: &Board, nodes: u64, level: u8, seed: u64) -> SearchResult {

@@ -49,6 +49,10 @@ pub struct Flags {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_plies: Option<u32>,
 
+    /// End a game once both players agree on its result
+    #[arg(long)]
+    adjudicate: bool,
+
     /// Save the games as PGN, or as PDN for Kyar Kwet
     #[arg(long, visible_alias = "pdn", value_name = "FILE")]
     pgn: Option<PathBuf>,
@@ -125,6 +129,7 @@ impl<'a> Contest<'a> {
         let flags = self.flags;
         let mut settings = MatchSettings::new(games, flags.play.seed());
         settings.opening_plies = flags.opening_plies;
+        settings.adjudicates = flags.adjudicate;
         settings.max_plies = flags.max_plies.unwrap_or(settings.max_plies);
         settings.margin = flags.margin.map_or(settings.margin, |ms| Duration::from_millis(ms.into()));
         self.planned = u64::from(games).next_multiple_of(2).saturating_mul(matches);
@@ -263,6 +268,7 @@ pub fn figures(names: [&str; 2], result: &MatchResult) -> Value {
         "losses": result.losses,
         "forfeits": result.forfeits,
         "forfeits_by": result.forfeits_by,
+        "adjudicated": result.adjudicated,
         "distinct_games": result.distinct_games,
         "pairs": result.pairs.counts(),
         "repeated_pairs": result.pairs.repeats(),

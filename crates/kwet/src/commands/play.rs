@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 8064)]
     port: u16,
 
-    /// Search threads. They share a level's nodes among separate trees, so more than one makes it weaker
+    /// Search threads at full strength
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::HumanDuration;
 use kwet_arena::{PlayoutSettings, load_player, parse_player};
-use kwet_core::{AnyGame, PlayerConfig, PlayerSpec, Setup};
+use kwet_core::{AnyGame, Method, PlayerConfig, PlayerSpec, Setup};
 use kwet_model::Model;
 use kwet_study::report::Provenance;
 use kwet_study::{DEFAULT_PLAYOUT, Findings, Session, StudyFolder, counted};
@@ -163,7 +163,12 @@ pub fn enter(
             "{spec} plays both sides of a study, so it cannot have a clock; give it nodes= or ms="
         )));
     }
-    let player = load_player(spec, game, stop)?;
+    // What `auto` stands for may change between releases, and a study that resumes must keep its player.
+    let player = load_player(spec, game, stop)?.with_search(|options| {
+        if options.method == Method::Auto {
+            options.method = Method::Mcts;
+        }
+    });
     let player = if spec.has_setup() { player } else { arranging(player, setup)? };
     player.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
     Ok(player.for_sharing())

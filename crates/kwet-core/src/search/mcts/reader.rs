@@ -1,17 +1,16 @@
 //! Turning the workers' actions into whole turns and scores.
 
-use kwet_game::{Action, Game, Position, SeededRng, Turn};
+use kwet_game::{Game, Position, SeededRng};
 use kwet_model::Network;
-use kwet_search::{Search, Settings};
 
 use super::candidates::{Candidate, Findings, by_skill, join_branches, join_wholes, varied};
+use crate::search::line::WholeTurns;
 use crate::{Request, Score, SearchResult, Variation};
 
 pub(crate) struct Reader<'a, G: Game> {
     /// In the feature layout of the network.
     pub game: &'a G,
     pub network: &'a Network,
-    pub settings: Settings,
     pub position: &'a Position<G>,
     pub request: &'a Request,
 }
@@ -37,7 +36,7 @@ impl<G: Game> Reader<'_, G> {
         let choice = rng.and_then(|rng| self.choose(&candidates, rng)).map(|chosen| {
             if std::ptr::eq(chosen, &candidates[0]) { variations[0].clone() } else { self.variation(chosen) }
         });
-        SearchResult { variations, choice, nodes, memory_bytes }
+        SearchResult { variations, choice, nodes, depth: None, memory_bytes }
     }
 
     fn choose<'a>(&self, candidates: &'a [Candidate], rng: &mut SeededRng) -> Option<&'a Candidate> {
@@ -63,37 +62,14 @@ impl<G: Game> Reader<'_, G> {
     }
 
     fn variation(&self, candidate: &Candidate) -> Variation {
-        let (game, mover) = (self.position.game(), self.position.to_act());
-        let winner = if candidate.value.lead > 0.0 { mover } else { mover.other() };
-        let mut position = self.position.clone();
-        let mut actions = candidate.actions.iter().copied().peekable();
-        let (mut turns, mut winning_turns) = (Vec::new(), 0);
-        while actions.peek().is_some() {
-            let (start, mut turn) = (*position.state(), Vec::new());
-            while turn.is_empty() || game.mid_turn(position.state()) {
-                let action = actions.next().unwrap_or_else(|| self.likeliest(&position));
-                position.apply(action);
-                turn.push(action);
-            }
-            winning_turns += i32::from(game.to_act(&start) == winner);
-            turns.push(Turn { text: game.turn_text(&start, &turn), actions: turn });
-        }
+        let whole = WholeTurns::of(self.position, &candidate.actions, self.game, self.network);
         // A full tree may have forgotten the end of a proof, and with it the distance.
-        let is_won = candidate.proven && position.ending().is_some_and(|end| end.winner == Some(winner));
-        let mate = is_won.then_some(if winner == mover { winning_turns } else { -winning_turns });
+        let mate =
+            whole.mate.filter(|&turns| candidate.proven && (turns > 0) == (candidate.value.lead > 0.0));
         Variation {
-            turns,
+            turns: whole.turns,
             score: Some(Score { mate, ..Score::of(candidate.value) }),
             nodes: candidate.visits,
         }
-    }
-
-    /// The policy's choice, for finishing a turn that search has only begun.
-    fn likeliest(&self, position: &Position<G>) -> Action {
-        let mut search = Search::new(self.game, self.settings);
-        search.set_root(position);
-        search.plan(1);
-        search.run(&mut self.network.clone());
-        search.best_action().expect("a begun turn can be finished")
     }
 }
