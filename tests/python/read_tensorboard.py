@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from tensorboard.backend.event_processing import data_provider, plugin_event_multiplexer
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
@@ -11,8 +12,10 @@ from tensorboard.context import RequestContext
 from tensorboard.data import server_ingester
 from tensorboard.util import grpc_util
 
+Curves = dict[str, list[list[float]]]
 
-def by_accumulator(folder):
+
+def by_accumulator(folder: str) -> Curves:
     events = EventAccumulator(folder)
     events.Reload()
     return {
@@ -20,18 +23,18 @@ def by_accumulator(folder):
     }
 
 
-def scalars(provider):
+def scalars(provider: Any) -> Curves:
     runs = provider.read_scalars(RequestContext(), experiment_id="", plugin_name="scalars", downsample=1000)
     return {tag: [[point.step, point.value] for point in points] for tag, points in runs.get(".", {}).items()}
 
 
-def by_python(folder):
+def by_python(folder: str) -> Curves:
     events = plugin_event_multiplexer.EventMultiplexer(tensor_size_guidance={"scalars": 1000})
     events.AddRunsFromDirectory(folder).Reload()
     return scalars(data_provider.MultiplexerDataProvider(events, folder))
 
 
-def by_rust(folder, last_step):
+def by_rust(folder: str, last_step: float) -> Curves:
     """The data server listens on loopback, and loads in the background."""
     binary = server_ingester.get_server_binary()
     security = grpc_util.ChannelCredsType.LOCAL
