@@ -272,9 +272,8 @@ impl Kind {
 
 /// The default search, with the player's changes.
 fn search_options(spec: &PlayerSpec) -> Result<SearchOptions, PlayerError> {
-    let mut options = SearchOptions::default();
-    options.method = spec.search.unwrap_or_default();
-    options.threads = spec.threads.map_or(1, usize::from);
+    let (method, threads) = (spec.search.unwrap_or_default(), spec.threads.map_or(1, usize::from));
+    let mut options = SearchOptions { method, threads, ..SearchOptions::default() };
     for (key, value) in &spec.options {
         options.set(key, value).map_err(|error| match error {
             SettingError::Unknown(known) => {

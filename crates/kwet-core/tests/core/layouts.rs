@@ -114,7 +114,7 @@ impl<const VERSION: u16> Game for Count<VERSION> {
 }
 
 fn layout(version: u16) -> Layout {
-    let (name, globals) = (format!("count-{version}"), (12 * version).into());
+    let (name, globals) = (format!("count-{version}"), 12 * version);
     Layout { name, planes: 0, globals, play_planes: 1, play_kinds: 1, setup_planes: 0, setup_kinds: 0 }
 }
 
