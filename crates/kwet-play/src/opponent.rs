@@ -108,7 +108,10 @@ impl Opponent {
 
     fn searcher_of(&self, player: &PlayerConfig) -> Box<dyn Searcher> {
         let player = player.clone().with_search(|options| {
-            options.threads = options.threads.max(self.threads);
+            // Threads would share a limit of nodes, and each would see less.
+            if self.nodes.is_none() {
+                options.threads = options.threads.max(self.threads);
+            }
             options.mcts.tree_megabytes = options.mcts.tree_megabytes.min(TREE_MEGABYTES);
         });
         player.searcher()

@@ -164,6 +164,27 @@ impl Tree {
     pub fn keep_subtree(&mut self, root: usize) {
         self.copy_to_spare(root, 0);
         std::mem::swap(&mut self.nodes, &mut self.spare);
+        if self.nodes.iter().any(|node| node.proof == Proof::Drawn) {
+            self.forget_draws();
+        }
+    }
+
+    /// A draw may rest on one repetition of a position that now lies before the root, where the rules want more. So
+    /// each drawn node becomes a new leaf, and its visits are taken from those above it.
+    fn forget_draws(&mut self) {
+        let visits_below = |tree: &Tree, node: usize| -> u32 {
+            tree.slice(tree[node].tried()).iter().map(|child| child.visits).sum()
+        };
+        // Parents come before their children.
+        for node in 0..self.nodes.len() {
+            self[node].visits -= visits_below(self, node);
+        }
+        for node in (0..self.nodes.len()).rev() {
+            if self[node].proof == Proof::Drawn {
+                self[node] = Node::new(self[node].action, self[node].prior);
+            }
+            self[node].visits += visits_below(self, node);
+        }
     }
 
     /// If another expansion might not fit, forgets what lies below the least visited nodes.

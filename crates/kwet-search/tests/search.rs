@@ -231,3 +231,26 @@ fn a_costly_network_gets_the_same_search_from_fewer_evaluations() {
         assert!(once <= 3000 && twice > 3000, "{once} and {twice}");
     }
 }
+
+#[test]
+fn a_repetition_is_no_draw_once_its_first_occurrence_lies_before_the_root() {
+    let mut position = position("sittuyin-modern", "7k/8/8/pp6/PP6/8/8/K7[] w");
+    let game = position.game().clone();
+    let action =
+        |position: &Position<Sittuyin>, text| game.parse_turn(position.state(), text).unwrap().actions[0];
+    // Wide enough to try every line of four plies.
+    let mut settings = Settings::default();
+    settings.exploration = 1000.0;
+    let mut search = Search::new(&game, settings);
+    search.set_root(&position);
+    search.plan(50_000);
+    search.run(&mut Noisy);
+    for text in ["a1b1", "h8g8", "b1a1"] {
+        position.apply(action(&position, text));
+    }
+    search.set_root(&position);
+    let (back, others): (Vec<_>, Vec<_>) =
+        search.lines(usize::MAX).into_iter().partition(|line| line.actions[0] == action(&position, "g8h8"));
+    assert!(others.iter().all(|line| line.visits > 0), "the tree is kept");
+    assert!(!back[0].proven);
+}

@@ -163,9 +163,24 @@ fn replay<G: Game>(game: &G, record: &Record, targets: &Targets) -> Result<Sampl
     };
     // Secret steps are hidden from the other side, so there each side has a future of its own.
     let mut futures = [result.map(|result| Future { td: result, result: Some(result) }); 2];
-    let mut samples = Samples::new();
-    for (step, (state, policy)) in record.steps.iter().zip(follow(game, record)?).rev() {
+    let visits = follow(game, record)?;
+    let is_random_in_secret = Player::BOTH.map(|player| {
+        let mut steps = record.steps.iter().zip(&visits);
+        steps.any(|(step, (state, _))| {
+            step.searched.is_none() && game.is_secret(state) && game.to_act(state) == player
+        })
+    });
+    let (mut samples, mut was_secret) = (Samples::new(), false);
+    for (step, (state, policy)) in record.steps.iter().zip(visits).rev() {
         let (mover, is_secret) = (game.to_act(&state), game.is_secret(&state));
+        // Secret steps are in effect taken at once, so the other side's count wherever they stand in the record.
+        if is_secret && !std::mem::replace(&mut was_secret, true) {
+            for player in
+                Player::BOTH.into_iter().filter(|player| is_random_in_secret[player.other().index()])
+            {
+                futures[player.index()] = None;
+            }
+        }
         let (seen, future) = (game.view(&state, mover), futures[mover.index()]);
         if let Some(future) = future.filter(|_| is_secret) {
             // Search stops where a secret set-up ends, and no other sample shows that view.
@@ -177,7 +192,8 @@ fn replay<G: Game>(game: &G, record: &Record, targets: &Targets) -> Result<Sampl
         let earlier = step.searched.as_ref().map(|searched| {
             let own = searched.value();
             let td = future.map_or(own, |future| own.towards(future.td, targets.lambda));
-            let discount = if game.phase(&state) == Phase::Play { targets.discount } else { 1.0 };
+            let begins_ply = game.phase(&state) == Phase::Play && !game.mid_turn(&state);
+            let discount = if begins_ply { targets.discount } else { 1.0 };
             Future { td: Value::DRAW.towards(td, discount), result: future.and_then(|future| future.result) }
         });
         if let Some(earlier) = earlier {
@@ -269,6 +285,49 @@ mod tests {
         for fen in samples.samples.iter().map(|sample| game.fen(&sample.state)) {
             assert!(fen.contains("KSSFRRNN") || fen.contains("kssfrrnn"), "{fen}");
         }
+    }
+
+    #[test]
+    fn no_value_passes_back_through_the_other_sides_random_drops() {
+        let game = Sittuyin::named("sittuyin-curtain").unwrap();
+        let (searched, random) = ([Some(0.0); 8], [None; 8]);
+        let swayed = |leads: [[Option<f32>; 8]; 2]| {
+            let record =
+                record(&game, &game.fen(&game.start()), leads.as_flattened(), Outcome::Won(Player::First));
+            replay(&game, &record, &HALF)
+                .unwrap()
+                .samples
+                .iter()
+                .filter(|sample| sample.value.lead != 0.0)
+                .count()
+        };
+        assert_eq!(swayed([searched, searched]), 16 + 2);
+        // Only the random set-up, once whole, learns from the game, since it met a searched one.
+        assert_eq!([swayed([searched, random]), swayed([random, searched])], [1, 1]);
+    }
+
+    #[test]
+    fn a_turn_of_two_actions_is_discounted_once() {
+        let game = kwet_kyarkwet::KyarKwet::named("kyarkwet-huffing").unwrap();
+        let (mut position, rng) = (Position::new(&game), &mut seeded_rng(1, &[]));
+        let mut steps = Vec::new();
+        while steps.len() < 30 || game.mid_turn(position.state()) {
+            let mut actions = Vec::new();
+            game.search_actions(position.state(), &mut actions);
+            let is_first_half = |action: &Action| game.mid_turn(&game.apply(position.state(), *action));
+            let action =
+                actions.iter().copied().find(is_first_half).or_else(|| position.random_action(rng)).unwrap();
+            let mut policy = Vec::from_iter(actions.iter().map(|&other| (other, 1.0)));
+            steps.push(Step { action, searched: Some(Searched::new(Value::DRAW, &mut policy)) });
+            position.apply(action);
+        }
+        let plies = position.keys().len() - 1;
+        assert!(plies < steps.len());
+        let record =
+            Record { start: None, steps, outcome: Outcome::Won(Player::First), plies: 0, simulations: 0 };
+        let samples = replay(&game, &record, &Targets { lambda: 1.0, discount: 0.98, ..HALF }).unwrap();
+        let first = samples.samples.last().unwrap().value.lead;
+        assert!((first - 0.98_f32.powi(plies as i32)).abs() < 1e-4, "{first} after {plies} plies");
     }
 
     #[test]

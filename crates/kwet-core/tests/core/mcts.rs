@@ -37,7 +37,9 @@ fn every_thread_keeps_its_tree_for_the_next_turn_until_cleared() {
         assert_eq!(visits(&first) + threads as u64, 6000);
         board.push(&first.variations[0].turns[0]);
         let second = think(&mut searcher, &board, 600, 20, 0);
-        assert_eq!(visits(&second) + threads as u64, first.variations[0].nodes + 600);
+        // The few visits to draws are not kept.
+        let (kept, below) = (visits(&second) + threads as u64 - 600, first.variations[0].nodes);
+        assert!((below * 98 / 100..=below).contains(&kept), "{kept} of {below}");
         searcher.new_game(&|| false).unwrap();
         assert!(visits(&think(&mut searcher, &board, 600, 20, 0)) < 600);
     }
