@@ -1,6 +1,6 @@
 //! Tunes search constants by SPSA (Spall, 1992). `docs/search.md` explains the method.
 //!
-//! `cargo run --release -p kwet-arena --example tune -- RULES PLAYER PAIRS SEED [NAME=START:STEP]...`
+//! `cargo run --release -p kwet-arena --example tune -- [--screen] RULES PLAYER PAIRS SEED [NAME=START:STEP]...`
 
 use std::error::Error;
 use std::sync::Mutex;
@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use kwet_arena::{MatchSettings, load_own_player, parse_player, play_match};
 use kwet_core::{AnyGame, PlayerSpec, Registry, seeded_rng};
+use kwet_stats::{Pairs, Sprt};
 use rand::RngExt;
 
 type Failure = Box<dyn Error + Send + Sync>;
@@ -21,16 +22,32 @@ struct Constant {
     value: f64,
     step: f64,
     range: (f64, f64),
+    /// How a step up has fared against a step down.
+    record: Pairs,
+}
+
+impl Constant {
+    fn new(name: &str, value: f64, step: f64, range: (f64, f64)) -> Constant {
+        Constant { name: name.into(), value, step, range, record: Pairs::default() }
+    }
+
+    /// With the log-likelihood ratio of a gain of 10 Elo to none.
+    fn describe(&self) -> Option<String> {
+        let (estimate, llr) = (self.record.estimate()?, Sprt::logistic(0.0, 10.0).ok()?.llr(&self.record));
+        let (elo, low, high) = (estimate.elo?, estimate.elo_low?, estimate.elo_high?);
+        let Constant { name, value, step, .. } = self;
+        Some(format!(
+            "{name:20}{value:8.3} ± {step:<6.2}{elo:+5.0} Elo [{low:+.0}, {high:+.0}], LLR {llr:+.2}"
+        ))
+    }
 }
 
 /// With no arguments, all of alpha-beta's.
 fn constants(arguments: &[String], player: &PlayerSpec, game: &AnyGame) -> Result<Vec<Constant>, Failure> {
     let mut options = load_own_player(player, game)?.search_options().ok_or("only a model has constants")?;
-    let known = options.alphabeta.constants().into_iter().map(|constant| Constant {
-        name: constant.name.into(),
-        value: (*constant.value).into(),
-        step: constant.step.into(),
-        range: ((*constant.range.start()).into(), (*constant.range.end()).into()),
+    let known = options.alphabeta.constants().into_iter().map(|constant| {
+        let range = ((*constant.range.start()).into(), (*constant.range.end()).into());
+        Constant::new(constant.name, (*constant.value).into(), constant.step.into(), range)
     });
     let known = Vec::from_iter(known);
     let typed = |text: &String| -> Result<Constant, Failure> {
@@ -38,7 +55,7 @@ fn constants(arguments: &[String], player: &PlayerSpec, game: &AnyGame) -> Resul
         let (name, (value, step)) = parts.ok_or("a constant is given as NAME=START:STEP")?;
         let range =
             known.iter().find(|constant| constant.name == name).map_or((0.001, 1e6), |known| known.range);
-        Ok(Constant { name: name.into(), value: value.parse()?, step: step.parse()?, range })
+        Ok(Constant::new(name, value.parse()?, step.parse()?, range))
     };
     if arguments.is_empty() {
         return Ok(known);
@@ -48,16 +65,17 @@ fn constants(arguments: &[String], player: &PlayerSpec, game: &AnyGame) -> Resul
 
 /// The options of a player whose constants are each `shifts` steps from their values.
 fn options(constants: &[Constant], shifts: impl Iterator<Item = f64>) -> String {
-    let option = |(Constant { name, value, step, range }, shift): (&Constant, f64)| {
+    let option = |(Constant { name, value, step, range, .. }, shift): (&Constant, f64)| {
         format!(",option.{name}={:.4}", (value + shift * step).clamp(range.0 + 1e-4, range.1 - 1e-4))
     };
     constants.iter().zip(shifts).map(option).collect()
 }
 
 fn main() -> Result<(), Failure> {
-    let arguments = Vec::from_iter(std::env::args().skip(1));
+    let mut arguments = Vec::from_iter(std::env::args().skip(1));
+    let is_screening = arguments.extract_if(.., |argument| argument == "--screen").count() > 0;
     let [rules, player, pairs, seed, rest @ ..] = &arguments[..] else {
-        return Err("usage: tune RULES PLAYER PAIRS SEED [NAME=START:STEP]...".into());
+        return Err("usage: tune [--screen] RULES PLAYER PAIRS SEED [NAME=START:STEP]...".into());
     };
     let (game, pairs, seed) =
         (Registry::standard().game(rules)?, pairs.parse::<u64>()?, seed.parse::<u64>()?);
@@ -78,13 +96,15 @@ fn main() -> Result<(), Failure> {
                 ([&shifted(1.0)?, &shifted(-1.0)?], MatchSettings::new(2, rng.random()));
             settings.adjudicates = true;
             let result = pool.install(|| play_match(players, &settings, &AtomicBool::new(false), |_| {}))?;
-            let gain =
-                (result.wins as f64 - result.losses as f64) * RATE / (1.0 + 3.0 * pair as f64 / pairs as f64);
-            for (Constant { value, step, range, .. }, sign) in lock().iter_mut().zip(signs) {
-                *value = (*value + gain * sign * *step).clamp(range.0, range.1);
+            let lead = result.wins as f64 - result.losses as f64;
+            let rate = if is_screening { 0.0 } else { RATE / (1.0 + 3.0 * pair as f64 / pairs as f64) };
+            for (Constant { value, step, range, record, .. }, sign) in lock().iter_mut().zip(signs) {
+                *value = (*value + rate * lead * sign * *step).clamp(range.0, range.1);
+                record.count((2.0 + lead * sign) as usize, 0);
             }
-            if pair % 200 == 199 {
-                eprintln!("{} pairs: {}", pair + 1, options(&lock(), std::iter::repeat(0.0)));
+            if pair % 200 == 199 || pair + 1 == pairs {
+                let lines = Vec::from_iter(lock().iter().filter_map(Constant::describe));
+                eprintln!("After {} pairs:\n{}", pair + 1, lines.join("\n"));
             }
         }
         Ok(())

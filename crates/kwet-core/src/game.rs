@@ -2,21 +2,32 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use kwet_game::{Action, FenError, Game, Phase, Position, Rules, Value, evaluate_one};
 use kwet_model::{Model, Network};
 
 use crate::search::baselines::Minimax;
 use crate::search::model::ModelSearcher;
-use crate::{AnyPosition, Board, SearchOptions, Searcher};
+use crate::{AnyPosition, Board, Method, SearchOptions, Searcher};
 
 /// What needs the game's type, besides a position.
 trait Typed: Send + Sync {
+    fn search_options(&self) -> SearchOptions;
+    fn stronger_search(&self, time: Duration) -> Method;
     fn minimax(&self) -> Box<dyn Searcher>;
     fn network(&self, model: &Model) -> Result<Arc<dyn AnyNetwork>, String>;
 }
 
 impl<G: Game> Typed for G {
+    fn search_options(&self) -> SearchOptions {
+        SearchOptions::of::<G>()
+    }
+
+    fn stronger_search(&self, time: Duration) -> Method {
+        Method::stronger::<G>(time)
+    }
+
     fn minimax(&self) -> Box<dyn Searcher> {
         Box::new(Minimax::<G>::default())
     }
@@ -95,6 +106,16 @@ impl AnyGame {
     /// Says why the model cannot play it.
     pub fn network(&self, model: &Model) -> Result<Arc<dyn AnyNetwork>, String> {
         self.typed.network(model)
+    }
+
+    /// How a model searches this game by default.
+    pub fn search_options(&self) -> SearchOptions {
+        self.typed.search_options()
+    }
+
+    /// The search that has been measured stronger at this game, with a sparse network and `time` for a turn.
+    pub fn stronger_search(&self, time: Duration) -> Method {
+        self.typed.stronger_search(time)
     }
 
     /// The baseline player: alpha-beta on material.

@@ -41,6 +41,14 @@ impl Batch {
         }
     }
 
+    /// Gives actions to score to the last position, which is `state` and has none.
+    #[inline]
+    pub fn add_actions<G: Game>(&mut self, game: &G, state: &G::State, actions: &[Action]) {
+        self.ends.pop();
+        game.action_codes(state, actions, &mut self.codes);
+        self.close(game.phase(state));
+    }
+
     #[inline]
     fn close(&mut self, phase: Phase) {
         self.ends.push(End { features: self.features.len() as u32, codes: self.codes.len() as u32, phase });

@@ -91,6 +91,9 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The least time for a turn from which alpha-beta has been measured to beat MCTS at this game, if it has.
     const ALPHA_BETA_FROM: Option<Duration> = None;
 
+    /// Search constants that have been tuned for this game, as the names and values of a player's `option.NAME=VALUE`.
+    const SEARCH_OPTIONS: &'static [(&'static str, &'static str)] = &[];
+
     /// Whether the mover is in check, or owes a capture. Search does not stop at such a state.
     #[inline]
     fn is_forcing(&self, _state: &Self::State) -> bool {
@@ -109,6 +112,13 @@ pub trait Game: Clone + Send + Sync + 'static {
     #[inline]
     fn clock_bucket(&self, state: &Self::State) -> u32 {
         self.quiet_plies(state).saturating_sub(16) / 8
+    }
+
+    /// Three aspects of a state that change slowly, such as where the pawns stand, each as any number. Search learns
+    /// how the network errs in the states that share one.
+    #[inline]
+    fn aspects(&self, _state: &Self::State) -> [u64; 3] {
+        [0; 3]
     }
 
     // Hidden information

@@ -29,7 +29,7 @@ mod value;
 pub use action::{Action, Turn};
 pub use batch::{Batch, Entry, Evaluator, Examples, Predictions, evaluate_one};
 pub use census::Census;
-pub use cpu::vectorised;
+pub use cpu::{prefetch, vectorised};
 pub use error::{FenError, MAX_LINE_BYTES, MoveError};
 pub use game::Game;
 pub use layout::{ActionCode, Layout, Phase};

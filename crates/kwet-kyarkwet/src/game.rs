@@ -90,9 +90,29 @@ impl Game for KyarKwet {
 
     const ALPHA_BETA_FROM: Option<Duration> = Some(Duration::ZERO);
 
+    const SEARCH_OPTIONS: &'static [(&'static str, &'static str)] = &[
+        ("policy_sharpness", "0.66"),
+        ("reduction_base", "0"),
+        ("reduction_slope", "1"),
+        ("pruning_depth", "3.4"),
+        ("futility_margin", "26"),
+        ("forcing_cost", "0.6"),
+        ("aspiration", "16"),
+        ("history_weight", "1.4"),
+        ("correction_weight", "0.6"),
+        ("softening", "0.85"),
+    ];
+
     #[inline]
     fn is_forcing(&self, state: &State) -> bool {
         state.board.capturable() != 0 || state.marked != 0
+    }
+
+    #[inline]
+    fn aspects(&self, state: &State) -> [u64; 3] {
+        let (own, enemy, kings) = (state.board.own, state.board.enemy, state.board.kings);
+        let counts = [own, enemy, own & kings, enemy & kings].map(u64::count_ones);
+        [counts.iter().fold(0, |all, &count| all << 8 | u64::from(count)), own & !kings, enemy & !kings]
     }
 
     fn parse_fen(&self, fen: &str) -> Result<State, FenError> {

@@ -103,6 +103,16 @@ impl Game for Maya {
 
     const ALPHA_BETA_FROM: Option<Duration> = Some(Duration::from_millis(3));
 
+    const SEARCH_OPTIONS: &'static [(&'static str, &'static str)] = &[
+        ("reduction_base", "0.5"),
+        ("main_line_relief", "1.5"),
+        ("pruning_depth", "2.5"),
+        ("futility_margin", "26"),
+        ("capture_margin", "220"),
+        ("aspiration", "13"),
+        ("correction_weight", "1.25"),
+    ];
+
     #[inline]
     fn is_forcing(&self, state: &State) -> bool {
         state.checker(self.options).is_some()
@@ -112,6 +122,12 @@ impl Game for Maya {
     fn pass(&self, state: &State) -> Option<State> {
         let has_officer = state.board.officers() & state.board.side(state.mover) != 0;
         has_officer.then(|| State { mover: state.mover.other(), en_passant: None, ..*state })
+    }
+
+    #[inline]
+    fn aspects(&self, state: &State) -> [u64; 3] {
+        let pawns = state.board.role(Role::Pawn);
+        [pawns, state.board.side(Player::First) & !pawns, state.board.side(Player::Second) & !pawns]
     }
 
     fn parse_fen(&self, fen: &str) -> Result<State, FenError> {

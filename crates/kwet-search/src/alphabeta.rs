@@ -17,7 +17,7 @@ use kwet_game::{Action, Evaluator, Game};
 pub use self::history::History;
 use self::node::Stopped;
 pub use self::score::Score;
-use self::score::Window;
+use self::score::{DECISIVE, Window};
 pub use self::settings::{Constant, Settings};
 pub use self::table::Table;
 pub use self::task::{Line, Report, Task};
@@ -49,8 +49,9 @@ pub fn search<G: Game>(
     };
     walk.report.lines = task.roots.iter().zip(priors).map(line).collect();
     walk.report.lines.sort_by(|a, b| b.log_prior.total_cmp(&a.log_prior));
+    let mut shortening = Shortening { plies: 1, nodes: 0 };
     for depth in 1..=task.depth.min(MAX_DEPTH) {
-        if iterate(&mut walk, task, depth).is_err() {
+        if iterate(&mut walk, task, depth).and_then(|()| shortening.go_on(&mut walk)).unwrap_or(true) {
             break;
         }
         // A reduced line may hide a shorter win, so search goes well beyond one that it has found.
@@ -62,6 +63,38 @@ pub fn search<G: Game>(
         }
     }
     walk.report
+}
+
+/// Once a win is known, half the nodes go to a search for a shorter one that reduces nothing.
+struct Shortening {
+    /// No win is shorter than this.
+    plies: u32,
+    /// Those spent so far.
+    nodes: u64,
+}
+
+impl Shortening {
+    /// Whether the best line is now known to be the shortest win.
+    fn go_on<G: Game, E: Evaluator>(&mut self, walk: &mut Walk<'_, G, E>) -> Result<bool, Stopped> {
+        while walk.task.variations == 1 && walk.settings.is_selective && 2 * self.nodes < walk.report.nodes {
+            let best = walk.report.lines[0].score;
+            if best >= Some(Score::win_in(self.plies)) {
+                return Ok(true);
+            } else if best < Some(Score(DECISIVE)) {
+                break;
+            }
+            // It is the window that ends each line, where a win could no longer come soon enough.
+            let (window, before) =
+                (Window { alpha: Score::win_in(self.plies + 1).0, ..Window::FULL }, walk.report.nodes);
+            (walk.settings.reduction_slope, walk.settings.reduction_base) = (0.0, 0.0);
+            if sweep(walk, MAX_DEPTH, walk.report.depth, window)? <= window.alpha {
+                self.plies += 2;
+            }
+            walk.settings = *walk.task.settings;
+            self.nodes += walk.report.nodes - before;
+        }
+        Ok(false)
+    }
 }
 
 /// Searches to one depth, widening the window until the best score lies inside it.
@@ -80,7 +113,7 @@ fn iterate<G: Game, E: Evaluator>(
         _ => Window::FULL,
     };
     loop {
-        let best = sweep(walk, task.variations, depth, window)?;
+        let best = sweep(walk, depth, depth, window)?;
         margin *= 2;
         if best <= window.alpha {
             walk.report.is_unsettled = true;
@@ -98,10 +131,11 @@ fn iterate<G: Game, E: Evaluator>(
 /// search can be stopped at any moment.
 fn sweep<G: Game, E: Evaluator>(
     walk: &mut Walk<'_, G, E>,
-    variations: usize,
     depth: u32,
+    reported_depth: u32,
     window: Window,
 ) -> Result<i32, Stopped> {
+    let variations = walk.task.variations;
     let (mut best, mut scored) = (Window::FULL.alpha, Vec::<i32>::new());
     for index in 0..walk.report.lines.len() {
         let line = &walk.report.lines[index];
@@ -120,7 +154,7 @@ fn sweep<G: Game, E: Evaluator>(
             (report.lines[index].actions, report.lines[index].score) = (actions, Some(Score(value)));
             report.lines[place..=index].rotate_right(1);
             report.is_unsettled |= place == 0 && index > 0;
-            report.depth = depth;
+            report.depth = reported_depth;
         }
         if value >= window.beta {
             break;

@@ -102,10 +102,12 @@ fn with_its_pruning_off_it_gives_minimaxs_values() {
 fn it_solves_the_three_maya_problems() {
     let problems: Vec<Value> = serde_json::from_str(include_str!("data/maya-problems.json")).unwrap();
     let game = Maya::named("maya").unwrap();
+    let mut settings = Settings::default();
+    Maya::SEARCH_OPTIONS.iter().for_each(|(name, value)| settings.set(name, value).unwrap());
     for problem in problems {
         let position = Position::from_fen(&game, problem["fen"].as_str().unwrap()).unwrap();
         let mate = Some(Score::win_in(2 * problem["mate_in"].as_u64().unwrap() as u32 - 1));
-        let best = &run(&position, &mut network(&game), &Settings::default(), MAX_DEPTH, 1, mate).lines[0];
+        let best = &run(&position, &mut network(&game), &settings, MAX_DEPTH, 1, mate).lines[0];
         assert_eq!(best.score, mate, "{problem}");
         let key =
             game.turns(position.state()).into_iter().find(|turn| best.actions.starts_with(&turn.actions));

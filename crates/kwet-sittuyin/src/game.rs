@@ -127,6 +127,12 @@ impl Game for Sittuyin {
         (counted << 16) + u32::from(state.quiet.saturating_sub(16)) / 8
     }
 
+    #[inline]
+    fn aspects(&self, state: &State) -> [u64; 3] {
+        let ne = state.all(Role::Ne);
+        [ne, state.sides[0] & !ne, state.sides[1] & !ne]
+    }
+
     fn parse_fen(&self, fen: &str) -> Result<State, FenError> {
         fen::parse(fen, &self.options)
     }

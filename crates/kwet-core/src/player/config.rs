@@ -8,7 +8,8 @@ use kwet_search::SettingError;
 
 use crate::search::baselines::Random;
 use crate::{
-    AnyGame, AnyNetwork, Board, Limits, PlayerError, PlayerSpec, SearchOptions, Searcher, Setup, Source,
+    AnyGame, AnyNetwork, Board, Limits, Method, PlayerError, PlayerSpec, SearchOptions, Searcher, Setup,
+    Source,
 };
 
 #[derive(Clone)]
@@ -69,7 +70,7 @@ impl PlayerConfig {
     /// # Errors
     /// If the model is of another game or feature layout, or an option is not known.
     pub fn with_model(spec: &PlayerSpec, model: Model, game: &AnyGame) -> Result<Self, PlayerError> {
-        Self::of_kind(spec, Kind::of_model(&spec.name, model, search_options(spec)?, game)?, game)
+        Self::of_kind(spec, Kind::of_model(&spec.name, model, search_options(spec, game)?, game)?, game)
     }
 
     /// The outside engine that `spec` names. `launch` gives a searcher that speaks to it.
@@ -89,7 +90,7 @@ impl PlayerConfig {
     /// # Errors
     /// If the model is of another game or feature layout.
     pub fn of_model(name: &str, model: Model, nodes: u64, game: &AnyGame) -> Result<Self, PlayerError> {
-        let kind = Kind::of_model(name, model, SearchOptions::default(), game)?;
+        let kind = Kind::of_model(name, model, game.search_options(), game)?;
         Ok(Self::plain(name, kind, Limits::of_nodes(nodes), game))
     }
 
@@ -226,6 +227,23 @@ impl PlayerConfig {
         self
     }
 
+    /// The same player with `method` in place of `auto`, and with alpha-beta shown in its names. A residual network gets
+    /// MCTS, since only that evaluates each position once.
+    #[must_use]
+    pub fn settling_on(mut self, method: Method) -> Self {
+        if let Kind::Model { model, options, .. } = &mut self.kind
+            && options.method == Method::Auto
+        {
+            options.method = if model.shape().is_residual() { Method::Mcts } else { method };
+            if options.method == Method::AlphaBeta {
+                [&mut self.name, &mut self.public_name]
+                    .into_iter()
+                    .for_each(|name| *name += ",search=alphabeta");
+            }
+        }
+        self
+    }
+
     /// How it searches, if it is a model.
     pub fn search_options(&self) -> Option<SearchOptions> {
         if let Kind::Model { options, .. } = &self.kind { Some(*options) } else { None }
@@ -271,9 +289,9 @@ impl Kind {
 }
 
 /// The default search, with the player's changes.
-fn search_options(spec: &PlayerSpec) -> Result<SearchOptions, PlayerError> {
+fn search_options(spec: &PlayerSpec, game: &AnyGame) -> Result<SearchOptions, PlayerError> {
     let (method, threads) = (spec.search.unwrap_or_default(), spec.threads.map_or(1, usize::from));
-    let mut options = SearchOptions { method, threads, ..SearchOptions::default() };
+    let mut options = SearchOptions { method, threads, ..game.search_options() };
     for (key, value) in &spec.options {
         options.set(key, value).map_err(|error| match error {
             SettingError::Unknown(known) => {

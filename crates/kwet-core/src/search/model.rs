@@ -1,5 +1,7 @@
 //! A model at one board. It chooses a search for each turn.
 
+use std::time::Duration;
+
 use kwet_game::{Evaluator, Game, Phase, Position, SeededRng};
 use kwet_model::Network;
 
@@ -35,7 +37,7 @@ impl<G: Game> ModelSearcher<G> {
         let time = request.limits.usual_time(position.to_act());
         match self.options.method {
             Method::Auto => {
-                G::ALPHA_BETA_FROM.is_some_and(|least| time.is_none_or(|time| time >= least))
+                Method::stronger::<G>(time.unwrap_or(Duration::MAX)) == Method::AlphaBeta
                     && request.limits.nodes.is_none()
                     && self.game.phase(position.state()) == Phase::Play
                     && !self.network.is_costly()

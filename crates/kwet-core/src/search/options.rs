@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
 
-use kwet_game::same_name;
+use kwet_game::{Game, same_name};
 use kwet_search::{SettingError, alphabeta};
 
 /// A way to search with a network.
@@ -21,6 +22,10 @@ pub enum Method {
 impl Method {
     /// Every method.
     pub const ALL: [Method; 3] = [Method::Auto, Method::Mcts, Method::AlphaBeta];
+
+    pub(crate) fn stronger<G: Game>(time: Duration) -> Method {
+        if G::ALPHA_BETA_FROM.is_some_and(|least| time >= least) { Method::AlphaBeta } else { Method::Mcts }
+    }
 }
 
 impl fmt::Display for Method {
@@ -71,6 +76,15 @@ impl Default for SearchOptions {
 }
 
 impl SearchOptions {
+    /// The defaults for `G`.
+    pub(crate) fn of<G: Game>() -> SearchOptions {
+        let mut options = SearchOptions::default();
+        for (name, value) in G::SEARCH_OPTIONS {
+            options.set(name, value).expect("a game's SEARCH_OPTIONS are those of a player");
+        }
+        options
+    }
+
     /// Sets a constant of either search by its name, as a player's `option.NAME` does.
     ///
     /// # Errors

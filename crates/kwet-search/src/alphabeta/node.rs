@@ -2,6 +2,7 @@
 
 use kwet_game::{Action, Evaluator, Game, Player, hash_words, repeats_in_search};
 
+use super::history::Aspects;
 use super::score::{DECISIVE, WIN, Window};
 use super::settings::Settings;
 use super::table::{Bound, Entry};
@@ -54,8 +55,8 @@ impl<G: Game, E: Evaluator> Walk<'_, G, E> {
     ) -> Scored {
         let narrow = Window::above(window.alpha);
         let mut score = self.take(state, action, depth - reduction, narrow)?;
-        if score > window.alpha && reduction > 0.0 && depth > 0.0 {
-            score = self.take(state, action, depth, narrow)?;
+        if score > window.alpha && reduction > self.settings.second_reduction && depth > 0.0 {
+            score = self.take(state, action, depth - self.settings.second_reduction, narrow)?;
         }
         if score > window.alpha && window.is_open() {
             score = self.take(state, action, depth, window)?;
@@ -86,10 +87,16 @@ impl<G: Game, E: Evaluator> Walk<'_, G, E> {
         self.height += 1;
         let frame = &mut self.frames[self.height];
         frame.line.clear();
+        frame.batch.clear();
         frame.previous = action;
 
         let (game, mover, is_whole) = (self.game, self.game.to_act(state), !self.game.mid_turn(state));
-        self.keys.extend(is_whole.then(|| game.key(state)));
+        let mut key = 0;
+        if is_whole {
+            self.keys.push(game.key(state));
+            key = self.keys[self.keys.len() - 1] ^ hash_words(&[game.clock_bucket(state).into()]);
+            self.task.table.prefetch(key);
+        }
         let sign = if mover == parent { 1 } else { -1 };
         let window =
             if mover == parent { window } else { Window { alpha: -window.beta, beta: -window.alpha } };
@@ -104,7 +111,7 @@ impl<G: Game, E: Evaluator> Walk<'_, G, E> {
         } else if repeats_in_search(game, state, &self.keys, self.task.position.keys().len()) {
             0
         } else if self.settings.is_selective {
-            self.node(state, depth, window)?
+            self.node(state, key, depth, window)?
         } else if depth > 0.0 {
             self.expand(state, depth - 1.0, window, None)?.0
         } else {
@@ -115,14 +122,19 @@ impl<G: Game, E: Evaluator> Walk<'_, G, E> {
         Ok(sign * score)
     }
 
-    /// A state between turns, in a game that goes on.
-    fn node(&mut self, state: &G::State, depth: f32, window: Window) -> Scored {
+    /// A state between turns, in a game that goes on. `key` is its place in the table.
+    fn node(&mut self, state: &G::State, key: u64, depth: f32, window: Window) -> Scored {
         let (game, table, ply) = (self.game, self.task.table, self.ply());
-        // No win from here can be shorter than one that is already known.
+        // No win from here, for either side, can be shorter than one that is already known.
         if WIN - ply <= window.alpha {
             return Ok(window.alpha);
+        } else if ply + 1 - WIN >= window.beta {
+            return Ok(window.beta);
         }
-        let key = self.keys[self.keys.len() - 1] ^ hash_words(&[game.clock_bucket(state).into()]);
+        // These come first, to give the table's slot time to arrive.
+        let is_forcing = depth > LOWEST_DEPTH && game.is_forcing(state);
+        let aspects = Aspects::new(game.to_act(state), game.aspects(state));
+        let correction = (self.settings.correction_weight * self.history.usual_error(aspects)) as i32;
         let known = table.get(key, ply);
         if let Some(entry) =
             known.filter(|entry| !window.is_open() && entry.depth >= depth && entry.settles(window.beta))
@@ -132,18 +144,28 @@ impl<G: Game, E: Evaluator> Walk<'_, G, E> {
 
         let hint = known.and_then(|entry| entry.best);
         let mut evaluation = None;
-        let (score, best) = if depth > LOWEST_DEPTH && game.is_forcing(state) {
+        let (score, best) = if is_forcing {
             self.expand(state, depth - self.settings.forcing_cost, window, hint)?
         } else {
-            let own = known.and_then(|entry| entry.evaluation).unwrap_or_else(|| self.evaluate(state));
-            evaluation = Some(own);
+            let raw = known.and_then(|entry| entry.evaluation).unwrap_or_else(|| self.evaluate(state));
+            evaluation = Some(raw);
+            let own = raw + correction;
             let estimate = known.filter(|entry| entry.settles(own)).map_or(own, |entry| entry.score);
             if depth <= 0.0 {
                 (self.captures(state, depth, window, estimate)?, None)
             } else if let Some(score) = self.shortcut(state, depth, window, estimate)? {
                 (score, None)
             } else {
-                self.expand(state, depth - 1.0, window, hint)?
+                let (score, best) = self.expand(state, depth - 1.0, window, hint)?;
+                let actions = &self.frames[self.height].actions;
+                let is_quiet = best.is_none_or(|place| game.capture_order(state, actions[place]) == 0);
+                // A bound shows an error only if the network's score lies on its wrong side.
+                let is_telling =
+                    Bound::of(score, window) != if score > own { Bound::Upper } else { Bound::Lower };
+                if is_quiet && is_telling && score.abs() < DECISIVE {
+                    self.history.note_error(aspects, score - raw, depth);
+                }
+                (self.softened(score, depth, window), best)
             }
         };
         table.put(
@@ -152,6 +174,13 @@ impl<G: Game, E: Evaluator> Walk<'_, G, E> {
             Entry { score, bound: Bound::of(score, window), depth, evaluation, best: best.or(hint) },
         );
         Ok(score)
+    }
+
+    /// A shallow search overstates how far a score lies above the window.
+    fn softened(&self, score: i32, depth: f32, window: Window) -> i32 {
+        let is_plain = score < DECISIVE && window.beta > -DECISIVE;
+        let excess = if is_plain { (score - window.beta).max(0) } else { 0 };
+        score - (self.settings.softening * excess as f32 / (depth + 1.0)) as i32
     }
 
     /// A score above the window, if the mover stands so well that trying actions is not worth it.
@@ -166,8 +195,7 @@ impl<G: Game, E: Evaluator> Walk<'_, G, E> {
         {
             return Ok(None);
         }
-        if depth < FUTILITY_DEPTH
-            && estimate - (self.settings.futility_margin * (depth + 0.5)) as i32 >= window.beta
+        if depth < FUTILITY_DEPTH && estimate - (self.settings.futility_margin * depth) as i32 >= window.beta
         {
             return Ok(Some((estimate + window.beta) / 2));
         }

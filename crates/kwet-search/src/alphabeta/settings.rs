@@ -52,27 +52,33 @@ macro_rules! settings {
 
 settings! {
     /// Logits are multiplied by this.
-    policy_sharpness = 0.77, 0.2 to 2.0 by 0.08;
+    policy_sharpness = 0.9, 0.2 to 2.0 by 0.15;
     /// An action of probability p is searched `reduction_slope` × ln(1/p) plies less deep, less this.
-    reduction_base = 0.8, -2.0 to 4.0 by 0.25;
+    reduction_base = 0.2, -2.0 to 4.0 by 0.5;
     /// See `reduction_base`.
-    reduction_slope = 0.9, 0.0 to 3.0 by 0.1;
+    reduction_slope = 1.3, 0.0 to 4.0 by 0.25;
     /// The plies by which reductions are smaller on the main line.
-    main_line_relief = 0.7, 0.0 to 4.0 by 0.3;
+    main_line_relief = 1.25, 0.0 to 4.0 by 0.6;
+    /// A reduced action that looks good is searched again, with no more than this reduction.
+    second_reduction = 1.0, 0.0 to 4.0 by 0.5;
     /// Actions that would be reduced to this many plies below the horizon are left out.
-    pruning_depth = 2.0, 0.0 to 100.0 by 0.4;
+    pruning_depth = 2.8, 0.0 to 100.0 by 0.8;
     /// A node whose evaluation is above the window by this much for each ply of depth is not searched.
-    futility_margin = 35.0, 0.0 to 30000.0 by 6.0;
+    futility_margin = 21.0, 0.0 to 30000.0 by 9.0;
     /// A pass is searched this many plies less deep, and a quarter of the depth besides.
-    pass_reduction = 3.0, 0.0 to 100.0 by 0.5;
+    pass_reduction = 4.7, 0.0 to 100.0 by 1.5;
     /// The depth that an answer to a check costs, or a choice among captures that are owed.
-    forcing_cost = 0.5, 0.1 to 1.0 by 0.15;
+    forcing_cost = 0.4, 0.1 to 1.0 by 0.25;
     /// No capture is tried at the horizon if the evaluation is this far below the window.
-    capture_margin = 150.0, 0.0 to 30000.0 by 25.0;
+    capture_margin = 140.0, 0.0 to 30000.0 by 80.0;
     /// Half the width of the first window at each depth. 0 gives a full one.
-    aspiration = 20.0, 0.0 to 1000.0 by 4.0;
+    aspiration = 10.0, 0.0 to 1000.0 by 5.0;
     /// How much the history of an action adds to the logarithm of its probability.
-    history_weight = 1.0, 0.0 to 5.0 by 0.2;
+    history_weight = 1.8, 0.0 to 5.0 by 0.5;
+    /// The share of its usual error in like positions that is added to the network's score.
+    correction_weight = 1.0, 0.0 to 3.0 by 0.4;
+    /// A score above the window loses this share of its excess, over one more than the depth.
+    softening = 1.0, 0.0 to 1.0 by 0.4;
 }
 
 impl Settings {

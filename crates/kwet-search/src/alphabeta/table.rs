@@ -87,6 +87,12 @@ impl Table {
         &self.words[2 * index..][..2]
     }
 
+    /// Readies the slot of `key` for a [`Self::get`] that is soon to come.
+    #[inline]
+    pub(super) fn prefetch(&self, key: u64) {
+        kwet_game::prefetch(&self.slot(key)[0]);
+    }
+
     /// Forced results count their plies from the root, which is `ply` turns back; the table counts from the position.
     #[inline]
     pub(super) fn get(&self, key: u64, ply: i32) -> Option<Entry> {

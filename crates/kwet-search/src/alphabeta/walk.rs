@@ -27,6 +27,8 @@ pub(super) struct Candidate {
 pub(super) struct Frame {
     /// The action that led here.
     pub previous: Action,
+    /// The state as the network sees it, once it has been asked about.
+    pub batch: Batch,
     pub actions: Vec<Action>,
     pub candidates: Vec<Candidate>,
     /// The best actions from here on.
@@ -48,7 +50,6 @@ pub(super) struct Walk<'a, G: Game, E> {
     pub height: usize,
     /// Who is arranging out of the other's sight. Search ends with their set-up.
     pub hidden_mover: Option<Player>,
-    pub batch: Batch,
     pub predictions: Predictions,
 }
 
@@ -72,7 +73,6 @@ impl<'a, G: Game, E: Evaluator> Walk<'a, G, E> {
             frames: vec![Frame::default(); MAX_HEIGHT + 1],
             height: 0,
             hidden_mover: game.is_secret(position.state()).then(|| position.to_act()),
-            batch: Batch::default(),
             predictions: Predictions::default(),
         }
     }
@@ -87,9 +87,13 @@ impl<'a, G: Game, E: Evaluator> Walk<'a, G, E> {
 
     #[inline]
     fn ask(&mut self, state: &G::State, actions: &[Action]) {
-        self.batch.clear();
-        self.batch.push(self.game, state, actions);
-        self.evaluator.evaluate(&self.batch, &mut self.predictions);
+        let batch = &mut self.frames[self.height].batch;
+        if batch.is_empty() {
+            batch.push(self.game, state, actions);
+        } else {
+            batch.add_actions(self.game, state, actions);
+        }
+        self.evaluator.evaluate(batch, &mut self.predictions);
     }
 
     pub fn evaluate(&mut self, state: &G::State) -> i32 {
@@ -123,16 +127,19 @@ impl<'a, G: Game, E: Evaluator> Walk<'a, G, E> {
     #[inline]
     pub fn next_candidate(&mut self, tried: usize) -> Option<Candidate> {
         let rest = self.frames[self.height].candidates.get_mut(tried..).filter(|rest| !rest.is_empty())?;
-        let best = (1..rest.len())
-            .fold(0, |best, index| if rest[index].merit > rest[best].merit { index } else { best });
-        rest.swap(0, best);
+        // Positive floats order as their bits do, so one integer maximum finds the merit and its place.
+        let rank = |(candidate, index): (&Candidate, u32)| {
+            u64::from((candidate.merit + 256.0).max(0.0).to_bits()) << 32 | u64::from(!index)
+        };
+        let best = rest.iter().zip(0..).map(rank).max()?;
+        rest.swap(0, !(best as u32) as usize);
         Some(rest[0])
     }
 
     /// Notes that `action` refuted the opponent's play, where the first `failed` candidates did not.
     pub fn learn(&mut self, state: &G::State, action: Action, failed: usize, depth: f32) {
         let (mover, frame) = (self.game.to_act(state), &self.frames[self.height]);
-        let (previous, share) = (frame.previous, (0.02 * (depth + 2.0)).clamp(0.0, 0.2));
+        let (previous, share) = (frame.previous, (0.026 * (depth + 2.0)).clamp(0.0, 0.26));
         self.history.reward(mover, previous, action, share);
         for candidate in &frame.candidates[..failed] {
             self.history.reward(mover, previous, candidate.action, -share);
