@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Measures kwet's self-play and perft beside Fairy-Stockfish's search and perft, in turns.
+"""Measures kwet's self-play, search and perft beside Fairy-Stockfish's search and perft, in turns.
 
 Run it on a quiet machine: scripts/speed.py [KWET [FAIRY_STOCKFISH]]
+The second is target/fairy-stockfish by default, which scripts/build-fairy-stockfish.sh can make.
 """
 
 import json
@@ -25,9 +26,9 @@ POSITIONS = [
 ]
 
 
-def ask(engine: str, fen: str, command: str, last_word: str) -> tuple[list[list[str]], float]:
+def ask(engine: list[str], fen: str, command: str, last_word: str) -> tuple[list[list[str]], float]:
     """The words of each line of the engine's answer, and the seconds that it took."""
-    with subprocess.Popen([engine], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(engine, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
         def exchange(text: str, until: str) -> list[list[str]]:
             assert process.stdin and process.stdout
@@ -38,17 +39,21 @@ def ask(engine: str, fen: str, command: str, last_word: str) -> tuple[list[list[
                 lines.append(words)
                 if words[:1] == [until]:
                     return lines
-            sys.exit(f"{engine} stopped before it said {until}")
+            sys.exit(f"{engine[0]} stopped before it said {until}")
 
         exchange(f"uci\nsetoption name UCI_Variant value sittuyin\nposition fen {fen}\nisready", "readyok")
         started = time.perf_counter()
         return exchange(command, last_word), time.perf_counter() - started
 
 
-def search_speed(engine: str, fen: str) -> float:
-    """Nodes a second, as the engine last reported them."""
-    lines, _ = ask(engine, fen, f"go movetime {1000 * SECONDS // len(POSITIONS)}", "bestmove")
-    return next(float(words[words.index("nps") + 1]) for words in reversed(lines) if "nps" in words)
+def search_speed(engine: list[str]) -> float:
+    """Nodes a second, as the engine last reported them in each position."""
+
+    def speed(fen: str) -> float:
+        lines, _ = ask(engine, fen, f"go movetime {1000 * SECONDS // len(POSITIONS)}", "bestmove")
+        return next(float(words[words.index("nps") + 1]) for words in reversed(lines) if "nps" in words)
+
+    return statistics.mean(map(speed, POSITIONS))
 
 
 def run(kwet: str, *arguments: object) -> dict[str, float]:
@@ -58,7 +63,7 @@ def run(kwet: str, *arguments: object) -> dict[str, float]:
 
 
 def perft_ratio(kwet: str, engine: str, fen: str) -> float:
-    lines, seconds = ask(engine, fen, f"go perft {PERFT_DEPTH}", "Nodes")
+    lines, seconds = ask([engine], fen, f"go perft {PERFT_DEPTH}", "Nodes")
     ours = run(kwet, "perft", "sittuyin-modern", PERFT_DEPTH, "--fen", fen)
     if ours["nodes"] != int(lines[-1][-1]):
         sys.exit(f"perft differs in {fen}: {ours['nodes']} against {lines[-1][-1]}")
@@ -72,8 +77,12 @@ def loop_speed(bench: dict[str, float]) -> float:
 
 
 def measure(kwet: str, engine: str, runs: str) -> dict[str, float]:
-    peer = statistics.mean(search_speed(engine, fen) for fen in POSITIONS)
-    figures = {"Fairy-Stockfish's Sittuyin nodes a second": peer}
+    peer, own = search_speed([engine]), search_speed([kwet, "engine"])
+    figures = {
+        "Fairy-Stockfish's Sittuyin nodes a second": peer,
+        "alpha-beta, builtin: nodes a second": own,
+        "alpha-beta, builtin: times Fairy-Stockfish's nodes": own / peer,
+    }
 
     def bench(rules: str, model: str, threads: int) -> dict[str, float]:
         return run(kwet, "bench", rules, "--model", model, "--threads", threads, "--seconds", SECONDS)
@@ -99,12 +108,14 @@ def measure(kwet: str, engine: str, runs: str) -> dict[str, float]:
 
 def main() -> None:
     kwet = sys.argv[1] if len(sys.argv) > 1 else "target/release/kwet"
-    engine = sys.argv[2] if len(sys.argv) > 2 else shutil.which("fairy-stockfish")
+    engine = sys.argv[2] if len(sys.argv) > 2 else "target/fairy-stockfish"
+    if not shutil.which(engine):
+        sys.exit(f"{engine} is missing; build it with scripts/build-fairy-stockfish.sh {engine}")
     with tempfile.TemporaryDirectory() as runs:
         for rules in GAMES:
             flags = ["--run", f"{runs}/{rules}", "--generations", GENERATIONS, "--device", "cpu"]
             run(kwet, "train", rules, *flags)
-        rounds = [measure(kwet, engine or "/usr/games/fairy-stockfish", runs) for _ in range(ROUNDS)]
+        rounds = [measure(kwet, engine, runs) for _ in range(ROUNDS)]
     print(f"Medians of {ROUNDS}, with the range. One thread, unless it says two.")
     for name in rounds[0]:
         values = sorted(figures[name] for figures in rounds)

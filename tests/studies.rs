@@ -221,3 +221,23 @@ fn a_comparison_rebuilds_a_model_that_was_damaged() {
     sandbox.write("s/runs/A1/latest.kwet", "");
     assert_eq!(sandbox.kwet(&line).json(), first);
 }
+
+#[test]
+fn a_new_study_takes_the_stronger_search_for_its_cost_and_names_it() {
+    for (arguments, is_alpha_beta) in [
+        ("kyarkwet", true),
+        ("kyarkwet --player builtin,nodes=50", false),
+        ("kyarkwet --player builtin,search=mcts", false),
+        ("maya", false),
+        ("maya --player builtin,ms=5", true),
+    ] {
+        let sandbox = Sandbox::new();
+        // The second call resumes.
+        for _ in 0..2 {
+            let line = format!("openings {arguments} --games 1 --max-plies 1 --varied-plies 0 --out s");
+            let summary = sandbox.kwet(&line).succeeded().stdout;
+            assert_eq!(summary.contains("search=alphabeta"), is_alpha_beta, "{summary}");
+            assert_eq!(sandbox.text("s/settings.json").contains("alphabeta"), is_alpha_beta);
+        }
+    }
+}

@@ -62,9 +62,13 @@ impl StudyFolder {
         let entries = fs::read_dir(studies).into_iter().flatten().flatten();
         let others = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
         let others = BTreeSet::from_iter(others.map(|entry| entry.path()));
-        let is_same =
-            |path: &&PathBuf| changes(path, settings, upgrade).is_ok_and(|changes| changes.is_empty());
+        let is_same = |path: &&PathBuf| Self::is_begun_with(path, settings, upgrade);
         [&usual].into_iter().chain(&others).find(is_same).unwrap_or(&usual).clone()
+    }
+
+    /// Whether `path` holds a study of these settings.
+    pub fn is_begun_with(path: &Path, settings: &Value, upgrade: Upgrade) -> bool {
+        changes(path, settings, upgrade).is_ok_and(|changes| changes.is_empty())
     }
 
     /// Makes or resumes the folder at `path`. `settings` is an object of all that the results depend on.

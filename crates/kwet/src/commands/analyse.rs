@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long)]
     rules: Option<String>,
 
-    /// The model that judges; `,nodes=N` and `,ms=N` are for each position [default limit: 10000 nodes]
+    /// The model that judges; `,nodes=N` and `,ms=N` are for each position [default: 25000 nodes of the stronger search]
     #[arg(long, value_name = "P", default_value = "builtin")]
     player: String,
 

@@ -4,9 +4,10 @@ mod args;
 mod training;
 
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use kwet_arena::parse_player;
-use kwet_core::{AnyGame, PlayerConfig};
+use kwet_core::{AnyGame, Method, PlayerConfig};
 use kwet_model::Model;
 use kwet_study::{Comparison, Variant, counted, seconds_per_game, variant_letter};
 use serde_json::{Value, json};
@@ -19,6 +20,8 @@ use crate::failure::{Failure, Outcome};
 use crate::inputs::Inputs;
 use crate::interrupt;
 use crate::output::note;
+
+const DEFAULT_SIMULATIONS: [u32; 2] = [400, 100];
 
 pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     let games = args.rules.iter().map(|text| context.game(text)).collect::<Outcome<Vec<_>>>()?;
@@ -39,48 +42,57 @@ fn compare(games: &[AnyGame], args: &Args, context: &Context<'_>) -> Outcome {
         )));
     }
     let seeds = if given == 0 { args.seeds.into() } else { given.div_ceil(games.len()) };
-    let design = Comparison::new(games.len(), seeds, args.games, &args.nodes, &args.pairs)?;
+    let budgets = args.nodes.as_deref().unwrap_or(&DEFAULT_SIMULATIONS);
+    let design_of = |nodes: &[u32]| Comparison::new(games.len(), seeds, args.games, nodes, &args.pairs);
+    design_of(budgets)?;
+    let is_default = given == 0 && args.nodes.is_none();
+    let wanted = if is_default { games[0].stronger_search(Duration::ZERO) } else { Method::Mcts };
     let setup = args.setup.as_ref().map(|setup| setup.checked(&games[0])).transpose()?;
     let resolved =
         games.iter().enumerate().map(|(place, game)| (variant_letter(place), game.rules().resolved()));
     let mut settings = json!({
         "study": "compare",
         "rules": Value::from_iter(resolved),
-        "nodes": args.nodes,
+        "nodes": budgets,
         "setup": setup.as_ref().map(ToString::to_string),
     });
     let mut inputs = Inputs::default();
     args.init.iter().for_each(|model| inputs.add_model(model));
     args.player.iter().flat_map(|text| parse_player(text)).for_each(|player| inputs.add_player(&player));
     let open = |settings, timed: Option<&PlayerConfig>| {
-        let folder =
-            args.flags.open(&format!("compare-{}", games[0].rules().book().game), settings, &inputs)?;
-        let design = design.clone().grown_to(&folder);
-        let mean_nodes =
-            args.nodes.iter().map(|&nodes| f64::from(nodes)).sum::<f64>() / args.nodes.len() as f64;
+        let name = format!("compare-{}", games[0].rules().book().game);
+        let plan = args.flags.plan(&name, settings, wanted);
+        let folder = plan.open(&inputs)?;
+        let nodes = Vec::from_iter(budgets.iter().map(|&budget| plan.nodes_for(budget)));
+        let design = design_of(&nodes)?.grown_to(&folder);
+        let mean_nodes = nodes.iter().map(|&nodes| f64::from(nodes)).sum::<f64>() / nodes.len() as f64;
         let seconds = |player: &PlayerConfig| {
             let nodes = player.limits().nodes.unwrap_or(1) as f64;
-            seconds_per_game(player, &stop).map(|seconds| seconds * mean_nodes / nodes)
+            seconds_per_game(&player.clone().settling_on(plan.search), &stop)
+                .map(|seconds| seconds * mean_nodes / nodes)
         };
         let each = design.games_each();
         let what = format!("{} for each variant and budget ({})", counted(each, "game"), precision(each));
         announce(&folder, &what, design.total_games(), timed.map_or(Ok(0.0), seconds)?);
-        Ok::<_, Failure>((folder, design))
+        Ok::<_, Failure>((folder, design, plan.search))
     };
 
-    let (folder, design, variants, origin, warnings);
+    let (folder, design, search, mut variants, origin, warnings);
     if given == 0 {
         let training = Training::new(args, games, context)?;
         settings["training"] = training.settings();
         let stand_in = training.stand_in(&games[0])?.map(|player| arranging(player, setup.as_ref()));
-        (folder, design) = open(settings, stand_in.transpose()?.as_ref())?;
+        (folder, design, search) = open(settings, stand_in.transpose()?.as_ref())?;
         note(format!("Before the games: {}.", training.cost()));
         (variants, warnings) = training.run(games, &folder, &stop)?;
         origin = training.origin();
     } else {
         (variants, settings["players"]) = given_players(args, games, seeds, &stop)?;
-        (folder, design) = open(settings, Some(&variants[0].players[0]))?;
+        (folder, design, search) = open(settings, Some(&variants[0].players[0]))?;
         (origin, warnings) = ("The players were given, and not trained for this study.".into(), Vec::new());
+    }
+    for player in variants.iter_mut().flat_map(|variant| &mut variant.players) {
+        *player = player.clone().settling_on(search);
     }
     let provenance = provenance(args.flags.play.seed(), warnings, context);
     let session = session(&folder, provenance, &stop, design.total_games());

@@ -8,7 +8,7 @@ use kwet_study::{MAX_LINES, Openings, counted, seconds_per_game};
 use serde_json::json;
 
 use super::flags::PLAYERS_HELP;
-use super::study::{Flags, announce, enter, identity, precision, print, provenance, session};
+use super::study::{Flags, announce, enter, identity, precision, print, provenance, search_for, session};
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::inputs::Inputs;
@@ -60,6 +60,12 @@ pub struct Args {
     flags: Flags,
 }
 
+enum Starts {
+    Book(Vec<Opening>),
+    Named { by_head: bool },
+    FirstMoves { depth: u32 },
+}
+
 pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     let game = context.game(&args.rules)?;
     args.flags.play.in_pool(|| study(&game, args, context))
@@ -71,7 +77,7 @@ fn study(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
     let mut settings =
         json!({ "study": "openings", "rules": game.rules().resolved(), "player": identity(&player) });
     let mut unread = None;
-    let openings = if let Some(path) = &args.book {
+    let starts = if let Some(path) = &args.book {
         let mut book = Vec::new();
         // One line too many is enough for the study to refuse the book.
         unread =
@@ -82,7 +88,7 @@ fn study(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
             (place.to_string(), json!([board.start().fen(), board.moves().join(" ")]))
         });
         settings["book"] = lines.collect();
-        Openings::book(&player, book)?
+        Starts::Book(book)
     } else if args.members.is_some() || game.has_setup() && args.depth.is_none() {
         if spec.has_setup() {
             return Err(Failure::bad_input(
@@ -91,12 +97,20 @@ fn study(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
         }
         let by_head = args.members.map_or(player.model().is_some(), |members| members == Members::Head);
         settings["members_by_head"] = by_head.into();
-        Openings::named(&player, by_head)?
+        Starts::Named { by_head }
     } else {
         let depth = args.depth.unwrap_or(1);
         settings["depth"] = depth.into();
-        Openings::first_moves(&player, depth)?
+        Starts::FirstMoves { depth }
     };
+    let name = format!("openings-{}", game.rules().book().game);
+    let plan = args.flags.plan(&name, settings, search_for(&spec, &player));
+    let player = plan.fit(&spec, player);
+    let openings = match starts {
+        Starts::Book(book) => Openings::book(&player, book),
+        Starts::Named { by_head } => Openings::named(&player, by_head),
+        Starts::FirstMoves { depth } => Openings::first_moves(&player, depth),
+    }?;
     let starts = openings.starts();
     let games = args.games.unwrap_or((GAMES / starts).clamp(GAMES_EACH[0], GAMES_EACH[1]) as u32);
     openings.total_games(games)?;
@@ -104,7 +118,7 @@ fn study(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
     let mut inputs = Inputs::default();
     inputs.add_player(&spec);
     args.book.iter().for_each(|book| inputs.add(book));
-    let folder = args.flags.open(&format!("openings-{}", game.rules().book().game), settings, &inputs)?;
+    let folder = plan.open(&inputs)?;
     let games = openings.games_each(games, &folder);
     let (total, each) = (openings.total_games(games)?, if starts > 1 { " each" } else { "" });
     let what = format!(

@@ -8,7 +8,7 @@ use kwet_arena::parse_player;
 use kwet_core::AnyGame;
 use kwet_study::setups::{Budget, Question, Study};
 
-use super::study::{enter, open_folder, print, provenance, session};
+use super::study::{Plan, enter, print, provenance, search_for, session};
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::inputs::Inputs;
@@ -91,12 +91,15 @@ fn answer(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
         return Err(Failure::bad_input("the player has setup=, but here the study chooses the set-ups"));
     }
     let player = enter(&spec, game, None, &stop)?;
-    let study = Study::new(player.clone(), &args.question(game))?;
+    let question = args.question(game);
+    let settings = Study::new(player.clone(), &question)?.settings();
+    let plan = Plan::new(args.out.as_deref(), "setups", settings, search_for(&spec, &player));
+    let study = Study::new(plan.fit(&spec, player.clone()), &question)?;
     let unsaid = study.warnings().iter().filter(|warning| !player.warnings().contains(warning));
     unsaid.for_each(|warning| note(format!("warning: {warning}")));
     let mut inputs = Inputs::default();
     inputs.add_player(&spec);
-    let folder = open_folder(args.out.as_deref(), "setups", study.settings(), &inputs)?;
+    let folder = plan.open(&inputs)?;
 
     let cost = study.cost(&folder, &stop)?;
     if cost.games > 0 {

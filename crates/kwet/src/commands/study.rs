@@ -46,9 +46,9 @@ impl Flags {
     }
 
     /// `settings` is all that the command's games depend on, besides these flags.
-    pub fn open(&self, name: &str, mut settings: Value, inputs: &Inputs) -> Outcome<StudyFolder> {
+    pub fn plan(&self, name: &str, mut settings: Value, search: Method) -> Plan {
         (settings["seed"], settings["conduct"]) = (json!(self.play.seed()), json!(self.playout()));
-        open_folder(self.out.as_deref(), name, settings, inputs)
+        Plan::new(self.out.as_deref(), name, settings, search)
     }
 }
 
@@ -87,22 +87,69 @@ pub fn print(findings: Findings, context: &Context<'_>) -> Outcome {
 /// Of `settings.json`. It rises when the same study would get other settings, or other games.
 const SETTINGS_FORMAT: u64 = 2;
 
-/// The folder `out`, or else the one under `studies/` for these settings.
-pub fn open_folder(
-    out: Option<&Path>,
-    name: &str,
-    mut settings: Value,
-    inputs: &Inputs,
-) -> Outcome<StudyFolder> {
-    settings["format"] = SETTINGS_FORMAT.into();
-    let path = out.map_or_else(|| StudyFolder::default_path(name, &settings, upgraded), PathBuf::from);
-    inputs.check_folder(&path, |name| {
-        let has_results = name
-            .extension()
-            .is_some_and(|end| ["csv", "html", "json", "svg"].iter().any(|ours| end == *ours));
-        has_results || name.file_prefix().is_some_and(|start| start == "games") || name.starts_with("runs")
-    })?;
-    Ok(StudyFolder::open(&path, &settings, upgraded)?)
+/// Alpha-beta visits this many nodes in the time of one simulation.
+const NODES_A_SIMULATION: u32 = 3;
+
+/// Where a study goes, and what it depends on.
+pub struct Plan {
+    path: PathBuf,
+    settings: Value,
+    /// What its players' `auto` stands for.
+    pub search: Method,
+}
+
+impl Plan {
+    /// In the folder `out`, or else the one under `studies/` for these settings. A new study takes `search`, and one that
+    /// was begun with MCTS keeps that.
+    pub fn new(out: Option<&Path>, name: &str, mut settings: Value, search: Method) -> Plan {
+        settings["format"] = SETTINGS_FORMAT.into();
+        let path_for = |settings: &Value| {
+            out.map_or_else(|| StudyFolder::default_path(name, settings, upgraded), PathBuf::from)
+        };
+        let path = path_for(&settings);
+        if search == Method::Mcts || StudyFolder::is_begun_with(&path, &settings, upgraded) {
+            return Plan { path, settings, search: Method::Mcts };
+        }
+        settings["search"] = search.to_string().into();
+        Plan { path: path_for(&settings), settings, search }
+    }
+
+    /// What its players may search in place of a default number of `simulations`.
+    pub fn nodes_for(&self, simulations: u32) -> u32 {
+        if self.search == Method::AlphaBeta { NODES_A_SIMULATION * simulations } else { simulations }
+    }
+
+    /// The player of `spec` with this search.
+    pub fn fit(&self, spec: &PlayerSpec, player: PlayerConfig) -> PlayerConfig {
+        let mut limits = player.limits();
+        if !spec.is_limited() {
+            limits.nodes = limits.nodes.map(|simulations| self.nodes_for(simulations as u32).into());
+        }
+        player.with_limits(limits).settling_on(self.search)
+    }
+
+    pub fn open(&self, inputs: &Inputs) -> Outcome<StudyFolder> {
+        inputs.check_folder(&self.path, |name| {
+            let has_results = name
+                .extension()
+                .is_some_and(|end| ["csv", "html", "json", "svg"].iter().any(|ours| end == *ours));
+            has_results
+                || name.file_prefix().is_some_and(|start| start == "games")
+                || name.starts_with("runs")
+        })?;
+        Ok(StudyFolder::open(&self.path, &self.settings, upgraded)?)
+    }
+}
+
+/// What `auto` stands for in a new study with this player. The default limit of nodes takes almost no time.
+pub fn search_for(spec: &PlayerSpec, player: &PlayerConfig) -> Method {
+    let is_auto = player.search_options().is_some_and(|options| options.method == Method::Auto);
+    let is_sparse = player.model().is_some_and(|model| !model.shape().is_residual());
+    if is_auto && is_sparse && !(spec.is_limited() && spec.limits().nodes.is_some()) {
+        player.game().stronger_search(spec.limits().time.unwrap_or_default())
+    } else {
+        Method::Mcts
+    }
 }
 
 /// Format 1 has no number. It has kwet's version in its place, and names players by their paths.
@@ -163,12 +210,7 @@ pub fn enter(
             "{spec} plays both sides of a study, so it cannot have a clock; give it nodes= or ms="
         )));
     }
-    // What `auto` stands for may change between releases, and a study that resumes must keep its player.
-    let player = load_player(spec, game, stop)?.with_search(|options| {
-        if options.method == Method::Auto {
-            options.method = Method::Mcts;
-        }
-    });
+    let player = load_player(spec, game, stop)?;
     let player = if spec.has_setup() { player } else { arranging(player, setup)? };
     player.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
     Ok(player.for_sharing())

@@ -1,20 +1,29 @@
 //! Reviewing one game on every thread.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use kwet_arena::{Timer, load_own_player};
 use kwet_core::{AnyGame, Board, Limits, PlayerError, PlayerSpec, Review, Reviewer};
 use rayon::prelude::*;
 
 /// For each position, if the player has neither `nodes` nor `ms`.
-const DEFAULT_NODES: u64 = 10_000;
+const DEFAULT_NODES: u64 = 25_000;
+/// About what they take.
+const DEFAULT_TIME: Duration = Duration::from_millis(25);
 /// Enough positions to keep every thread busy, and few enough that copies of a long history stay small.
 const BATCH: usize = 256;
 
 pub fn reviewer(spec: &PlayerSpec, game: &AnyGame) -> Result<Reviewer, PlayerError> {
     let own =
         Some(spec.limits()).filter(|own| spec.is_limited() && (own.nodes.is_some() || own.time.is_some()));
-    Reviewer::new(load_own_player(spec, game)?.with_limits(own.unwrap_or(Limits::of_nodes(DEFAULT_NODES))))
+    let player = load_own_player(spec, game)?;
+    Reviewer::new(match own {
+        Some(own) => player.with_limits(own),
+        None => player
+            .with_limits(Limits::of_nodes(DEFAULT_NODES))
+            .settling_on(game.stronger_search(DEFAULT_TIME)),
+    })
 }
 
 /// Judges the turns of `game`. `on_position` is called once for each position, the last included. Gives `None` soon

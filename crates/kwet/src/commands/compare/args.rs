@@ -40,9 +40,9 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 600)]
     pub games: u32,
 
-    /// The search budgets, the main one first
-    #[arg(long, value_name = "N,N", value_delimiter = ',', default_value = "400,100")]
-    pub nodes: Vec<u32>,
+    /// The search budgets, the main one first [default: 400,100, or three times that where alpha-beta is stronger]
+    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    pub nodes: Option<Vec<u32>>,
 
     /// Compare only these pairs, each a baseline and a variant, such as A:B,C:D [default: every pair]
     #[arg(long, value_name = "A:B", value_delimiter = ',', value_parser = pair)]
