@@ -4,8 +4,8 @@ use std::fmt::Debug;
 use std::time::Duration;
 
 use crate::{
-    Action, ActionCode, Census, Ending, FenError, Layout, Legend, MoveError, Notation, Phase, Pieces, Player,
-    Rulebook, Rules, RulesError, Setups, Turn,
+    Action, ActionCode, Census, Endgames, Ending, FenError, Layout, Legend, MoveError, Notation, Phase,
+    Pieces, Player, Rulebook, Rules, RulesError, Setups, Turn,
 };
 
 /// A game under one set of rules.
@@ -204,6 +204,11 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// Its named set-ups, if it has any.
     fn setups(&self) -> Option<&dyn Setups<Self::State>> {
+        None
+    }
+
+    /// What it takes to solve its endings, if they can be.
+    fn endgames(&self) -> Option<&dyn Endgames<Self::State>> {
         None
     }
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use kwet_game::{
-    Action, ActionCode, Census, Ending, FenError, Game, Layout, Legend, MoveError, Notation, Pieces, Player,
-    Rulebook, Rules, RulesError, Turn, hash_words,
+    Action, ActionCode, Census, Endgames, Ending, FenError, Game, Layout, Legend, MoveError, Notation,
+    Pieces, Player, Rulebook, Rules, RulesError, Turn, hash_words,
 };
 
 use crate::board::FAR_ROW;
@@ -17,7 +17,7 @@ use crate::{features, fen, notation};
 #[derive(Clone, Debug)]
 pub struct KyarKwet {
     rules: Rules,
-    options: Options,
+    pub(crate) options: Options,
 }
 
 impl Game for KyarKwet {
@@ -141,6 +141,10 @@ impl Game for KyarKwet {
     fn notation(&self) -> Notation<'_, State> {
         // That of Spanish draughts, whose board and numbering Kyar Kwet shares.
         Notation::Draughts { game_type: "24,W,8,8,N1,1" }
+    }
+
+    fn endgames(&self) -> Option<&dyn Endgames<State>> {
+        Some(self)
     }
 
     fn pieces(&self) -> Option<&dyn Pieces<State>> {

@@ -27,6 +27,7 @@
 //! | 30 | Set for a huff |
 
 mod board;
+mod endgames;
 mod features;
 mod fen;
 mod game;

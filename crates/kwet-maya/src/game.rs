@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use kwet_game::{
-    Action, ActionCode, Census, Ending, FenError, Game, Layout, Legend, Notation, Pieces, Player, Rulebook,
-    Rules, RulesError, vectorised,
+    Action, ActionCode, Census, Endgames, Ending, FenError, Game, Layout, Legend, Notation, Pieces, Player,
+    Rulebook, Rules, RulesError, vectorised,
 };
 
 use crate::action::Move;
@@ -16,7 +16,7 @@ use crate::square::rank;
 use crate::state::State;
 use crate::{codes, explain, features, fen, notation};
 
-const QUIET_LIMIT: u16 = 100;
+pub(crate) const QUIET_LIMIT: u16 = 100;
 
 /// Maya Chess or orthodox chess, under one set of rules.
 #[derive(Clone, Debug)]
@@ -152,6 +152,10 @@ impl Game for Maya {
 
     fn notation(&self) -> Notation<'_, State> {
         Notation::Algebraic(self)
+    }
+
+    fn endgames(&self) -> Option<&dyn Endgames<State>> {
+        Some(self)
     }
 
     fn pieces(&self) -> Option<&dyn Pieces<State>> {

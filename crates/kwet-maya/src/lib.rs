@@ -36,6 +36,7 @@ mod algebraic;
 mod attacks;
 mod board;
 mod codes;
+mod endgames;
 mod explain;
 mod features;
 mod fen;

@@ -5,8 +5,8 @@ use std::time::Duration;
 use std::ops::ControlFlow::{Break, Continue};
 
 use kwet_game::{
-    Action, ActionCode, Census, Ending, FenError, Game, Layout, Legend, Notation, Phase, Pieces, Player,
-    Rulebook, Rules, RulesError, Setups, vectorised,
+    Action, ActionCode, Census, Endgames, Ending, FenError, Game, Layout, Legend, Notation, Phase, Pieces,
+    Player, Rulebook, Rules, RulesError, Setups, vectorised,
 };
 
 use crate::basic::{Generator, Group};
@@ -155,6 +155,10 @@ impl Game for Sittuyin {
 
     fn notation(&self) -> Notation<'_, State> {
         Notation::Algebraic(self)
+    }
+
+    fn endgames(&self) -> Option<&dyn Endgames<State>> {
+        Some(self)
     }
 
     fn pieces(&self) -> Option<&dyn Pieces<State>> {

@@ -17,6 +17,7 @@ mod arrangements;
 mod basic;
 mod board;
 mod codes;
+mod endgames;
 mod families;
 mod features;
 mod fen;

@@ -259,7 +259,7 @@ impl State {
 
     /// The limit of the count that starts in this position, if one does.
     #[inline]
-    fn count_limit(&self) -> Option<u16> {
+    pub(crate) fn count_limit(&self) -> Option<u16> {
         let besides_king = self.side(self.mover) & !self.all(Role::Mingyi);
         if besides_king | self.all(Role::Ne) != 0 || self.is_arranging() {
             return None;
