@@ -60,9 +60,10 @@ fn it_keeps_to_what_xboard_can_pass_on_unless_told_otherwise() {
     let mut reply = |options: &str, fen: &str| {
         field(&front.ask(&format!("{options}\nforce\nsetboard {fen}\ngo"), "move"), "move").to_owned()
     };
-    // In the first, one king's move is all there is besides promotions. In the second, a Ne takes a Yattah.
-    let (promotion, capture) = ("P6P/8/8/8/8/k7/8/K7[] w", "k3r3/3P4/8/8/8/8/P7/7K[] w");
-    assert_eq!((reply("", promotion), reply("", capture)), ("a1b1".into(), "d7e8=".into()));
+    // In the first, every move but a promotion draws by the clock. In the second, a Ne takes a Yattah.
+    let (promotion, capture) = ("7P/8/8/8/3k4/8/8/KR5R[] w - - 99 80", "k3r3/3P4/8/8/8/8/P7/7K[] w");
+    assert!(!reply("", promotion).starts_with("h8"));
+    assert_eq!(reply("", capture), "d7e8=");
     assert!(reply("option XBoard Workarounds=0", promotion).ends_with('f'));
     assert_eq!(reply("", capture), "d7e8");
 }
