@@ -1,4 +1,4 @@
-//! Games between players: loading them from files, running outside engines, refereeing, and matches.
+//! Games between players: loading them and their endgame tables from files, running outside engines, refereeing, and matches.
 //!
 //! A [`Referee`] plays every game outside self-play. [`play_match`] has it play pairs of games on every thread.
 //!
@@ -17,23 +17,29 @@
 
 mod adjudication;
 mod effort;
+mod ending_trial;
 mod error;
 mod loading;
 mod matches;
+mod memory;
 mod referee;
 mod result;
 mod settings;
 mod starts;
 mod stopwatch;
+mod table_cache;
 mod tournament;
 mod uci;
 
 pub use effort::Effort;
+pub use ending_trial::EndingTrial;
 pub use error::MatchError;
 pub use loading::{load_model, load_own_player, load_player, model_file, parse_player};
 pub use matches::play_match;
+pub use memory::memory_limit;
 pub use referee::{Playout, PlayoutSettings, Referee};
 pub use result::{MatchResult, PlayedGame};
 pub use settings::MatchSettings;
 pub use stopwatch::Timer;
+pub use table_cache::{TableCache, TableEvent};
 pub use tournament::{TournamentResult, play_tournament};

@@ -66,7 +66,7 @@ pub struct Referee<'a> {
     players: Vec<Participant<'a>>,
     /// For the games to come.
     pub settings: PlayoutSettings,
-    /// Whether a game ends once both players agree on its result.
+    /// Whether a game ends once both players agree on its result, or the tables of either know it.
     pub adjudicates: bool,
     margin: Option<Duration>,
 }
@@ -156,12 +156,18 @@ impl<'a> Referee<'a> {
             };
             if self.adjudicates
                 && board.ending().is_none()
-                && let Some(winner) = adjudicator.hear(mover, score)
+                && let Some(winner) = self.by_tables(board).or_else(|| adjudicator.hear(mover, score))
             {
                 return Termination::Adjudication(winner);
             }
         }
         if board.ending().is_some() { Termination::Normal } else { Termination::PlyCap }
+    }
+
+    /// The winner with perfect play, or `None` for a draw, if a player's tables have the position.
+    fn by_tables(&self, board: &Board) -> Option<Option<Player>> {
+        let turns = self.players.iter().find_map(|player| player.config.tables()?.turns(&**board))?;
+        Some(turns.first()?.1.winner(board.to_act()))
     }
 }
 

@@ -27,7 +27,7 @@ pub struct MatchSettings {
     pub sprt: Option<Sprt>,
     /// A game still going after this many turns is a draw by `ply cap`.
     pub max_plies: u32,
-    /// Whether a game ends once both players agree on its result.
+    /// Whether a game ends once both players agree on its result, or the tables of either know it.
     pub adjudicates: bool,
     /// How far a player may overstep their time without a forfeit.
     pub margin: Duration,

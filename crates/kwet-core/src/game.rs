@@ -4,12 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use kwet_endgame::{Clocks, TableError, Tables};
 use kwet_game::{Action, FenError, Game, Phase, Position, Rules, Value, evaluate_one};
 use kwet_model::{Model, Network};
 
 use crate::search::baselines::Minimax;
 use crate::search::model::ModelSearcher;
-use crate::{AnyPosition, Board, Method, SearchOptions, Searcher};
+use crate::{AnyPosition, AnyTables, Board, Method, SearchOptions, Searcher, TableSource};
 
 /// What needs the game's type, besides a position.
 trait Typed: Send + Sync {
@@ -17,6 +18,8 @@ trait Typed: Send + Sync {
     fn stronger_search(&self, time: Duration) -> Method;
     fn minimax(&self) -> Box<dyn Searcher>;
     fn network(&self, model: &Model) -> Result<Arc<dyn AnyNetwork>, String>;
+    fn empty_tables(&self, clocks: Clocks) -> Result<Box<dyn AnyTables>, TableError>;
+    fn usual_table_men(&self) -> u8;
 }
 
 impl<G: Game> Typed for G {
@@ -35,6 +38,14 @@ impl<G: Game> Typed for G {
     fn network(&self, model: &Model) -> Result<Arc<dyn AnyNetwork>, String> {
         Ok(Arc::new(Fed { game: model.fed_by(self)?, network: Network::new(model) }))
     }
+
+    fn empty_tables(&self, clocks: Clocks) -> Result<Box<dyn AnyTables>, TableError> {
+        Ok(Box::new(Tables::new(self, clocks)?))
+    }
+
+    fn usual_table_men(&self) -> u8 {
+        self.endgames().map_or(0, |endgames| endgames.usual_men())
+    }
 }
 
 /// A model that is ready for the positions of one game. Another game's make it panic.
@@ -43,8 +54,8 @@ pub trait AnyNetwork: Send + Sync {
     /// `actions`, which must be legal.
     fn evaluate(&self, position: &dyn AnyPosition, actions: &[Action]) -> (Value, Vec<f32>);
 
-    /// The network at one board.
-    fn searcher(&self, options: SearchOptions) -> Box<dyn Searcher>;
+    /// The network at one board. Its search looks up the endings that it reaches in `tables`.
+    fn searcher(&self, options: SearchOptions, tables: Option<Arc<dyn AnyTables>>) -> Box<dyn Searcher>;
 }
 
 /// A network, and the game in the feature layout that it reads.
@@ -59,8 +70,8 @@ impl<G: Game> AnyNetwork for Fed<G> {
         evaluate_one(&mut self.network.clone(), &self.game, seen.state(), actions)
     }
 
-    fn searcher(&self, options: SearchOptions) -> Box<dyn Searcher> {
-        Box::new(ModelSearcher::new(&self.game, &self.network, options))
+    fn searcher(&self, options: SearchOptions, tables: Option<Arc<dyn AnyTables>>) -> Box<dyn Searcher> {
+        Box::new(ModelSearcher::new(&self.game, &self.network, options, tables.map(|tables| tables.typed())))
     }
 }
 
@@ -69,12 +80,20 @@ impl<G: Game> AnyNetwork for Fed<G> {
 pub struct AnyGame {
     typed: Arc<dyn Typed>,
     start: Arc<Board>,
+    tables: TableSource,
 }
 
 impl AnyGame {
     /// Hides the type of `game`. A [`Registry`](crate::Registry) does this from a name.
     pub fn of<G: Game>(game: G) -> AnyGame {
-        AnyGame { start: Arc::new(Board::new(Position::new(&game))), typed: Arc::new(game) }
+        let start = Arc::new(Board::new(Position::new(&game)));
+        AnyGame { start, typed: Arc::new(game), tables: TableSource::default() }
+    }
+
+    /// The same game, whose players get their endgame tables from `source`.
+    #[must_use]
+    pub fn with_tables(self, source: TableSource) -> AnyGame {
+        AnyGame { tables: source, ..self }
     }
 
     /// The rules in force.
@@ -116,6 +135,27 @@ impl AnyGame {
     /// The search that has been measured stronger at this game, with a sparse network and `time` for a turn.
     pub fn stronger_search(&self, time: Duration) -> Method {
         self.typed.stronger_search(time)
+    }
+
+    /// The tables of every ending of at most `men`, with the clocks obeyed, or none for 0. This may take minutes.
+    ///
+    /// # Errors
+    /// If the game has no tables, or they cannot be built.
+    pub fn tables(&self, men: u8) -> Result<Option<Arc<dyn AnyTables>>, TableError> {
+        (men > 0).then(|| self.tables.tables(self, men)).transpose()
+    }
+
+    /// Tables with no ending solved yet.
+    ///
+    /// # Errors
+    /// If the game has none.
+    pub fn empty_tables(&self, clocks: Clocks) -> Result<Box<dyn AnyTables>, TableError> {
+        self.typed.empty_tables(clocks)
+    }
+
+    /// The men in the tables that studies and reviews use by default: 0 if the game has none.
+    pub fn usual_table_men(&self) -> u8 {
+        self.typed.usual_table_men()
     }
 
     /// The baseline player: alpha-beta on material.

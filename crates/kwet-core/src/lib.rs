@@ -20,6 +20,7 @@
 //!   player loaded for one game.
 //! - A [`Searcher`] chooses whole turns. It takes a [`Request`] with [`Limits`], and reports to a [`Monitor`],
 //!   which tells it the time and may stop it.
+//! - A player with `tables=N` gets endgame tables from the registry's [`TableSource`].
 //!
 //! This crate opens no file, starts no process, reads no clock and draws no system randomness, so it also runs as
 //! WebAssembly. The caller supplies the model's bytes, the seed and the time. Threads start only if asked for.
@@ -34,6 +35,7 @@ mod protocol;
 mod registry;
 mod review;
 mod search;
+mod tables;
 mod termination;
 
 pub use board::Board;
@@ -57,4 +59,5 @@ pub use search::result::{Progress, Score, SearchResult, Variation};
 pub use search::searcher::{Monitor, Searcher};
 pub use search::skill::Skill;
 pub use search::time::{Clock, Limits};
+pub use tables::{AnyTables, TableSource};
 pub use termination::Termination;

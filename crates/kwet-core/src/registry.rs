@@ -2,7 +2,7 @@
 
 use kwet_game::{Game, Rulebook, Rules, RulesError};
 
-use crate::AnyGame;
+use crate::{AnyGame, TableSource};
 
 /// Something that keeps an entry for each game.
 pub trait Register {
@@ -23,6 +23,7 @@ type Constructor = fn(Rules) -> Result<AnyGame, RulesError>;
 #[derive(Clone, Debug, Default)]
 pub struct Registry {
     games: Vec<(&'static Rulebook, Constructor)>,
+    tables: TableSource,
 }
 
 impl Register for Registry {
@@ -38,6 +39,17 @@ impl Registry {
         let mut registry = Registry::default();
         registry.register_standard_games();
         registry
+    }
+
+    /// The same games, whose players get their endgame tables from `source`.
+    #[must_use]
+    pub fn with_tables(self, source: TableSource) -> Registry {
+        Registry { tables: source, ..self }
+    }
+
+    /// Where its games' players get their endgame tables.
+    pub fn table_source(&self) -> &TableSource {
+        &self.tables
     }
 
     /// Each game's options and presets.
@@ -67,7 +79,7 @@ impl Registry {
     /// If the game is not registered, or the options contradict each other.
     pub fn game_under(&self, rules: &Rules) -> Result<AnyGame, RulesError> {
         match self.games.iter().find(|(book, _)| book.game == rules.book().game) {
-            Some((_, construct)) => construct(rules.clone()),
+            Some((_, construct)) => Ok(construct(rules.clone())?.with_tables(self.tables.clone())),
             None => Err(RulesError::Contradiction("these are the rules of a game that is not registered")),
         }
     }

@@ -7,6 +7,7 @@ pub mod line;
 pub mod mcts;
 pub mod model;
 pub mod options;
+pub mod perfect;
 pub mod request;
 pub mod result;
 pub mod searcher;

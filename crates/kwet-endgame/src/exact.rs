@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use kwet_game::Player;
+
 /// For the side to move, with the plies to the next reset of the draw clock, or to the end of the game. The winner
 /// makes them as few as they can, and the loser as many. Better values are greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +22,15 @@ impl Exact {
         match self {
             Exact::Win(plies) | Exact::Loss(plies) => Some(plies),
             Exact::Draw => None,
+        }
+    }
+
+    /// Who wins, if `mover` is to move.
+    pub fn winner(self, mover: Player) -> Option<Player> {
+        match self {
+            Exact::Win(_) => Some(mover),
+            Exact::Draw => None,
+            Exact::Loss(_) => Some(mover.other()),
         }
     }
 

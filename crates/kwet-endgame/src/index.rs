@@ -50,6 +50,7 @@ struct Group {
     side: Player,
     /// What they may be. There are several if they are exchangeable.
     kinds: Vec<u8>,
+    count: usize,
     allowed: u64,
     /// Of each square among the allowed.
     places: [u8; 64],
@@ -61,13 +62,18 @@ impl Group {
     fn new(side: Player, kinds: Vec<u8>, count: usize, allowed: u64) -> Group {
         let mut places = [0; 64];
         squares(allowed).zip(0..).for_each(|(square, place)| places[usize::from(square)] = place);
-        let mut sets = vec![0];
-        for _ in 0..count {
-            let with =
-                |top: u8| sets.iter().take_while(move |&&set| set < 1 << top).map(move |set| set | 1 << top);
-            sets = squares(allowed).flat_map(with).collect();
+        Group { side, kinds, count, allowed, places, sets: vec![0] }
+    }
+
+    fn len(&self) -> usize {
+        CHOOSE[self.count][self.allowed.count_ones() as usize] as usize
+    }
+
+    fn list_sets(&mut self) {
+        for _ in 0..self.count {
+            let lower = |top: u8| self.sets.iter().take_while(move |&&set| set < 1 << top);
+            self.sets = squares(self.allowed).flat_map(|top| lower(top).map(move |set| set | 1 << top)).collect();
         }
-        Group { side, kinds, allowed, places, sets }
     }
 
     /// By the combinatorial number system.
@@ -100,10 +106,29 @@ pub(crate) struct Index {
 
 impl Index {
     pub fn new(family: Material, kinds: &[Kind], has_marks: bool) -> Index {
+        let mut index = Index::outline(family, kinds, has_marks);
+        index.groups.iter_mut().for_each(Group::list_sets);
+        index.slice_len = index.slots_of(&index.groups[2..]) as usize;
+        index.cut_slices();
+        index
+    }
+
+    /// About the [`Self::len`] of an index, found at once however large that is.
+    pub fn estimate(family: Material, kinds: &[Kind], has_marks: bool) -> u64 {
+        let index = Index::outline(family, kinds, has_marks);
+        index.slots_of(&index.groups) / if index.has_pawns && index.symmetry != Symmetry::None { 2 } else { 1 }
+    }
+
+    fn slots_of(&self, groups: &[Group]) -> u64 {
+        2 * self.details() as u64 * groups.iter().map(|group| group.len() as u64).product::<u64>()
+    }
+
+    /// With no sets and no slices.
+    fn outline(family: Material, kinds: &[Kind], has_marks: bool) -> Index {
         let present =
             (0..kinds.len()).filter(|&kind| Player::BOTH.iter().any(|&side| family.count(side, kind) > 0));
         let symmetry = present.map(|kind| kinds[kind].symmetry).min().unwrap_or(Symmetry::None);
-        let has_pawns = Player::BOTH.iter().any(|&side| family.count(side, 0) > 0);
+        let has_pawns = family.has_pawns();
         let (mut groups, mut group_of, mut choices) = (Vec::new(), [[0; 8]; 2], 1);
         let others =
             Player::BOTH.into_iter().flat_map(|side| (1..kinds.len()).rev().map(move |kind| (side, kind)));
@@ -131,21 +156,8 @@ impl Index {
         let most_marked =
             Player::BOTH.map(|side| family.men_of(side)).into_iter().max().filter(|_| has_marks);
         let markings = 1 << most_marked.unwrap_or(0);
-        let slice_len =
-            2 * choices * markings * groups[2..].iter().map(|group| group.sets.len()).product::<usize>();
-        let mut index = Index {
-            groups,
-            group_of,
-            symmetry,
-            has_pawns,
-            slices: Vec::new(),
-            slice_of: Vec::new(),
-            choices,
-            markings,
-            slice_len,
-        };
-        index.cut_slices();
-        index
+        let (slices, slice_of) = (Vec::new(), Vec::new());
+        Index { groups, group_of, symmetry, has_pawns, slices, slice_of, choices, markings, slice_len: 0 }
     }
 
     fn cut_slices(&mut self) {
@@ -157,7 +169,7 @@ impl Index {
             .flat_map(|&first| self.groups[1].sets.iter().map(move |&second| [first, second]));
         self.slices =
             all.filter(|&pawns| pawns[0] & pawns[1] == 0 && !(is_folded && mirror(pawns) < pawns)).collect();
-        self.slices.sort_by_key(|&pawns| steps_left(pawns));
+        self.slices.sort_by_cached_key(|&pawns| steps_left(pawns));
         self.slice_of = vec![0; self.groups[0].sets.len() * self.groups[1].sets.len()];
         for (&pawns, slice) in self.slices.iter().zip(0..) {
             for (image, is_mirrored) in

@@ -22,6 +22,9 @@ pub enum MaterialError {
     /// There are over [`MOST_MEN`].
     #[error("an ending may have at most {MOST_MEN} men")]
     TooMany,
+    /// More than the men and the clocks matter in a position.
+    #[error("no table holds a position in which a side may still castle, or has a piece to place")]
+    Unsettled,
 }
 
 fn unit(kind: usize) -> u32 {
@@ -84,6 +87,17 @@ impl Material {
     /// The men of both sides.
     pub fn men(self) -> usize {
         self.men_of(Player::First) + self.men_of(Player::Second)
+    }
+
+    /// Whether either side has one.
+    pub fn has_pawns(self) -> bool {
+        Player::BOTH.iter().any(|&side| self.count(side, 0) > 0)
+    }
+
+    /// The side and the kind of each man.
+    pub(crate) fn each_man(self) -> impl Iterator<Item = (Player, u8)> {
+        let kinds = Player::BOTH.into_iter().flat_map(|side| (0..8).map(move |kind| (side, kind)));
+        kinds.flat_map(move |(side, kind)| std::iter::repeat_n((side, kind), self.count(side, kind.into())))
     }
 
     #[inline]

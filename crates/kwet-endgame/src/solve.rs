@@ -5,34 +5,33 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
-use std::sync::atomic::AtomicU16;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU16, AtomicUsize};
 
 use kwet_game::{Action, Game, Placement, Square};
 
 use crate::index::squares;
-use crate::table::{Cell, Table};
+use crate::table::{Cell, Cells, Table};
 use crate::tables::{each_turn, final_value};
-use crate::{Exact, Tables};
-
-/// Calls a job once with each number below a count, on any threads, and returns when all are done. Jobs may call it too.
-pub type Spread = dyn Fn(usize, &(dyn Fn(usize) + Sync)) + Sync;
-
-/// The [`Spread`] that uses no other thread.
-pub fn on_this_thread(count: usize, job: &(dyn Fn(usize) + Sync)) {
-    (0..count).for_each(job);
-}
+use crate::{Exact, Host, Tables};
 
 /// The slots of one job.
 const CHUNK: usize = 1 << 14;
 
-/// `table` is among `tables`, which have all that it leads to.
-pub(crate) fn solve<G: Game>(tables: &Tables<G>, table: &Table, spread: &Spread) {
+/// `table` is open, and is among `tables`, which have all that it leads to. It is left unfinished if `host` is stopped.
+pub(crate) fn solve<G: Game>(tables: &Tables<G>, table: &Table, host: &dyn Host) {
+    let Cells::Open(cells) = &table.cells else { return };
     let (mut first, len) = (0, table.index.slice_len);
     for count in table.index.levels() {
-        spread(count, &|number| {
-            let slots = (first + number) * len..(first + number + 1) * len;
-            Slice { tables, table, spread, slots, longest: AtomicU16::new(0) }.solve();
+        // Slices may have only a few slots each.
+        let together = CHUNK.div_ceil(8 * len);
+        host.spread(count.div_ceil(together), &|job| {
+            let numbers = first + job * together..first + count.min((job + 1) * together);
+            let told = AtomicUsize::new(0);
+            for slots in numbers.clone().map(|number| number * len..(number + 1) * len) {
+                Slice { tables, table, cells, host, slots, longest: 0.into(), told: &told }.solve();
+            }
+            host.advance((numbers.len() * len).saturating_sub(told.into_inner()) as u64);
         });
         first += count;
     }
@@ -41,40 +40,60 @@ pub(crate) fn solve<G: Game>(tables: &Tables<G>, table: &Table, spread: &Spread)
 struct Slice<'a, G> {
     tables: &'a Tables<G>,
     table: &'a Table,
-    spread: &'a Spread,
+    cells: &'a [AtomicU16],
+    host: &'a dyn Host,
     slots: Range<usize>,
     /// The most plies in any slot so far.
     longest: AtomicU16,
+    /// What the host has been told is done.
+    told: &'a AtomicUsize,
 }
 
 impl<G: Game> Slice<'_, G> {
     fn solve(&self) {
-        self.each_slot(|_| true, |slot, stack| self.begin(slot, stack));
+        self.each_slot(|_| true, true, |slot, stack| self.begin(slot, stack));
         let mut plies = 0;
-        while plies <= self.longest.load(Relaxed) {
+        while plies <= self.longest.load(Relaxed) && !self.host.is_stopped() {
             let frontier = [Exact::Win(plies), Exact::Loss(plies)].map(Cell::of);
-            self.each_slot(|cell| frontier.contains(&cell), |slot, stack| self.work_back(slot, plies, stack));
-            self.each_slot(|cell| cell == Cell::SUSPECT, |slot, stack| self.examine(slot, plies, stack));
+            self.each_slot(|cell| frontier.contains(&cell), true, |slot, stack| self.work_back(slot, plies, stack));
+            self.each_slot(|cell| cell == Cell::SUSPECT, false, |slot, stack| self.examine(slot, plies, stack));
             plies += 1;
         }
     }
 
+    /// If it `is_progress`, each visit counts as half of the work on a slot.
     fn each_slot(
         &self,
         is_wanted: impl Fn(Cell) -> bool + Sync,
+        is_progress: bool,
         work: impl Fn(usize, &mut Vec<Action>) + Sync,
     ) {
         let job = |chunk: usize| {
             let (start, mut stack) = (self.slots.start + chunk * CHUNK, Vec::new());
-            let cells = self.table.cells[start..self.slots.end.min(start + CHUNK)].iter().zip(start..);
-            cells
-                .filter(|(cell, _)| is_wanted(Cell(cell.load(Relaxed))))
-                .for_each(|(_, slot)| work(slot, &mut stack));
+            let cells = self.cells[start..self.slots.end.min(start + CHUNK)].iter().zip(start..);
+            let wanted = cells.filter(|(cell, _)| is_wanted(Cell(cell.load(Relaxed))));
+            wanted.map(|(_, slot)| work(slot, &mut stack)).count()
         };
         match self.slots.len().div_ceil(CHUNK) {
-            1 => job(0),
-            chunks => (self.spread)(chunks, &job),
+            1 => drop(job(0)),
+            chunks => self.host.spread(chunks, &|chunk| {
+                let done = if self.host.is_stopped() { 0 } else { job(chunk) / 2 };
+                if is_progress && done > 0 {
+                    self.told.fetch_add(done, Relaxed);
+                    self.host.advance(done as u64);
+                }
+            }),
         }
+    }
+
+    #[inline]
+    fn get(&self, slot: usize) -> Cell {
+        Cell(self.cells[slot].load(Relaxed))
+    }
+
+    #[inline]
+    fn set(&self, slot: usize, cell: Cell) {
+        self.cells[slot].store(cell.0, Relaxed);
     }
 
     fn state(&self, slot: usize) -> Option<G::State> {
@@ -82,7 +101,7 @@ impl<G: Game> Slice<'_, G> {
     }
 
     fn decide(&self, slot: usize, value: Exact) {
-        self.table.set(slot, Cell::of(value));
+        self.set(slot, Cell::of(value));
         if let Some(plies) = value.plies().filter(|&plies| plies > self.longest.load(Relaxed)) {
             self.longest.fetch_max(plies, Relaxed);
         }
@@ -98,7 +117,7 @@ impl<G: Game> Slice<'_, G> {
 
     fn begin(&self, slot: usize, stack: &mut Vec<Action>) {
         let game = &self.tables.game;
-        let Some(state) = self.state(slot) else { return self.table.set(slot, Cell::UNUSED) };
+        let Some(state) = self.state(slot) else { return self.set(slot, Cell::UNUSED) };
         if let Some(ending) = game.ending(&state) {
             return self.decide(slot, final_value(ending.winner, game.to_act(&state)));
         }
@@ -119,18 +138,18 @@ impl<G: Game> Slice<'_, G> {
     fn work_back(&self, slot: usize, plies: u16, stack: &mut Vec<Action>) {
         let (game, rules, table) = (&self.tables.game, self.tables.rules(), self.table);
         let child = table.index.placement(slot).expect("the slot is in use");
-        if table.get(slot) == Cell::of(Exact::Win(plies)) {
+        if self.get(slot) == Cell::of(Exact::Win(plies)) {
             return self.each_parent(&child, |_, parent| {
                 // A plain store could undo another thread's win.
-                if table.get(parent) == Cell::OPEN {
+                if self.get(parent) == Cell::OPEN {
                     let _ =
-                        table.cells[parent].compare_exchange(Cell::OPEN.0, Cell::SUSPECT.0, Relaxed, Relaxed);
+                        self.cells[parent].compare_exchange(Cell::OPEN.0, Cell::SUSPECT.0, Relaxed, Relaxed);
                 }
             });
         }
         let (key, win) = (rules.state(&child).map(|child| game.key(&child)), Exact::Win(plies + 1));
         self.each_parent(&child, |placement, parent| {
-            let cell = table.get(parent);
+            let cell = self.get(parent);
             if cell != Cell::UNUSED && (Exact::Draw..win).contains(&cell.value()) {
                 let state = rules.state(placement).expect("the slot is in use");
                 let is_child =
@@ -171,7 +190,7 @@ impl<G: Game> Slice<'_, G> {
         let mut best = Exact::Loss(0);
         let flow = each_turn(&self.tables.game, &state, stack, &mut |next| {
             let value = self.exit(next).or_else(|| {
-                let child = table.get(table.index.slot(&self.tables.rules().placement(next)?)).value();
+                let child = self.get(table.index.slot(&self.tables.rules().placement(next)?)).value();
                 (child >= Exact::Win(plies)).then(|| child.before(false))
             });
             value.map_or(Break(()), |value| {
@@ -179,6 +198,6 @@ impl<G: Game> Slice<'_, G> {
                 Continue(())
             })
         });
-        if flow.is_continue() { self.decide(slot, best) } else { table.set(slot, Cell::OPEN) }
+        if flow.is_continue() { self.decide(slot, best) } else { self.set(slot, Cell::OPEN) }
     }
 }

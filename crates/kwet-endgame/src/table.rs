@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::Exact;
 use crate::index::Index;
+use crate::packed::Packed;
 
 /// What a slot holds. Other numbers are wins and losses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,51 +40,27 @@ impl Cell {
     }
 }
 
+pub(crate) enum Cells {
+    /// While the table is being solved.
+    Open(Vec<AtomicU16>),
+    Packed(Packed),
+}
+
 pub(crate) struct Table {
     pub index: Index,
-    pub cells: Vec<AtomicU16>,
+    pub cells: Cells,
     /// Whether its plies run on through captures, to the end of the game.
     pub is_to_mate: bool,
+    /// Whether the clocks can change a value in it, or in a table that it leads to.
+    pub meets_clocks: bool,
 }
 
 impl Table {
     #[inline]
-    pub fn get(&self, slot: usize) -> Cell {
-        Cell(self.cells[slot].load(Relaxed))
-    }
-
-    #[inline]
-    pub fn set(&self, slot: usize, cell: Cell) {
-        self.cells[slot].store(cell.0, Relaxed);
-    }
-}
-
-/// The legal positions of an ending, with the first-named side to move. Like men are not told apart, and each
-/// reflection counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Counts {
-    /// Those that the mover wins.
-    pub wins: u64,
-    /// Those that are drawn.
-    pub draws: u64,
-    /// Those that the mover loses.
-    pub losses: u64,
-    /// The plies of the longest win.
-    pub longest: u16,
-}
-
-impl Counts {
-    /// All of them.
-    pub fn positions(&self) -> u64 {
-        self.wins + self.draws + self.losses
-    }
-
-    pub(crate) fn add(&mut self, value: Exact, positions: u64) {
-        match value {
-            Exact::Win(plies) => (self.wins, self.longest) = (self.wins + positions, self.longest.max(plies)),
-            Exact::Draw => self.draws += positions,
-            Exact::Loss(_) => self.losses += positions,
+    pub fn get(&self, slot: usize) -> Exact {
+        match &self.cells {
+            Cells::Open(cells) => Cell(cells[slot].load(Relaxed)).value(),
+            Cells::Packed(packed) => packed.get(slot).value(),
         }
     }
 }

@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use kwet_game::{Action, Endgames, Game, Kind, Placement, Player};
+use kwet_game::{Action, Endgames, Game, Kind, MOST_MEN, Placement, Player};
 
-use crate::index::Index;
-use crate::solve::{Spread, solve};
-use crate::table::{Cell, Counts, Table};
-use crate::{Exact, Material, MaterialError};
+use crate::table::{Cells, Table};
+use crate::{Bytes, Exact, Material, MaterialError, TableError};
 
 /// Whether values heed the draw clocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,15 +20,21 @@ pub enum Clocks {
 /// The endings that have been solved, of one game under one set of rules.
 pub struct Tables<G> {
     pub(crate) game: G,
-    kinds: Vec<Kind>,
-    clocks: Clocks,
-    solved: BTreeMap<Material, Table>,
+    pub(crate) kinds: Vec<Kind>,
+    pub(crate) clocks: Clocks,
+    pub(crate) solved: BTreeMap<Material, Table>,
+    /// In any of those.
+    pub(crate) most_men: u32,
 }
 
 impl<G: Game> Tables<G> {
-    /// With nothing solved yet. `None` if the game has no [`Endgames`].
-    pub fn new(game: &G, clocks: Clocks) -> Option<Self> {
-        Some(Tables { game: game.clone(), kinds: game.endgames()?.kinds(), clocks, solved: BTreeMap::new() })
+    /// With nothing solved yet.
+    ///
+    /// # Errors
+    /// If the game has no [`Endgames`].
+    pub fn new(game: &G, clocks: Clocks) -> Result<Self, TableError> {
+        let kinds = game.endgames().ok_or(TableError::Unsupported(G::RULEBOOK.game))?.kinds();
+        Ok(Tables { game: game.clone(), kinds, clocks, solved: BTreeMap::new(), most_men: 0 })
     }
 
     #[inline]
@@ -56,26 +60,37 @@ impl<G: Game> Tables<G> {
         Material::up_to(men, &self.kinds)
     }
 
-    /// Solves an ending, and first all that it can lead to. This takes two bytes for each position.
-    pub fn build(&mut self, material: Material, spread: &Spread) {
-        let (family, _) = material.family(&self.kinds);
-        if self.solved.contains_key(&family) {
-            return;
-        }
-        family.successors(&self.kinds).into_iter().for_each(|next| self.build(next, spread));
-        let index = Index::new(family, &self.kinds, self.rules().has_marks());
-        let sample = (0..index.len()).find_map(|slot| index.placement(slot));
-        let is_to_mate = self.clocks == Clocks::Obeyed
-            && sample.is_some_and(|sample| self.rules().is_counted_to_mate(&sample));
-        let cells = (0..index.len()).map(|_| Cell::OPEN.0.into()).collect();
-        self.solved.insert(family, Table { index, cells, is_to_mate });
-        solve(self, &self.solved[&family], spread);
+    /// The ending that a state between turns belongs to.
+    ///
+    /// # Errors
+    /// If no table could hold it.
+    pub fn material_of(&self, state: &G::State) -> Result<Material, MaterialError> {
+        let placement = self.rules().placement(state).ok_or(match self.rules().men(state) as usize {
+            ..=MOST_MEN => MaterialError::Unsettled,
+            _ => MaterialError::TooMany,
+        });
+        placement.map(|placement| Material::of(&placement))
+    }
+
+    /// The number of tables, and the size that they are compressed to.
+    pub fn size(&self) -> (usize, Bytes) {
+        let bytes = |table: &Table| if let Cells::Packed(packed) = &table.cells { packed.file.bytes() } else { 0 };
+        (self.solved.len(), Bytes(self.solved.values().map(bytes).sum()))
+    }
+
+    /// Whether a state has so few men that it may be in a table.
+    #[inline]
+    pub fn is_within_reach(&self, state: &G::State) -> bool {
+        self.rules().men(state) <= self.most_men
     }
 
     /// The value of a state between turns, if its ending is solved. Repetitions of earlier positions are not heeded.
+    #[inline]
     pub fn probe(&self, state: &G::State) -> Option<Exact> {
-        let value = self.with_fresh_clocks(state).filter(|_| !self.game.mid_turn(state))?;
-        Some(self.within_clocks(state, value))
+        if !self.is_within_reach(state) || self.game.mid_turn(state) {
+            return None;
+        }
+        Some(self.within_clocks(state, self.with_fresh_clocks(state)?))
     }
 
     pub(crate) fn within_clocks(&self, state: &G::State, value: Exact) -> Exact {
@@ -93,7 +108,7 @@ impl<G: Game> Tables<G> {
         }
         let (table, placement) = self.table_for(material, placement)?;
         if !self.rules().has_fleeting_right(state) {
-            return Some(table.get(table.index.slot(&placement)).value());
+            return Some(table.get(table.index.slot(&placement)));
         }
         let mut best = Exact::Loss(0);
         let flow = each_turn(&self.game, state, &mut Vec::new(), &mut |next| {
@@ -121,30 +136,9 @@ impl<G: Game> Tables<G> {
         }
         self.solved.get(&family).filter(|table| table.index.holds(&placement)).map(|table| (table, placement))
     }
-
-    /// The counts of an ending with fresh clocks, if it is solved.
-    pub fn counts(&self, material: Material) -> Option<Counts> {
-        let (family, is_swapped) = material.family(&self.kinds);
-        let (table, mut counts) = (self.solved.get(&family)?, Counts::default());
-        for slot in (0..table.index.len()).filter(|&slot| table.get(slot) != Cell::UNUSED) {
-            let mut placement = table.index.placement(slot)?;
-            let images = table.index.images(&placement);
-            if is_swapped {
-                swap_sides(&mut placement);
-            }
-            let is_plain = !placement.men().iter().any(|man| man.is_marked);
-            if placement.mover == Player::First && is_plain && Material::of(&placement) == material {
-                counts.add(
-                    self.within_clocks(&self.rules().state(&placement)?, table.get(slot).value()),
-                    images,
-                );
-            }
-        }
-        Some(counts)
-    }
 }
 
-fn swap_sides(placement: &mut Placement) {
+pub(crate) fn swap_sides(placement: &mut Placement) {
     placement.mover = placement.mover.other();
     for man in placement.men_mut() {
         (man.side, man.square.0) = (man.side.other(), man.square.0 ^ 63);

@@ -4,7 +4,7 @@
 
 use std::mem::discriminant;
 
-use kwet_endgame::{Clocks, Exact, MaterialError, Tables, on_this_thread};
+use kwet_endgame::{Clocks, Exact, Host, InMemory, MaterialError, Tables};
 use kwet_game::{Game, Man, Placement, Player, SeededRng, Square, seeded_rng};
 use kwet_kyarkwet::KyarKwet;
 use kwet_maya::Maya;
@@ -13,11 +13,18 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
+struct EveryThread;
+
+impl Host for EveryThread {
+    fn spread(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        (0..count).into_par_iter().for_each(job);
+    }
+}
+
 fn solved<G: Game>(game: &G, clocks: Clocks, endings: &[&str]) -> Tables<G> {
     let mut tables = Tables::new(game, clocks).unwrap();
     for ending in endings {
-        tables
-            .build(tables.material(ending).unwrap(), &|count, job| (0..count).into_par_iter().for_each(job));
+        tables.fetch(&[tables.material(ending).unwrap()], &EveryThread).unwrap();
     }
     tables
 }
@@ -123,7 +130,7 @@ fn has_counts<G: Game>(rules: &str, rows: &[(&str, u64, u64, Option<u16>)]) -> T
     let tables =
         solved(&G::named(rules).unwrap(), Clocks::Ignored, &Vec::from_iter(rows.iter().map(|row| row.0)));
     for &(ending, positions, wins, longest) in rows {
-        let counts = tables.counts(tables.material(ending).unwrap()).unwrap();
+        let counts = tables.counts(tables.material(ending).unwrap(), &EveryThread).unwrap();
         assert_eq!((counts.positions(), counts.wins), (positions, wins), "{rules}, {ending}");
         assert!(longest.is_none_or(|longest| longest == counts.longest), "{rules}, {ending}: {counts:?}");
     }
@@ -180,7 +187,7 @@ fn has_kyar_kwet_counts(rows: &[(&str, [u64; 3])]) {
         &Vec::from_iter(rows.iter().map(|row| row.0)),
     );
     for (ending, known) in rows {
-        let counts = tables.counts(tables.material(ending).unwrap()).unwrap();
+        let counts = tables.counts(tables.material(ending).unwrap(), &EveryThread).unwrap();
         assert_eq!([counts.wins, counts.draws, counts.losses], *known, "{ending}");
     }
 }
@@ -207,7 +214,7 @@ fn five_pieces_of_kyar_kwet_have_their_known_counts() {
 fn only_solved_endings_with_nothing_else_that_matters_are_answered() {
     let game = Maya::named("chess").unwrap();
     let mut tables = Tables::new(&game, Clocks::Obeyed).unwrap();
-    tables.build(tables.material(" kvkr").unwrap(), &on_this_thread);
+    tables.fetch(&[tables.material(" kvkr").unwrap()], &InMemory).unwrap();
     let probe = |fen| tables.probe(&game.parse_fen(fen).unwrap());
     assert_eq!(probe("k7/8/1K6/8/8/8/8/7R w - - 99 80"), Some(Exact::Win(1)));
     assert_eq!(probe("k7/8/2K5/8/8/8/8/7R w - - 99 80"), Some(Exact::Draw));

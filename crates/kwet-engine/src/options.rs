@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kwet_core::{Method, Skill};
-use kwet_game::{same_name, suggestion};
+use kwet_game::{MOST_MEN, same_name, suggestion};
 
 /// A whole number within limits.
 pub(crate) struct Spin {
@@ -17,8 +17,9 @@ pub(crate) const THREADS: Spin = Spin { name: "Threads", min: 1, max: 256 };
 pub(crate) const MULTI_PV: Spin = Spin { name: "MultiPV", min: 1, max: 500 };
 pub(crate) const SKILL: Spin = Spin { name: "Skill Level", min: 0, max: 20 };
 pub(crate) const OVERHEAD: Spin = Spin { name: "Move Overhead", min: 0, max: 5000 };
+pub(crate) const TABLES: Spin = Spin { name: "Tables", min: 0, max: MOST_MEN as u32 };
 
-const SPINS: [&Spin; 5] = [&HASH, &THREADS, &MULTI_PV, &SKILL, &OVERHEAD];
+const SPINS: [&Spin; 6] = [&HASH, &THREADS, &MULTI_PV, &SKILL, &OVERHEAD, &TABLES];
 const OTHERS: [&str; 7] = ["UCI_Variant", "Rules", "Model", "Search", "UCI_ShowWDL", "Ponder", "Clear Hash"];
 
 /// The options that say what is played, and by whom.
@@ -52,11 +53,12 @@ pub(crate) struct Options {
     pub variations: u32,
     pub skill: Skill,
     pub overhead_ms: u32,
+    pub table_men: u8,
     pub shows_wdl: bool,
 }
 
 impl Options {
-    pub fn new(threads: usize) -> Options {
+    pub fn new(threads: usize, table_men: u8) -> Options {
         Options {
             megabytes: 128,
             threads: threads.clamp(1, THREADS.max as usize) as u32,
@@ -64,6 +66,7 @@ impl Options {
             variations: 1,
             skill: Skill::FULL,
             overhead_ms: 20,
+            table_men,
             shows_wdl: false,
         }
     }
@@ -81,6 +84,7 @@ impl Options {
             "MultiPV" => self.variations = MULTI_PV.read(value)?,
             "Skill Level" => self.skill = Skill::new(SKILL.read(value)? as u8).unwrap_or_default(),
             "Move Overhead" => self.overhead_ms = OVERHEAD.read(value)?,
+            "Tables" => self.table_men = TABLES.read(value)? as u8,
             "UCI_ShowWDL" => self.shows_wdl = flag(name, value)?,
             // `Ponder` only tells the front end that `go ponder` is understood.
             _ => drop(flag(name, value)?),
@@ -95,7 +99,7 @@ impl Options {
     /// Each number with its present value.
     pub fn spins(&self) -> impl Iterator<Item = (&'static Spin, u32)> + use<> {
         let values =
-            [self.megabytes, self.threads, self.variations, self.skill.level().into(), self.overhead_ms];
+            [self.megabytes, self.threads, self.variations, self.skill.level().into(), self.overhead_ms, self.table_men.into()];
         SPINS.into_iter().zip(values)
     }
 }

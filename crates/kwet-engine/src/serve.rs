@@ -10,7 +10,7 @@ use crate::session::Session;
 use crate::{Startup, uci, xboard};
 
 /// Speaks the XBoard protocol after the command `xboard`, and UCI at first or after `uci`, until `quit` or the
-/// end of the input. `player` is the start-up player, loaded under the rules that hold until the front end sets others.
+/// end of the input. `player` is the start-up player, loaded without its tables under the rules that hold until the front end sets others.
 ///
 /// Bad input is answered on `output`. A thread reads `input`, and ends when that does.
 ///

@@ -11,7 +11,7 @@ use kwet_game::{Turn, hash_words, seeded_rng};
 
 use crate::inbox::Inbox;
 use crate::monitor::{Listener, Reaction, SearchMonitor};
-use crate::options::{DECISIVE, Options, option_name, preset_name};
+use crate::options::{DECISIVE, Options, TABLES, option_name, preset_name};
 use crate::outbox::Outbox;
 
 /// How an engine starts.
@@ -75,8 +75,10 @@ pub(crate) struct Session<'a> {
     /// Why `spec` cannot play the present game. `player` then only stands in for it.
     misfit: Option<String>,
     player: PlayerConfig,
+    /// The men in the tables of `player`. Others may have been asked for since.
+    table_men: u8,
     searcher: Box<dyn Searcher>,
-    /// The options for the model and the rules whose last value was refused, each with the cause.
+    /// The options for the model, the rules and the tables whose last value was refused, each with the cause.
     refused: BTreeMap<&'static str, String>,
     pub options: Options,
     pub board: Board,
@@ -102,7 +104,8 @@ fn searcher(player: &PlayerConfig, options: &Options) -> Box<dyn Searcher> {
 
 impl<'a> Session<'a> {
     pub fn new(player: PlayerConfig, startup: Startup<'a>, inbox: Inbox, out: Outbox<'a>) -> Self {
-        let options = Options::new(player.search_options().map_or(1, |own| own.threads).max(startup.threads));
+        let threads = player.search_options().map_or(1, |own| own.threads).max(startup.threads);
+        let options = Options::new(threads, startup.player.tables().unwrap_or(0));
         Session {
             spec: startup.player.clone(),
             startup,
@@ -110,6 +113,7 @@ impl<'a> Session<'a> {
             searcher: searcher(&player, &options),
             board: player.game().board(),
             player,
+            table_men: 0,
             refused: BTreeMap::new(),
             options,
             fen: None,
@@ -195,13 +199,33 @@ impl<'a> Session<'a> {
     fn install(&mut self, player: PlayerConfig, misfit: Option<String>) {
         player.warnings().iter().for_each(|warning| self.out.remark(warning));
         self.searcher = searcher(&player, &self.options);
-        (self.player, self.misfit) = (player, misfit);
+        (self.player, self.misfit, self.table_men) = (player, misfit, 0);
+    }
+
+    /// Without its tables, which wait for [`Self::prepare`]: the front end may yet change the game.
+    fn load(&self, spec: &PlayerSpec, game: &AnyGame) -> Result<PlayerConfig, PlayerError> {
+        (self.startup.load)(&spec.clone().with_tables(None), game)
+    }
+
+    /// Gets the tables that were asked for. This may take minutes, so no clock may be running.
+    pub fn prepare(&mut self) {
+        let men = self.options.table_men;
+        if self.table_men == men {
+            return;
+        }
+        match self.player.clone().with_tables(men) {
+            Ok(player) => {
+                (self.searcher, self.player, self.table_men) = (searcher(&player, &self.options), player, men);
+                self.refused.remove(TABLES.name);
+            }
+            Err(problem) => drop(self.refused.insert(TABLES.name, problem.to_string())),
+        }
     }
 
     /// Goes to the start of `game`.
     pub fn set_game(&mut self, game: &AnyGame) {
         if game.rules() != self.game().rules() {
-            match (self.startup.load)(&self.spec, game) {
+            match self.load(&self.spec, game) {
                 Ok(player) => self.install(player, None),
                 // Some front ends name the variant before the model.
                 Err(problem) => {
@@ -215,18 +239,19 @@ impl<'a> Session<'a> {
     }
 
     fn set_player(&mut self, spec: PlayerSpec) -> Result<(), String> {
-        let Startup { registry, load, .. } = self.startup;
-        match load(&spec, self.game()) {
+        let registry = self.startup.registry;
+        match self.load(&spec, self.game()) {
             Ok(player) => self.install(player, None),
             // Others name the model first.
             Err(problem) => {
                 let mut names = registry.rulebooks().into_iter().map(|book| book.game);
-                let fits = |name: &&str| registry.game(name).is_ok_and(|game| load(&spec, &game).is_ok());
+                let fits = |name: &&str| registry.game(name).is_ok_and(|game| self.load(&spec, &game).is_ok());
                 let name = names.find(fits).ok_or(problem.to_string())?;
                 self.out.remark(&format!("{spec} will play once the game is {name}"));
                 self.misfit = Some(problem.to_string());
             }
         }
+        self.options.table_men = spec.tables().unwrap_or(self.options.table_men);
         self.spec = spec;
         Ok(())
     }
@@ -258,6 +283,12 @@ impl<'a> Session<'a> {
     pub fn search(&mut self, go: Go, listener: &dyn Listener) -> Option<SearchResult> {
         let Go { is_infinite, is_pondering, .. } = go;
         let mut request = self.request(go);
+        if !request.limits.is_timed() {
+            self.prepare();
+            self.obstacle().inspect(|obstacle| self.out.remark(obstacle));
+        } else if self.table_men != self.options.table_men {
+            self.out.remark("the tables are not used until isready or ping, because they may take minutes to build");
+        }
         let is_open_ended = is_infinite || (!request.limits.is_timed() && request.simulations().is_none());
         let seed = hash_words(&[self.startup.seed, self.games]);
         let rng = &mut seeded_rng(seed, self.board.seen_by(self.board.to_act()).keys());

@@ -97,6 +97,7 @@ pub(crate) fn run(session: &mut Session<'_>) -> Option<ProtocolLine> {
                 match word {
                     "uci" => introduce(session),
                     "isready" => {
+                        session.prepare();
                         complain(session);
                         session.out.send("readyok");
                     }

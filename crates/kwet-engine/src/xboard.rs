@@ -8,7 +8,7 @@ use kwet_game::{Player, Square};
 use crate::duration::duration;
 use crate::inbox::split_word;
 use crate::monitor::{Listener, Reaction};
-use crate::options::{MULTI_PV, OVERHEAD, Options, SKILL};
+use crate::options::{MULTI_PV, OVERHEAD, Options, SKILL, TABLES};
 use crate::outbox::{Outbox, one_line};
 use crate::session::{Go, Session, depth, spelled};
 
@@ -168,7 +168,10 @@ impl Xboard<'_, '_> {
             "post" | "nopost" => self.posts = command == "post",
             "analyze" => (self.is_analysing, self.side) = (true, None),
             "exit" => self.is_analysing = false,
-            "ping" => self.session.out.send(&format!("pong {}", one_line(arguments))),
+            "ping" => {
+                self.session.prepare();
+                self.session.out.send(&format!("pong {}", one_line(arguments)));
+            }
             "quit" => self.session.has_quit = true,
             _ if IGNORED.contains(&command) => {}
             _ if arguments.is_empty() && command.contains(|c: char| c.is_ascii_digit()) => {
@@ -189,7 +192,7 @@ impl Xboard<'_, '_> {
         ));
         out.send("feature setboard=1 usermove=1 ping=1 playother=1 time=1 analyze=1 memory=1 smp=1 debug=1");
         out.send("feature colors=0 draw=0 name=0 nps=0 sigint=0 sigterm=0");
-        let is_offered = |name| [MULTI_PV.name, SKILL.name, OVERHEAD.name].contains(&name);
+        let is_offered = |name| [MULTI_PV.name, SKILL.name, OVERHEAD.name, TABLES.name].contains(&name);
         for (spin, value) in options.spins().filter(|(spin, _)| is_offered(spin.name)) {
             out.send(&format!("feature option=\"{} -spin {value} {} {}\"", spin.name, spin.min, spin.max));
         }

@@ -118,11 +118,37 @@ pub enum Symmetry {
     Full,
 }
 
+/// Which tables an option of the rules can change. Rules that differ only in other options share those tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bearing {
+    /// None.
+    None,
+    /// Those of endings with a pawn.
+    Pawns,
+    /// Those in which a win may be cut short. The option sets a clock or a count.
+    Clocks,
+    /// Any.
+    All,
+}
+
 /// A game whose endings can be solved, and whose states are `S`. Its sides alternate, and have the same rules with the
 /// board turned by 180°.
 pub trait Endgames<S> {
     /// At most eight, from the least to the greatest.
     fn kinds(&self) -> Vec<Kind>;
+
+    /// The men in the tables that studies and `analyse` use by default. They should take seconds to build.
+    fn usual_men(&self) -> u8 {
+        3
+    }
+
+    /// Which tables the option of this name can change.
+    fn bearing(&self, _option: &str) -> Bearing {
+        Bearing::All
+    }
+
+    /// The number of men on the board. Search asks at every node.
+    fn men(&self, state: &S) -> u32;
 
     /// Whether a man may be [marked](Man::is_marked).
     fn has_marks(&self) -> bool {

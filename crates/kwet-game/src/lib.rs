@@ -31,7 +31,7 @@ pub use action::{Action, Turn};
 pub use batch::{Batch, Entry, Evaluator, Examples, Predictions, evaluate_one};
 pub use census::Census;
 pub use cpu::{prefetch, vectorised};
-pub use endgames::{Endgames, Kind, MOST_MEN, Man, Nature, Placement, Symmetry};
+pub use endgames::{Bearing, Endgames, Kind, MOST_MEN, Man, Nature, Placement, Symmetry};
 pub use error::{FenError, MAX_LINE_BYTES, MoveError};
 pub use game::Game;
 pub use layout::{ActionCode, Layout, Phase};

@@ -21,6 +21,15 @@ impl Endgames<State> for KyarKwet {
         ]
     }
 
+    fn usual_men(&self) -> u8 {
+        4
+    }
+
+    #[inline]
+    fn men(&self, state: &State) -> u32 {
+        (state.board.own | state.board.enemy).count_ones()
+    }
+
     fn has_marks(&self) -> bool {
         self.options.huffing
     }

@@ -1,6 +1,6 @@
 //! The endings of Maya Chess, for retrograde analysis. Every piece in them has moved.
 
-use kwet_game::{Endgames, Kind, Man, Nature, Placement, Player, Symmetry};
+use kwet_game::{Bearing, Endgames, Kind, Man, Nature, Placement, Player, Symmetry};
 
 use crate::board::{Board, Role};
 use crate::game::QUIET_LIMIT;
@@ -26,6 +26,15 @@ impl Endgames<State> for Maya {
             },
         };
         Role::ALL.map(kind).into()
+    }
+
+    fn bearing(&self, option: &str) -> Bearing {
+        if option == "maya_promotion" { Bearing::Pawns } else { Bearing::All }
+    }
+
+    #[inline]
+    fn men(&self, state: &State) -> u32 {
+        state.board.occupied().count_ones()
     }
 
     fn state(&self, placement: &Placement) -> Option<State> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use kwet_core::{
-    AnyGame, Board, Limits, Monitor, PlayerConfig, PlayerError, Progress, Request, Searcher, Skill, Variation,
+    AnyGame, Board, Limits, Monitor, PlayerConfig, PlayerError, PlayerSpec, Progress, Request, Searcher, Skill, Variation,
 };
 use kwet_game::{SeededRng, Turn, seeded_rng};
 
@@ -43,7 +43,9 @@ impl Monitor for HostClock<'_> {
 
 impl Opponent {
     pub fn new(game: &AnyGame, options: &Options, host: &Arc<dyn Host>) -> Result<Self, PlayerError> {
-        let (spec, builtin) = (&options.player, || host.load(&"builtin".parse()?, game));
+        let (spec, builtin) = (&options.player, || {
+            host.load(&"builtin".parse::<PlayerSpec>()?.with_tables(options.player.tables()), game)
+        });
         let is_other_game = game.rules().book().game != options.game.rules().book().game;
         let player = match host.load(spec, game) {
             Err(PlayerError::Unsuitable { .. }) if is_other_game => builtin()?,

@@ -17,7 +17,7 @@ use kwet_game::{Action, Evaluator, Game};
 pub use self::history::History;
 use self::node::Stopped;
 pub use self::score::Score;
-use self::score::{DECISIVE, Window};
+use self::score::{MATE, Window};
 pub use self::settings::{Constant, Settings};
 pub use self::table::Table;
 pub use self::task::{Line, Report, Task};
@@ -80,7 +80,7 @@ impl Shortening {
             let best = walk.report.lines[0].score;
             if best >= Some(Score::win_in(self.plies)) {
                 return Ok(true);
-            } else if best < Some(Score(DECISIVE)) {
+            } else if best < Some(Score(MATE)) {
                 break;
             }
             // It is the window that ends each line, where a win could no longer come soon enough.

@@ -1,5 +1,8 @@
 //! A search in progress, which pauses whenever it needs the network.
 
+use std::sync::Arc;
+
+use kwet_endgame::Tables;
 use kwet_game::{
     Action, Batch, Evaluator, Game, Player, Position, Predictions, SeededRng, Value, repeats_in_search,
     softmax,
@@ -13,6 +16,9 @@ use crate::{Gumbel, Settings};
 /// The most actions between two roots for which the tree is kept: a compound turn by each side.
 const REUSE_DEPTH: u32 = 4;
 
+/// The distance that stands for a win by the tables, so that any mate in sight is preferred.
+const TABLE_DISTANCE: u8 = 128;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Awaiting {
     Nothing,
@@ -25,6 +31,7 @@ enum Awaiting {
 pub struct Search<G: Game> {
     pub(crate) game: G,
     settings: Settings,
+    tables: Option<Arc<Tables<G>>>,
     pub(crate) tree: Tree,
     pub(crate) root: G::State,
     /// The keys of the game so far, then those of the present descent.
@@ -53,6 +60,7 @@ impl<G: Game> Search<G> {
         Search {
             game: game.clone(),
             settings,
+            tables: None,
             tree: Tree::new(settings.tree_megabytes),
             root,
             keys: vec![game.key(&root)],
@@ -70,6 +78,12 @@ impl<G: Game> Search<G> {
             weights: Vec::new(),
             buffers: Default::default(),
         }
+    }
+
+    /// The same search, which takes the value of a position below the root from `tables` where they have it.
+    #[must_use]
+    pub fn with_tables(self, tables: Option<Arc<Tables<G>>>) -> Self {
+        Search { tables, ..self }
     }
 
     /// Whether to request a position's policy along with its value, and not on its second visit, which most never
@@ -201,8 +215,8 @@ impl<G: Game> Search<G> {
             let node = self.tree[self.node];
             let mover = self.game.to_act(&self.state);
             if node.visits == 0 && self.node != ROOT {
-                let Some(winner) = self.result() else { return self.first_request(mover) };
-                self.tree[self.node].prove(winner, 0);
+                let Some((winner, distance)) = self.result(mover) else { return self.first_request(mover) };
+                self.tree[self.node].prove(winner, distance);
                 return self.finish_simulation();
             }
             if node.proof != Proof::Open {
@@ -256,12 +270,13 @@ impl<G: Game> Search<G> {
         if self.actions.len() > 1 { Awaiting::Policy } else { Awaiting::Value }
     }
 
-    /// The winner, if the game is over in the present state.
+    /// The winner and the distance, if the game is over in the present state or a table knows how it ends.
     #[inline]
-    fn result(&self) -> Option<Option<Player>> {
+    fn result(&self, mover: Player) -> Option<(Option<Player>, u8)> {
         match self.game.ending(&self.state) {
-            Some(ending) => Some(ending.winner),
-            None => repeats_in_search(&self.game, &self.state, &self.keys, self.root_keys).then_some(None),
+            Some(ending) => Some((ending.winner, 0)),
+            None if repeats_in_search(&self.game, &self.state, &self.keys, self.root_keys) => Some((None, 0)),
+            None => Some((self.tables.as_ref()?.probe(&self.state)?.winner(mover), TABLE_DISTANCE)),
         }
     }
 

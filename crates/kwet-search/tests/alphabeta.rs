@@ -24,6 +24,7 @@ fn run<G: Game>(
     position.game().search_actions(position.state(), &mut actions);
     let (roots, table) = (&Vec::from_iter(actions.iter().map(|&action| vec![action])), &Table::new(16 << 20));
     let task = Task {
+        endgames: None,
         position,
         roots,
         variations: variations.min(roots.len()),

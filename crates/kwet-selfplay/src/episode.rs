@@ -1,11 +1,15 @@
 //! One self-play game in progress. It pauses for each search, so that the caller decides how to run that.
 
-use kwet_game::{Action, Game, Phase, Player, Position, SeededRng, seeded_rng};
+use std::sync::Arc;
+
+use kwet_endgame::{Exact, Tables};
+use kwet_game::{Action, Game, Phase, Player, Position, SeededRng, Value, seeded_rng};
 use kwet_search::Search;
 use rand::RngExt;
+use rand::seq::IteratorRandom;
 
 use crate::shard::{Searched, Step};
-use crate::{Outcome, Record, Settings};
+use crate::{Outcome, Record, SelfPlay, Settings};
 
 /// Sets self-play's random streams apart from a run's others.
 const STREAM: u64 = 1;
@@ -14,7 +18,11 @@ const STREAM: u64 = 1;
 pub(crate) struct Episode<G: Game> {
     pub search: Search<G>,
     settings: Settings,
+    tables: Option<Arc<Tables<G>>>,
+    table_starts: f32,
     rng: SeededRng,
+    /// A FEN, unless the game began at the start.
+    start: Option<String>,
     position: Position<G>,
     arranges_randomly: [bool; 2],
     random_actions: u32,
@@ -26,11 +34,14 @@ pub(crate) struct Episode<G: Game> {
 
 impl<G: Game> Episode<G> {
     /// [`Self::begin`] must come next.
-    pub fn new(game: &G, settings: Settings, search: kwet_search::Settings) -> Self {
+    pub fn new(SelfPlay { game, settings, search, tables, table_starts, .. }: &SelfPlay<G>) -> Self {
         Episode {
-            search: Search::new(game, search),
-            settings,
+            search: Search::new(game, *search).with_tables(tables.clone()),
+            settings: *settings,
+            tables: tables.clone(),
+            table_starts: *table_starts,
             rng: seeded_rng(0, &[]),
+            start: None,
             position: Position::new(game),
             arranges_randomly: [false; 2],
             random_actions: 0,
@@ -48,19 +59,27 @@ impl<G: Game> Episode<G> {
         self.random_actions = rng.random_range(0..=settings.random_opening);
         self.quiet_cap =
             if rng.random::<f32>() < settings.uncapped_share { u32::MAX } else { settings.quiet_cap };
-        self.position = Position::new(self.position.game());
+        let tables = self.tables.as_ref().filter(|_| rng.random::<f32>() < self.table_starts);
+        let ending = tables.and_then(|tables| tables.random_start(rng));
+        self.start = ending.as_ref().map(Position::fen);
+        self.random_actions *= u32::from(ending.is_none());
+        self.position = ending.unwrap_or_else(|| Position::new(self.position.game()));
         self.search.clear();
         self.steps.clear();
         self.simulations = 0;
     }
 
-    /// Plays any random actions, then plans the next search. Gives the record instead if the game is over.
+    /// Plays any random or perfect actions, then plans the next search. Gives the record instead if the game is over.
     pub fn plan(&mut self) -> Option<Record> {
         let outcome = loop {
-            let (game, state) = (self.position.game(), self.position.state());
             if let Some(ending) = self.position.ending() {
                 break ending.winner.map_or(Outcome::Drawn, Outcome::Won);
             }
+            if let Some((action, searched)) = self.perfect_step() {
+                self.apply(Some(action), Some(searched));
+                continue;
+            }
+            let (game, state) = (self.position.game(), self.position.state());
             if game.quiet_plies(state) >= self.quiet_cap && !game.mid_turn(state) {
                 break Outcome::Capped;
             }
@@ -77,7 +96,23 @@ impl<G: Game> Episode<G> {
             self.apply(action, None);
         };
         let (steps, plies) = (std::mem::take(&mut self.steps), self.position.plies() as u32);
-        Some(Record { start: None, steps, outcome, plies, simulations: self.simulations })
+        Some(Record { start: self.start.take(), steps, outcome, plies, simulations: self.simulations })
+    }
+
+    /// In an ending that the tables know to be won or lost, a best action and the targets. The policy's share for an action
+    /// halves with each move by which it is worse.
+    fn perfect_step(&mut self) -> Option<(Action, Searched)> {
+        let actions = self.tables.as_ref()?.actions(self.position.state())?;
+        let (best, mover) = (actions.iter().map(|&(_, value)| value).max()?, self.position.to_act());
+        let (winner, plies) = (best.winner(mover), best.plies()?);
+        let weight = |value: Exact| match value.plies().filter(|_| value.winner(mover) == winner) {
+            Some(own) => 0.5_f32.powi((own.abs_diff(plies) / 2).into()),
+            None => 0.0,
+        };
+        self.policy.clear();
+        self.policy.extend(actions.iter().map(|&(action, value)| (action, weight(value))));
+        let (action, _) = actions.into_iter().filter(|&(_, value)| value == best).choose(&mut self.rng)?;
+        Some((action, Searched::new(Value::of_result(winner), &mut self.policy)))
     }
 
     /// Plays what the finished search chose.

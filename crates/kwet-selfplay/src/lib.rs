@@ -15,6 +15,6 @@ mod window;
 pub use batched::{BatchedSelfPlay, Work};
 pub use play::SelfPlay;
 pub use samples::ShardSamples;
-pub use settings::{Settings, Targets};
+pub use settings::{Endings, Settings, Targets};
 pub use shard::{Outcome, Record, Shard};
 pub use window::Window;

@@ -1,10 +1,11 @@
 //! Playing games against oneself.
 
 use std::ops::Range;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use kwet_endgame::Tables;
 use kwet_game::{Evaluator, Game};
 
 use crate::episode::Episode;
@@ -17,12 +18,21 @@ pub struct SelfPlay<G: Game> {
     pub(crate) settings: Settings,
     pub(crate) search: kwet_search::Settings,
     pub(crate) seed: u64,
+    pub(crate) tables: Option<Arc<Tables<G>>>,
+    /// The share of games that start in those.
+    pub(crate) table_starts: f32,
 }
 
 impl<G: Game> SelfPlay<G> {
     /// Self-play of `game`, searching with `search` below the root.
     pub fn new(game: &G, settings: Settings, search: kwet_search::Settings, seed: u64) -> Self {
-        SelfPlay { game: game.clone(), settings, search, seed }
+        SelfPlay { game: game.clone(), settings, search, seed, tables: None, table_starts: 0.0 }
+    }
+
+    /// The same, with search looking endings up in `tables`, and won ones played from them. `start_share` of the games start there.
+    #[must_use]
+    pub fn with_tables(self, tables: Option<Arc<Tables<G>>>, start_share: f32) -> Self {
+        SelfPlay { tables, table_starts: start_share, ..self }
     }
 
     /// How its games are played.
@@ -75,7 +85,7 @@ impl<G: Game> SelfPlay<G> {
     }
 
     pub(crate) fn episode(&self) -> Episode<G> {
-        Episode::new(&self.game, self.settings, self.search)
+        Episode::new(self)
     }
 
     /// `records` come with their numbers, in any order.

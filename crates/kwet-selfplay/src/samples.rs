@@ -1,5 +1,6 @@
 //! Replays a shard's games, and works out what each position should teach.
 
+use kwet_endgame::Tables;
 use kwet_game::{Action, Examples, Game, Phase, Player, Position, Value};
 use rayon::prelude::*;
 
@@ -88,17 +89,17 @@ pub struct ShardSamples<G: Game> {
 }
 
 impl<G: Game> ShardSamples<G> {
-    /// Replays every game of `shard`, on rayon's pool.
+    /// Replays every game of `shard`, on rayon's pool. A position that is in `tables` gets its exact result.
     ///
     /// # Errors
     /// Says what is wrong, if the games are not legal games of `game`.
-    pub fn of(game: &G, shard: &Shard, targets: &Targets) -> Result<Self, String> {
+    pub fn of(game: &G, shard: &Shard, targets: &Targets, tables: Option<&Tables<G>>) -> Result<Self, String> {
         if G::named(&shard.rules).ok().is_none_or(|played| played.rules() != game.rules()) {
             return Err(format!("its games are of {}, not of {}", shard.rules, game.rules()));
         }
         let replayed = shard.games.par_iter().enumerate().map(|(index, record)| {
             let number = shard.first_game.wrapping_add(index as u64);
-            let samples = replay(game, record, targets).map_err(|fault| format!("game {number} {fault}"))?;
+            let samples = replay(game, record, targets, tables).map_err(|fault| format!("game {number} {fault}"))?;
             Ok((number % HOLD_OUT_EVERY == HOLD_OUT_EVERY - 1, samples))
         });
         let replayed: Vec<_> = replayed.collect::<Result<_, String>>()?;
@@ -151,8 +152,14 @@ struct Future {
     result: Option<Value>,
 }
 
+/// The value and the result of a position whose `exact` result is known. Where the game went on to that result, the value
+/// keeps the discount for its length, so that the network still learns which wins are nearer.
+fn exact_future(exact: Value, future: Option<Future>) -> (Value, Option<Value>) {
+    (future.filter(|future| future.result == Some(exact)).map_or(exact, |future| future.td), Some(exact))
+}
+
 /// Works backwards by TD(λ). A random action says nothing of good play, so no value passes back through one.
-fn replay<G: Game>(game: &G, record: &Record, targets: &Targets) -> Result<Samples<G>, &'static str> {
+fn replay<G: Game>(game: &G, record: &Record, targets: &Targets, tables: Option<&Tables<G>>) -> Result<Samples<G>, &'static str> {
     let result = match record.outcome {
         Outcome::Won(winner) => Some(Value::of_result(Some(winner))),
         Outcome::Drawn => Some(Value::DRAW),
@@ -191,10 +198,16 @@ fn replay<G: Game>(game: &G, record: &Record, targets: &Targets) -> Result<Sampl
         }
         let earlier = step.searched.as_ref().map(|searched| {
             let own = searched.value();
-            let td = future.map_or(own, |future| own.towards(future.td, targets.lambda));
+            let (td, result) = match tables.and_then(|tables| tables.probe(&state)) {
+                Some(exact) => exact_future(Value::of_result(exact.winner(mover)), future),
+                None => (
+                    future.map_or(own, |future| own.towards(future.td, targets.lambda)),
+                    future.and_then(|future| future.result),
+                ),
+            };
             let begins_ply = game.phase(&state) == Phase::Play && !game.mid_turn(&state);
             let discount = if begins_ply { targets.discount } else { 1.0 };
-            Future { td: Value::DRAW.towards(td, discount), result: future.and_then(|future| future.result) }
+            Future { td: Value::DRAW.towards(td, discount), result }
         });
         if let Some(earlier) = earlier {
             samples.push(game, seen, target(earlier), &policy);
@@ -241,7 +254,7 @@ mod tests {
     /// The first player's leads in hundredths, earliest first.
     fn leads(leads: &[Option<f32>], outcome: Outcome, targets: Targets) -> Vec<i32> {
         let game = Sittuyin::named("sittuyin").unwrap();
-        let samples = replay(&game, &record(&game, ENDGAME, leads, outcome), &targets).unwrap();
+        let samples = replay(&game, &record(&game, ENDGAME, leads, outcome), &targets, None).unwrap();
         let lead = |sample: &Sample<Sittuyin>| sample.value.seen_by(game.to_act(&sample.state)).lead;
         samples.samples.iter().rev().map(|sample| (100.0 * lead(sample)).round() as i32).collect()
     }
@@ -280,7 +293,7 @@ mod tests {
     fn no_sample_of_a_curtained_set_up_shows_both_sides() {
         let game = Sittuyin::named("sittuyin-curtain").unwrap();
         let record = record(&game, &game.fen(&game.start()), &[Some(0.0); 16], Outcome::Drawn);
-        let samples = replay(&game, &record, &HALF).unwrap();
+        let samples = replay(&game, &record, &HALF, None).unwrap();
         assert_eq!(samples.len(), 16 + 2);
         for fen in samples.samples.iter().map(|sample| game.fen(&sample.state)) {
             assert!(fen.contains("KSSFRRNN") || fen.contains("kssfrrnn"), "{fen}");
@@ -294,7 +307,7 @@ mod tests {
         let swayed = |leads: [[Option<f32>; 8]; 2]| {
             let record =
                 record(&game, &game.fen(&game.start()), leads.as_flattened(), Outcome::Won(Player::First));
-            replay(&game, &record, &HALF)
+            replay(&game, &record, &HALF, None)
                 .unwrap()
                 .samples
                 .iter()
@@ -325,7 +338,7 @@ mod tests {
         assert!(plies < steps.len());
         let record =
             Record { start: None, steps, outcome: Outcome::Won(Player::First), plies: 0, simulations: 0 };
-        let samples = replay(&game, &record, &Targets { lambda: 1.0, discount: 0.98, ..HALF }).unwrap();
+        let samples = replay(&game, &record, &Targets { lambda: 1.0, discount: 0.98, ..HALF }, None).unwrap();
         let first = samples.samples.last().unwrap().value.lead;
         assert!((first - 0.98_f32.powi(plies as i32)).abs() < 1e-4, "{first} after {plies} plies");
     }
@@ -335,6 +348,6 @@ mod tests {
         let game = Sittuyin::named("sittuyin").unwrap();
         let mut record = record(&game, ENDGAME, &[Some(0.0); 3], Outcome::Capped);
         record.steps[1].action = Action(u32::MAX);
-        assert_eq!(replay(&game, &record, &HALF).err(), Some("has an illegal action"));
+        assert_eq!(replay(&game, &record, &HALF, None).err(), Some("has an illegal action"));
     }
 }

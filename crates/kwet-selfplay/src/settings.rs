@@ -54,6 +54,22 @@ impl Settings {
     }
 }
 
+/// How self-play uses endgame tables.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Endings {
+    /// The most men in a table, or 0 for no tables.
+    pub men: u8,
+    /// The share of games that start from a random position in them.
+    pub start_share: f32,
+}
+
+impl Default for Endings {
+    fn default() -> Endings {
+        Endings { men: 0, start_share: 0.1 }
+    }
+}
+
 /// How a game's search values and result become value targets.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -83,7 +83,7 @@ fn the_window_drops_its_oldest_shards_and_holds_whole_games_out() {
     for round in 0..8 {
         assert_eq!(window.sample_held_out(1, rng), None);
         let shard = play(1, round, 4 * round..4 * round + 4, 1, false).unwrap();
-        window.push(ShardSamples::of(&game(), &shard, &Targets::default()).unwrap());
+        window.push(ShardSamples::of(&game(), &shard, &Targets::default(), None).unwrap());
         assert!((1..=4000).contains(&window.positions()));
     }
     assert!(window.first_round() > Some(0));
@@ -99,7 +99,7 @@ fn a_shard_of_other_rules_is_refused() {
     let (shard, falkener) =
         (play(1, 0, 0..1, 1, false).unwrap(), Sittuyin::named("sittuyin-falkener").unwrap());
     assert!(
-        ShardSamples::of(&falkener, &shard, &Targets::default())
+        ShardSamples::of(&falkener, &shard, &Targets::default(), None)
             .err()
             .unwrap()
             .contains("not of sittuyin-falkener")

@@ -1,6 +1,6 @@
 //! Sittuyin's endings, for retrograde analysis.
 
-use kwet_game::{Endgames, Kind, Man, Nature, Placement, Player, Symmetry};
+use kwet_game::{Bearing, Endgames, Kind, Man, Nature, Placement, Player, Symmetry};
 
 use crate::Sittuyin;
 use crate::board::{BACK_RANK, Role, Square, attacks};
@@ -33,6 +33,20 @@ impl Endgames<State> for Sittuyin {
             },
         };
         Role::ALL.map(kind).into()
+    }
+
+    fn bearing(&self, option: &str) -> Bearing {
+        match option {
+            "setup" | "back_rank" | "file_restriction" | "max_lifts" | "repetitions" => Bearing::None,
+            "counting" | "quiet_plies" => Bearing::Clocks,
+            _ if option.starts_with("promotion_") => Bearing::Pawns,
+            _ => Bearing::All,
+        }
+    }
+
+    #[inline]
+    fn men(&self, state: &State) -> u32 {
+        state.occupied().count_ones()
     }
 
     fn state(&self, placement: &Placement) -> Option<State> {

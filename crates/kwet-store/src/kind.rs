@@ -14,15 +14,17 @@ pub enum Kind {
     Journal,
     /// A run's own copy of its config.
     Recipe,
+    /// The exact values of one ending.
+    Table,
 }
 
 impl Kind {
     /// A lower-case word.
     pub const fn name(self) -> &'static str {
-        ["model", "shard", "checkpoint", "journal entry", "recipe"][self as usize]
+        ["model", "shard", "checkpoint", "journal entry", "recipe", "endgame table"][self as usize]
     }
 
     pub(crate) const fn magic(self) -> &'static [u8; 8] {
-        [b"KWETMODL", b"KWETSHRD", b"KWETCHKP", b"KWETJRNL", b"KWETRCPE"][self as usize]
+        [b"KWETMODL", b"KWETSHRD", b"KWETCHKP", b"KWETJRNL", b"KWETRCPE", b"KWETENDG"][self as usize]
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use kwet_core::TableSource;
 use kwet_game::{Game, seeded_rng};
 use kwet_model::{Experience, Model, Network, Weights};
 use kwet_net::{Device, Processor};
@@ -10,6 +11,7 @@ use kwet_selfplay::{BatchedSelfPlay, ShardSamples};
 use serde::Serialize;
 
 use crate::alarm::with_alarm;
+use crate::config::fetch_tables;
 use crate::learner::{Learner, Round, first_weights};
 use crate::local::{Local, is_batched, lane};
 use crate::source::Source;
@@ -51,6 +53,7 @@ pub fn bench<G: Game>(
     model: Option<&Model>,
     overrides: &Overrides,
     device: Device,
+    tables: &TableSource,
     time: Duration,
     stop: &AtomicBool,
 ) -> Result<Bench, TrainError> {
@@ -62,6 +65,7 @@ pub fn bench<G: Game>(
     let is_batched = is_batched(shape, &config.selfplay);
     let gpu = hardware::check(game, &processor, shape, sizes, stop)?;
     let mut learner = Learner::starting_from(game, config, &weights, &processor);
+    learner.tables = fetch_tables(game, learner.config.tables.men, tables)?;
     let mut bench = Bench {
         activity: learner.tally.activity(),
         evaluations_per_second: None,
@@ -81,7 +85,7 @@ pub fn bench<G: Game>(
         }
     } else {
         let mut source =
-            Source::Local(Box::new(Local::new(learner.config.selfplay(&learner.game), &processor, false)));
+            Source::Local(Box::new(Local::new(learner.config.selfplay(&learner.game, &learner.tables), &processor, false)));
         let started = Instant::now();
         while processor.guard(|| learner.round(&mut source, false, stop, &mut drop, |_| Ok(())))??
             == Round::Done
@@ -101,11 +105,11 @@ fn measure_training<G: Game>(
 ) -> Result<(), TrainError> {
     let sparse = Weights::untrained::<G>(32, 0.2, &mut seeded_rng(0, &[]));
     let network = Network::new(&Model::new(learner.game.rules(), &sparse, Experience::default()));
-    let Some(shard) = learner.config.selfplay(&learner.game).play(&network, 0, 0..128, stop, || {}).0 else {
+    let Some(shard) = learner.config.selfplay(&learner.game, &learner.tables).play(&network, 0, 0..128, stop, || {}).0 else {
         return Ok(());
     };
     learner.window.push(
-        ShardSamples::of(&learner.game, &shard, &learner.config.targets).expect("self-play games are legal"),
+        ShardSamples::of(&learner.game, &shard, &learner.config.targets, None).expect("self-play games are legal"),
     );
     let (mut started, mut steps) = (None, 1);
     while started.is_none_or(|started: Instant| started.elapsed() < time || learner.tally.samples == 0) {
@@ -132,7 +136,7 @@ fn measure_fleet<G: Game>(
     stop: &AtomicBool,
     bench: &mut Bench,
 ) {
-    let mut batched = BatchedSelfPlay::new(&learner.config.selfplay(&learner.game), 0..u64::MAX);
+    let mut batched = BatchedSelfPlay::new(&learner.config.selfplay(&learner.game, &learner.tables), 0..u64::MAX);
     let network = processor.evaluator(&learner.model().weights(), bench.selfplay_batch);
     let [(before, started), (after, ended)] = [(); 2].map(|()| {
         let deadline = Some(Instant::now() + time);

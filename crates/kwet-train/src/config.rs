@@ -5,7 +5,10 @@ mod overrides;
 pub(crate) mod saved;
 
 use std::fmt::Write;
+use std::sync::Arc;
 
+use kwet_core::{AnyGame, TableSource};
+use kwet_endgame::Tables;
 use kwet_game::{Game, Rules};
 use kwet_model::Shape;
 use kwet_selfplay::SelfPlay;
@@ -34,6 +37,7 @@ pub(crate) struct Config {
     pub selfplay: kwet_selfplay::Settings,
     pub search: kwet_search::Settings,
     pub targets: kwet_selfplay::Targets,
+    pub tables: kwet_selfplay::Endings,
     pub replay: Replay,
     pub optimiser: kwet_net::Settings,
     pub generation: Generation,
@@ -113,6 +117,7 @@ impl Config {
             selfplay: Default::default(),
             search,
             targets: Default::default(),
+            tables: Default::default(),
             replay: Replay { window: 400_000, window_share: 0.04, reuse: 1.5, batch: 1024 },
             optimiser: Default::default(),
             generation: Generation { rounds: 64 },
@@ -140,8 +145,8 @@ impl Config {
         })
     }
 
-    pub fn selfplay<G: Game>(&self, game: &G) -> SelfPlay<G> {
-        SelfPlay::new(game, self.selfplay, self.search, self.seed)
+    pub fn selfplay<G: Game>(&self, game: &G, tables: &RunTables<G>) -> SelfPlay<G> {
+        SelfPlay::new(game, self.selfplay, self.search, self.seed).with_tables(tables.clone(), self.tables.start_share)
     }
 
     fn table(&self) -> Table {
@@ -187,6 +192,13 @@ impl Config {
     pub fn rounds_after(&self, finished: u64) -> u64 {
         self.generation.rounds.min(1 << finished.min(32))
     }
+}
+
+/// The endgame tables that a run uses, if any.
+pub(crate) type RunTables<G> = Option<Arc<Tables<G>>>;
+
+pub(crate) fn fetch_tables<G: Game>(game: &G, men: u8, source: &TableSource) -> Result<RunTables<G>, TrainError> {
+    Ok(AnyGame::of(game.clone()).with_tables(source.clone()).tables(men)?.map(|tables| tables.typed()))
 }
 
 /// `None` for the keys that belong to one call and not to the run, such as `minutes`.

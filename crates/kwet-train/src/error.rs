@@ -11,6 +11,9 @@ pub enum TrainError {
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] FileError),
+    /// The endgame tables cannot be had.
+    #[error("tables.men: {0}")]
+    Tables(#[from] kwet_endgame::TableError),
     /// An opponent cannot play.
     #[error("evaluation.opponents: {0}")]
     Opponent(kwet_core::PlayerError),
@@ -35,6 +38,7 @@ impl From<kwet_core::PlayerError> for TrainError {
     fn from(error: kwet_core::PlayerError) -> TrainError {
         match error {
             kwet_core::PlayerError::Interrupted => TrainError::Interrupted,
+            kwet_core::PlayerError::Tables(kwet_endgame::TableError::Interrupted) => TrainError::Interrupted,
             error => TrainError::Opponent(error),
         }
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use kwet_core::TableSource;
 use kwet_game::same_name;
 use kwet_model::Experience;
 use kwet_net::Device;
@@ -51,6 +52,8 @@ pub struct Job {
     /// Runs, folders of shards or shards to learn from, in this order. If there are any, no game is played, and
     /// the call ends when they are used up.
     pub shards: Vec<PathBuf>,
+    /// Where any endgame tables come from.
+    pub tables: TableSource,
     /// How the user runs kwet from a shell, for messages that give a command.
     pub program: String,
 }
@@ -65,6 +68,7 @@ impl Job {
             device: Device::Cpu,
             launcher: Launcher::Local,
             shards: Vec::new(),
+            tables: TableSource::default(),
             program: "kwet".into(),
         }
     }

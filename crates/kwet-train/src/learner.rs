@@ -14,7 +14,7 @@ use kwet_selfplay::{Shard, ShardSamples, Window};
 use rayon::prelude::*;
 
 use crate::alarm::abandonable;
-use crate::config::Config;
+use crate::config::{Config, RunTables};
 use crate::local::{Played, Request, is_batched};
 use crate::report::Tally;
 use crate::source::Source;
@@ -37,6 +37,8 @@ const GRACE: Duration = Duration::from_millis(1500);
 pub(crate) struct Learner<G: Game> {
     pub game: G,
     pub config: Config,
+    /// None until they are set.
+    pub tables: RunTables<G>,
     /// Work that was abandoned at a stop keeps it locked.
     trainer: Arc<Mutex<Trainer>>,
     /// Whether one step may take longer than a stop can wait.
@@ -87,6 +89,7 @@ impl<G: Game> Learner<G> {
         Learner {
             game: game.clone(),
             config,
+            tables: None,
             trainer: Arc::new(Mutex::new(Trainer::new(snapshot, processor))),
             has_long_steps: player.shape().is_residual() && !processor.is_gpu(),
             player,
@@ -175,7 +178,7 @@ impl<G: Game> Learner<G> {
     fn learn(&mut self, shard: &Shard, stop: &AtomicBool) -> Result<Round, NotFinite> {
         let config = &self.config;
         self.window.push(
-            ShardSamples::of(&self.game, shard, &config.targets).expect("every source gives legal games"),
+            ShardSamples::of(&self.game, shard, &config.targets, self.tables.as_deref()).expect("every source gives legal games"),
         );
         let positions: u64 = shard.games.iter().map(|game| game.positions()).sum();
         let share = f64::from(config.replay.window_share);

@@ -1,16 +1,12 @@
 //! Refusing a recipe that would not fit in memory, since running out would end the process without a word.
 
 use kwet_model::{Part, Shape};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::TrainError;
 
 /// The float weights with their average and moments, and the copies that a checkpoint and a model need.
 const BYTES_A_WEIGHT: u64 = 72;
 const BYTES_BESIDES: u64 = 64 << 20;
-/// Address space that stacks and the allocator reserve, and mostly leave unused.
-#[cfg(unix)]
-const RESERVED_BYTES: u64 = 200 << 20;
 
 /// The peak, fitted to runs of both networks on the CPU. The replay window is left out, since it grows slowly.
 fn needed(shape: &Shape, batch: usize, is_on_gpu: bool) -> u64 {
@@ -23,30 +19,8 @@ fn needed(shape: &Shape, batch: usize, is_on_gpu: bool) -> u64 {
     BYTES_BESIDES + BYTES_A_WEIGHT * weights as u64 + 4 * batch as u64 * numbers_a_position as u64
 }
 
-/// The machine's memory, and that of the process's control group, as Slurm and containers set it.
-fn system_limits() -> Option<Vec<u64>> {
-    let (mut system, id) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
-    system.refresh_memory();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, ProcessRefreshKind::nothing());
-    let group = system.process(id).and_then(|process| process.cgroup_limits());
-    Some(group.map(|group| group.total_memory).into_iter().chain([system.total_memory()]).collect())
-}
-
-fn limit() -> u64 {
-    let mut limits = system_limits().unwrap_or_default();
-    // A system that does not say gives 0.
-    limits.retain(|&bytes| bytes > 0);
-    #[cfg(unix)]
-    {
-        use rustix::process::{Resource, getrlimit};
-        limits.extend(getrlimit(Resource::As).current.map(|bytes| bytes.saturating_sub(RESERVED_BYTES)));
-        limits.extend(getrlimit(Resource::Data).current);
-    }
-    limits.into_iter().min().unwrap_or(u64::MAX)
-}
-
 pub(crate) fn check(shape: &Shape, batch: usize, is_on_gpu: bool) -> Result<(), TrainError> {
-    let (all, limit) = (needed(shape, batch, is_on_gpu), limit());
+    let (all, limit) = (needed(shape, batch, is_on_gpu), kwet_arena::memory_limit());
     if all <= limit {
         return Ok(());
     }

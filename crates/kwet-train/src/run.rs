@@ -10,6 +10,7 @@ use kwet_store::write_atomically;
 
 use crate::alarm::with_alarm;
 use crate::checkpoint::{Checkpoint, Place};
+use crate::config::fetch_tables;
 use crate::config::saved::Recipe;
 use crate::evaluation::{Baselines, Watch};
 use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
@@ -56,8 +57,12 @@ pub fn train<G: Game>(
     processor.fallback_note().iter().for_each(|note| tell(Event::Note(note)));
     let shape = config.shape::<G>()?;
     memory::check(&shape, config.replay.batch, processor.is_gpu())?;
-    let mut source = Source::new(game, job, &config, &processor)?;
-    let baselines = Baselines::new(&kwet_core::AnyGame::of(game.clone()), &config, interrupt)?;
+    let fetching = Instant::now();
+    let tables = fetch_tables(game, config.tables.men, &job.tables)?;
+    // Building them is no part of the time for training.
+    let started = started + fetching.elapsed();
+    let mut source = Source::new(game, job, &config, &tables, &processor)?;
+    let baselines = Baselines::new(&kwet_core::AnyGame::of(game.clone()).with_tables(job.tables.clone()), &config, interrupt)?;
     let check = hardware::check(
         game,
         &processor,
@@ -71,6 +76,7 @@ pub fn train<G: Game>(
     let mut warn = |warning: String| tell(Event::Warning(&warning));
     let (mut learner, place) = processor
         .guard(|| resume::learner(game, &folder, config, &processor, parent.as_ref(), &mut warn))??;
+    learner.tables = tables;
     source.resume(place, &mut warn);
     if shape.is_residual() && !processor.is_gpu() {
         warn("a residual network learns hundreds of times more slowly on a CPU than a sparse one".into());

@@ -19,7 +19,7 @@ pub(crate) struct Teacher<G: Game> {
 /// Reads a shard, and replays its games.
 pub(crate) fn verified<G: Game>(game: &G, path: &Path) -> Result<Shard, FileError> {
     let shard = Shard::load(path)?;
-    ShardSamples::of(game, &shard, &Default::default())
+    ShardSamples::of(game, &shard, &Default::default(), None)
         .map_err(|problem| Fault::Damaged(problem).at(path))?;
     Ok(shard)
 }
@@ -53,7 +53,7 @@ impl<G: Game> Teacher<G> {
             found.sort();
             let shard = found.iter().find_map(|path| Shard::load(path).ok());
             let shard = shard.ok_or_else(|| refuse("it has no sound shard"))?;
-            ShardSamples::of(game, &shard, &Default::default()).map_err(|problem| refuse(&problem))?;
+            ShardSamples::of(game, &shard, &Default::default(), None).map_err(|problem| refuse(&problem))?;
             paths.extend(found);
         }
         Ok(Teacher { game: game.clone(), paths, used: 0 })

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use kwet_core::PlayerError;
+use kwet_endgame::TableError;
 use kwet_export::ExportError;
 use kwet_store::{Fault, FileError};
 use kwet_study::{FolderError, StudyError};
@@ -75,10 +76,16 @@ convert! {
     kwet_game::MoveError {}
     kwet_search::solve::SolveError {}
     kwet_arena::MatchError {}
+    kwet_endgame::MaterialError {}
     FileError {
         error @ FileError { fault: Fault::Unwritable(_), .. } => Failure::other(error),
     }
+    TableError {
+        TableError::Interrupted => Failure::Interrupted,
+        TableError::File(error) => error.into(),
+    }
     PlayerError {
+        PlayerError::Tables(error) => error.into(),
         PlayerError::Interrupted => Failure::Interrupted,
         error @ PlayerError::System { .. } => Failure::other(error),
     }
@@ -95,7 +102,7 @@ convert! {
         error @ (StudyError::Forfeit { .. } | StudyError::Journal(_)) => Failure::other(error),
     }
     TrainError {
-        TrainError::Interrupted => Failure::Interrupted,
+        TrainError::Interrupted | TrainError::Tables(TableError::Interrupted) => Failure::Interrupted,
         TrainError::File(error) => error.into(),
         error @ (TrainError::Opponent(PlayerError::System { .. })
         | TrainError::Device(DeviceError::Faulty { .. } | DeviceError::Failed { .. })

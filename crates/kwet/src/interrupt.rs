@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 
 /// From now on, those signals set the returned flag and do not end the process.
-pub fn flag() -> Outcome<Arc<AtomicBool>> {
-    let flag = Arc::new(AtomicBool::new(false));
+pub fn flag(context: &Context<'_>) -> Outcome<Arc<AtomicBool>> {
+    let flag = context.stop.clone();
     for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
         signal_hook::flag::register(signal, flag.clone())
             .map_err(|error| Failure::Other(format!("cannot catch Ctrl-C: {error}")))?;

@@ -23,13 +23,16 @@ mod output;
 mod progress;
 mod registry;
 mod server;
+mod tables;
 mod target;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Parser;
 pub use kwet_core::Register;
+use kwet_core::TableSource;
 
 use crate::commands::Cli;
 use crate::context::Context;
@@ -53,7 +56,9 @@ pub fn run_with(registry: &Registry, arguments: impl IntoIterator<Item = impl In
             return ExitCode::from(error.exit_code() as u8);
         }
     };
-    match cli.command.run(&Context { registry, output: Output { json: cli.json }, arguments }) {
+    let (tables, stop) = (cli.tables, Arc::default());
+    let registry = &registry.with_tables(TableSource::new(tables::cache(tables.clone(), Arc::clone(&stop))));
+    match cli.command.run(&Context { registry, output: Output { json: cli.json }, arguments, tables, stop }) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             note(&failure);

@@ -33,8 +33,8 @@ impl Progress {
             format!(", {} left", HumanDuration(left.min(Duration::from_secs(1 << 32))))
         });
         let (unit, rate) = (self.unit, done as f64 / elapsed);
-        let message =
-            format!("{:.0}%, {} {unit}, {rate:.1} {unit}/s{left}", 100.0 * share, count(done as f64));
+        let rate = if rate < 1e3 { format!("{rate:.1}") } else { count(rate) };
+        let message = format!("{:.0}%, {} {unit}, {rate} {unit}/s{left}", 100.0 * share, count(done as f64));
         if self.bar.is_hidden() && self.last_line.elapsed() > SILENCE {
             self.line(&message);
         }

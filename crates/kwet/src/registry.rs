@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use kwet_core::Register;
+use kwet_core::{Register, TableSource};
 use kwet_export::ExportError;
 use kwet_game::{Game, Rules, RulesError};
 use kwet_model::Model;
@@ -34,6 +34,7 @@ pub(crate) trait TypedGame: Sync + Send {
         model: Option<&Model>,
         overrides: &Overrides,
         device: Device,
+        tables: &TableSource,
         time: Duration,
         stop: &AtomicBool,
     ) -> Result<Bench, TrainError>;
@@ -73,10 +74,11 @@ impl<G: Game> TypedGame for G {
         model: Option<&Model>,
         overrides: &Overrides,
         device: Device,
+        tables: &TableSource,
         time: Duration,
         stop: &AtomicBool,
     ) -> Result<Bench, TrainError> {
-        kwet_train::bench(self, model, overrides, device, time, stop)
+        kwet_train::bench(self, model, overrides, device, tables, time, stop)
     }
 
     fn export(
@@ -93,14 +95,14 @@ impl<G: Game> TypedGame for G {
     }
 
     fn check_shard(&self, shard: &Shard) -> Result<(), String> {
-        ShardSamples::of(self, shard, &Default::default()).map(drop)
+        ShardSamples::of(self, shard, &Default::default(), None).map(drop)
     }
 }
 
 type Constructor = fn(Rules) -> Result<Box<dyn TypedGame>, RulesError>;
 
 /// By the name of the game.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Constructors(HashMap<&'static str, Constructor>);
 
 impl Register for Constructors {
@@ -134,6 +136,10 @@ impl Registry {
     /// The same games, for boards and players.
     pub fn games(&self) -> &kwet_core::Registry {
         &self.games
+    }
+
+    pub(crate) fn with_tables(&self, source: TableSource) -> Registry {
+        Registry { games: self.games.clone().with_tables(source), typed: self.typed.clone() }
     }
 
     /// `rules` must have come from [`Self::games`].

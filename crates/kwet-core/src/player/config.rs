@@ -1,14 +1,16 @@
 //! A player, loaded and checked for one game.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use kwet_game::{Phase, SeededRng, Turn, suggestion};
 use kwet_model::Model;
 use kwet_search::SettingError;
 
 use crate::search::baselines::Random;
+use crate::search::perfect::Perfect;
 use crate::{
-    AnyGame, AnyNetwork, Board, Limits, Method, PlayerError, PlayerSpec, SearchOptions, Searcher, Setup,
+    AnyGame, AnyNetwork, AnyTables, Board, Limits, Method, PlayerError, PlayerSpec, SearchOptions, Searcher, Setup,
     Source,
 };
 
@@ -31,6 +33,9 @@ pub struct PlayerConfig {
     kind: Kind,
     limits: Limits,
     setup: Setup,
+    /// The men in its tables, unless nobody has said.
+    table_men: Option<u8>,
+    tables: Option<Arc<dyn AnyTables>>,
     warnings: Vec<String>,
 }
 
@@ -94,6 +99,11 @@ impl PlayerConfig {
         Ok(Self::plain(name, kind, Limits::of_nodes(nodes), game))
     }
 
+    /// A player who plays perfectly from `tables`, and at random where they leave a choice.
+    pub fn perfect(game: &AnyGame, tables: Arc<dyn AnyTables>) -> Self {
+        PlayerConfig { tables: Some(tables), ..Self::plain("perfect play", Kind::Random, Limits::of_nodes(1), game) }
+    }
+
     fn plain(name: &str, kind: Kind, limits: Limits, game: &AnyGame) -> Self {
         PlayerConfig {
             name: name.into(),
@@ -104,6 +114,8 @@ impl PlayerConfig {
             kind,
             limits,
             setup: Setup::RANDOM,
+            table_men: None,
+            tables: None,
         }
     }
 
@@ -116,10 +128,16 @@ impl PlayerConfig {
                 "only a model takes search= and threads=; an outside engine may take option.Threads=";
             return Err(unsuitable(&spec.name, reason));
         }
+        if spec.tables.is_some() && matches!(kind, Kind::Outside(_)) {
+            return Err(unsuitable(&spec.name, "an outside engine takes no tables=; kwet's takes option.Tables="));
+        }
         let (mut player, mut spec) = (Self::plain(&spec.name, kind, spec.limits(), game), spec.clone());
         if let Some(setup) = &mut spec.setup {
             player = player.with_setup(setup)?;
             setup.clone_from(&player.setup);
+        }
+        if let Some(men) = spec.tables {
+            player = player.with_tables(men)?;
         }
         let public = player.model().map(|model| spec.naming(model));
         Ok(PlayerConfig {
@@ -164,6 +182,14 @@ impl PlayerConfig {
             return Err(unsuitable(&self.name, "only a model has a set-up head"));
         }
         Ok(PlayerConfig { setup: setup.checked(&self.game)?, ..self })
+    }
+
+    /// The same player, under the same name, with the tables of every ending of at most `men`. This may take minutes.
+    ///
+    /// # Errors
+    /// If the game has no tables, or they cannot be built.
+    pub fn with_tables(self, men: u8) -> Result<Self, PlayerError> {
+        Ok(PlayerConfig { table_men: Some(men), tables: self.game.tables(men)?, ..self })
     }
 
     /// The same player, arranging by its set-up head if it has one and the game has a set-up.
@@ -227,21 +253,45 @@ impl PlayerConfig {
         self
     }
 
-    /// The same player with `method` in place of `auto`, and with alpha-beta shown in its names. A residual network gets
-    /// MCTS, since only that evaluates each position once.
-    #[must_use]
-    pub fn settling_on(mut self, method: Method) -> Self {
-        if let Kind::Model { model, options, .. } = &mut self.kind
+    /// The search that `auto` should stand for with `time` for a turn. MCTS if the player has no use for another: if it is no
+    /// model, names its search, or is a residual network, for which only MCTS evaluates each position once.
+    pub fn stronger_search(&self, time: Duration) -> Method {
+        match &self.kind {
+            Kind::Model { model, options, .. } if options.method == Method::Auto && !model.shape().is_residual() => {
+                self.game.stronger_search(time)
+            }
+            _ => Method::Mcts,
+        }
+    }
+
+    /// Whether it is a model that has not been told which tables to use.
+    pub fn takes_default_tables(&self) -> bool {
+        self.model().is_some() && self.table_men.is_none()
+    }
+
+    /// The same player with a command's defaults, which its names then show: `method` in place of `auto`, and tables of
+    /// `men` if it [takes them](Self::takes_default_tables).
+    ///
+    /// # Errors
+    /// If the tables cannot be built.
+    pub fn with_defaults(mut self, method: Method, men: u8) -> Result<Self, PlayerError> {
+        let mut keys = String::new();
+        if let Kind::Model { options, .. } = &mut self.kind
             && options.method == Method::Auto
         {
-            options.method = if model.shape().is_residual() { Method::Mcts } else { method };
-            if options.method == Method::AlphaBeta {
-                [&mut self.name, &mut self.public_name]
-                    .into_iter()
-                    .for_each(|name| *name += ",search=alphabeta");
-            }
+            options.method = method;
+            keys += if method == Method::AlphaBeta { ",search=alphabeta" } else { "" };
         }
-        self
+        if self.takes_default_tables() && men > 0 {
+            self = self.with_tables(men)?;
+            keys += &format!(",tables={men}");
+        }
+        Ok(PlayerConfig { name: self.name + &keys, public_name: self.public_name + &keys, ..self })
+    }
+
+    /// Its endgame tables, if it has any.
+    pub fn tables(&self) -> Option<&dyn AnyTables> {
+        self.tables.as_deref()
     }
 
     /// How it searches, if it is a model.
@@ -251,11 +301,17 @@ impl PlayerConfig {
 
     /// The player at one board. Dropping it ends an outside engine.
     pub fn searcher(&self) -> Box<dyn Searcher> {
+        let Some(tables) = self.tables.clone() else { return self.searcher_with(None) };
+        let player = self.clone();
+        Box::new(Perfect::new(tables, move |has_tables| player.searcher_with(player.tables.clone().filter(|_| has_tables))))
+    }
+
+    fn searcher_with(&self, tables: Option<Arc<dyn AnyTables>>) -> Box<dyn Searcher> {
         match &self.kind {
             Kind::Random => Box::new(Random),
             Kind::Minimax => self.game.minimax(),
             Kind::Outside(launch) => launch(),
-            Kind::Model { network, options, .. } => network.searcher(*options),
+            Kind::Model { network, options, .. } => network.searcher(*options, tables),
         }
     }
 

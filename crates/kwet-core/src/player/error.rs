@@ -25,6 +25,8 @@ pub enum PlayerError {
     Unsuitable { player: String, reason: String },
     #[error(transparent)]
     File(#[from] FileError),
+    #[error(transparent)]
+    Tables(#[from] kwet_endgame::TableError),
     #[error("{player} could not be started: {error}")]
     System { player: String, error: std::io::Error },
     #[error("interrupted while an engine was starting")]

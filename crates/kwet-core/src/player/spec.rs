@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
-use kwet_game::{same_name, suggestion};
+use kwet_game::{MOST_MEN, same_name, suggestion};
 
 use crate::{Clock, Limits, Method, PlayerError, Setup};
 
@@ -31,7 +31,7 @@ pub enum Source {
     Uci(Vec<String>),
 }
 
-/// A player, as `NAME[,nodes=N][,ms=N][,clock=S+S][,timeout=S][,setup=SETUP][,search=METHOD][,threads=N][,option.KEY=VALUE]...`.
+/// A player, as `NAME[,nodes=N][,ms=N][,clock=S+S][,timeout=S][,setup=SETUP][,search=METHOD][,threads=N][,tables=N][,option.KEY=VALUE]...`.
 ///
 /// `NAME` is `random`, `minimax`, `builtin`, a model file, a run folder or `uci:COMMAND`. A comma inside
 /// quotes belongs to the name or value.
@@ -47,6 +47,7 @@ pub struct PlayerSpec {
     pub(crate) setup: Option<Setup>,
     pub(crate) search: Option<Method>,
     pub(crate) threads: Option<u16>,
+    pub(crate) tables: Option<u8>,
     pub(crate) options: Vec<(String, String)>,
 }
 
@@ -81,6 +82,7 @@ impl PlayerSpec {
             setup: None,
             search: None,
             threads: None,
+            tables: None,
             options: Vec::new(),
         };
         parts[1..].iter().filter(|part| !part.is_empty()).try_for_each(|part| spec.assign(part))?;
@@ -141,6 +143,17 @@ impl PlayerSpec {
         self.setup.is_some()
     }
 
+    /// The men in its `tables=`, if it has that.
+    pub fn tables(&self) -> Option<u8> {
+        self.tables
+    }
+
+    /// The same player with other `tables=`, or with none named.
+    #[must_use]
+    pub fn with_tables(self, tables: Option<u8>) -> PlayerSpec {
+        PlayerSpec { tables, ..self }
+    }
+
     /// How long an outside engine may stay silent beyond its time.
     pub fn timeout(&self) -> Duration {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
@@ -183,10 +196,13 @@ impl PlayerSpec {
         } else if same_name(key, "threads") {
             let threads = value.parse().ok().filter(|threads| (1..=256).contains(threads));
             self.threads.replace(threads.ok_or_else(|| bad("1 to 256"))?).is_some()
+        } else if same_name(key, "tables") {
+            let men = value.parse().ok().filter(|&men| usize::from(men) <= MOST_MEN);
+            self.tables.replace(men.ok_or_else(|| bad(&format!("0 to {MOST_MEN} men")))?).is_some()
         } else {
             let suggestion = suggestion(
                 key,
-                ["nodes", "ms", "clock", "timeout", "setup", "search", "threads", "option.KEY"],
+                ["nodes", "ms", "clock", "timeout", "setup", "search", "threads", "tables", "option.KEY"],
             );
             return Err(PlayerError::UnknownKey { key: key.into(), suggestion });
         };
@@ -212,6 +228,7 @@ impl fmt::Display for PlayerSpec {
         parts.extend(self.setup.as_ref().map(|setup| format!("setup={setup}")));
         parts.extend(self.search.map(|search| format!("search={search}")));
         parts.extend(self.threads.map(|threads| format!("threads={threads}")));
+        parts.extend(self.tables.map(|men| format!("tables={men}")));
         parts.extend(self.options.iter().map(|(key, value)| format!("option.{key}={}", quoted(value))));
         f.pad(&parts.join(","))
     }

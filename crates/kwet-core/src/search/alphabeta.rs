@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread;
 
+use kwet_endgame::Tables;
 use kwet_game::{Action, Game, Position, Value, evaluate_one};
 use kwet_model::Network;
 use kwet_search::alphabeta::{self, History, Line, MAX_DEPTH, Report, Settings, Table, Task};
@@ -62,6 +63,7 @@ impl<G: Game> AlphaBeta<G> {
         &mut self,
         position: &Position<G>,
         request: &Request,
+        endgames: Option<&Tables<G>>,
         monitor: &mut dyn Monitor,
     ) -> SearchResult {
         let position = &position.under(&self.game);
@@ -82,12 +84,13 @@ impl<G: Game> AlphaBeta<G> {
             nodes: budget / threads as u64,
             settings: &self.settings,
             table: &self.table,
+            endgames,
         };
         let (network, stop, helpers_nodes) = (&self.network, AtomicBool::new(false), AtomicU64::new(0));
         let result = |report: &Report| SearchResult {
             variations: report.lines[..task.variations]
                 .iter()
-                .map(|line| variation(position, network, line))
+                .map(|line| variation(position, network, endgames, line))
                 .collect(),
             choice: None,
             nodes: report.nodes + helpers_nodes.load(Relaxed),
@@ -164,12 +167,13 @@ fn margin<G: Game>(position: &Position<G>, report: &Report) -> Option<u64> {
     (!report.is_unsettled).then(|| best.nodes.saturating_sub(spent_on_rivals))
 }
 
-fn variation<G: Game>(position: &Position<G>, network: &Network, line: &Line) -> Variation {
+fn variation<G: Game>(position: &Position<G>, network: &Network, endgames: Option<&Tables<G>>, line: &Line) -> Variation {
     let whole = WholeTurns::of(position, &line.actions, position.game(), network);
     let (end, mover) = (&whole.end, position.to_act());
     // Search backs up only the lead, so the chance of a draw is that at the end of the line.
-    let at_end = match end.ending() {
-        Some(ending) => Value::of_result(ending.winner).seen_by(mover),
+    let by_tables = || Some(endgames?.probe(end.state())?.winner(end.to_act()));
+    let at_end = match end.ending().map(|ending| ending.winner).or_else(by_tables) {
+        Some(winner) => Value::of_result(winner).seen_by(mover),
         None => evaluate_one(&mut network.clone(), end.game(), end.state(), &[])
             .0
             .seen_by(end.to_act())

@@ -8,6 +8,9 @@ mod reader;
 mod team;
 mod worker;
 
+use std::sync::Arc;
+
+use kwet_endgame::Tables;
 use kwet_game::{Game, Position, SeededRng, Turn};
 use kwet_model::Network;
 use kwet_search::Settings;
@@ -32,10 +35,10 @@ pub(crate) struct Mcts<G: Game> {
 
 impl<G: Game> Mcts<G> {
     /// The threads share the memory that `settings` allows, though each gets at least a megabyte.
-    pub fn new(game: &G, network: &Network, mut settings: Settings, threads: usize) -> Self {
+    pub fn new(game: &G, network: &Network, mut settings: Settings, tables: &Option<Arc<Tables<G>>>, threads: usize) -> Self {
         let threads = threads.max(1) as u32;
         settings.tree_megabytes /= threads;
-        let workers = (0..threads).map(|index| Worker::new(game, network, settings, index.into())).collect();
+        let workers = (0..threads).map(|index| Worker::new(game, network, settings, tables.clone(), index.into())).collect();
         Mcts { game: game.clone(), network: network.clone(), workers, tree_bytes: 0 }
     }
 

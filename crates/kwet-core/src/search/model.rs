@@ -1,7 +1,9 @@
 //! A model at one board. It chooses a search for each turn.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use kwet_endgame::Tables;
 use kwet_game::{Evaluator, Game, Phase, Position, SeededRng};
 use kwet_model::Network;
 
@@ -21,12 +23,13 @@ pub(crate) struct ModelSearcher<G: Game> {
     game: G,
     network: Network,
     options: SearchOptions,
+    tables: Option<Arc<Tables<G>>>,
     kept: Kept<G>,
 }
 
 impl<G: Game> ModelSearcher<G> {
-    pub fn new(game: &G, network: &Network, options: SearchOptions) -> Self {
-        ModelSearcher { game: game.clone(), network: network.clone(), options, kept: Kept::Nothing }
+    pub fn new(game: &G, network: &Network, options: SearchOptions, tables: Option<Arc<Tables<G>>>) -> Self {
+        ModelSearcher { game: game.clone(), network: network.clone(), options, tables, kept: Kept::Nothing }
     }
 
     fn uses_alpha_beta(&self, position: &Position<G>, request: &Request) -> bool {
@@ -65,7 +68,7 @@ impl<G: Game> Searcher for ModelSearcher<G> {
             (self.uses_alpha_beta(position, request), self.options);
         loop {
             self.kept = match (&mut self.kept, uses_alpha_beta) {
-                (Kept::AlphaBeta(kept), true) => return Ok(kept.search(position, request, monitor)),
+                (Kept::AlphaBeta(kept), true) => return Ok(kept.search(position, request, self.tables.as_deref(), monitor)),
                 (Kept::Mcts(kept), false) => return Ok(kept.search(position, request, rng, monitor)),
                 (_, true) => Kept::AlphaBeta(AlphaBeta::new(
                     &self.game,
@@ -74,7 +77,7 @@ impl<G: Game> Searcher for ModelSearcher<G> {
                     mcts.tree_megabytes,
                     threads,
                 )),
-                (_, false) => Kept::Mcts(Mcts::new(&self.game, &self.network, mcts, threads)),
+                (_, false) => Kept::Mcts(Mcts::new(&self.game, &self.network, mcts, &self.tables, threads)),
             };
         }
     }

@@ -3,7 +3,7 @@
 use kwet_game::{Action, Evaluator, Game, Player, hash_words, repeats_in_search};
 
 use super::history::Aspects;
-use super::score::{DECISIVE, WIN, Window};
+use super::score::{DECISIVE, TABLE_WIN, WIN, Window};
 use super::settings::Settings;
 use super::table::{Bound, Entry};
 use super::walk::{Candidate, MAX_HEIGHT, PASS, Walk};
@@ -110,6 +110,8 @@ impl<G: Game, E: Evaluator> Walk<'_, G, E> {
                 .map_or(0, |winner| if winner == mover { WIN - self.ply() } else { self.ply() - WIN })
         } else if repeats_in_search(game, state, &self.keys, self.task.position.keys().len()) {
             0
+        } else if let Some(exact) = self.task.endgames.and_then(|tables| tables.probe(state)) {
+            exact.winner(mover).map_or(0, |winner| if winner == mover { 1 } else { -1 }) * (TABLE_WIN - self.ply())
         } else if self.settings.is_selective {
             self.node(state, key, depth, window)?
         } else if depth > 0.0 {

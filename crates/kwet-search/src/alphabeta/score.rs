@@ -4,6 +4,10 @@ use kwet_game::ln;
 
 /// The score of a game that is won. Each ply of delay costs one.
 pub(super) const WIN: i32 = 30_000;
+/// Any score beyond this is a mate that has been seen.
+pub(super) const MATE: i32 = WIN - 400;
+/// The score of a win by the endgame tables, whose end is not in sight. Each ply of delay costs one here too.
+pub(super) const TABLE_WIN: i32 = WIN - 500;
 /// Any score beyond this is a forced result.
 pub(super) const DECISIVE: i32 = WIN - 1000;
 
@@ -32,9 +36,9 @@ impl Score {
         (self.0 as f32 / SCALE).tanh()
     }
 
-    /// The turns that are left, if one side can force a win.
+    /// The turns that are left, if one side can force a mate that has been seen.
     pub fn plies_to_end(self) -> Option<u32> {
-        (self.0.abs() >= DECISIVE).then(|| (WIN - self.0.abs()) as u32)
+        (self.0.abs() >= MATE).then(|| (WIN - self.0.abs()) as u32)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a search is given, and what it gives back.
 
+use kwet_endgame::Tables;
 use kwet_game::{Action, Game, Position};
 
 use super::score::Score;
@@ -22,6 +23,8 @@ pub struct Task<'a, G: Game> {
     pub settings: &'a Settings,
     /// What earlier and other searches have found.
     pub table: &'a Table,
+    /// The endings whose values are known.
+    pub endgames: Option<&'a Tables<G>>,
 }
 
 /// A way to begin the turn, with the play that is expected after it.

@@ -53,6 +53,7 @@ impl<G: Game> Cluster<G> {
             seed: config.seed,
             selfplay: config.selfplay,
             search: config.search,
+            tables: config.tables,
             round: 0,
             games: 0..0,
             tasks: tasks.min(config.selfplay.games_per_round.into()),

@@ -27,6 +27,8 @@ pub(super) struct Terms {
     pub seed: u64,
     pub selfplay: kwet_selfplay::Settings,
     pub search: kwet_search::Settings,
+    #[serde(default)]
+    pub tables: kwet_selfplay::Endings,
     pub round: u64,
     pub games: Range<u64>,
     pub tasks: u64,

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use kwet_core::TableSource;
 use kwet_game::Game;
 use kwet_net::{Device, Processor};
 use kwet_selfplay::{SelfPlay, Shard};
 
 use super::order::{self, Order};
 use super::waiting::nap;
+use crate::config::{RunTables, fetch_tables};
 use crate::folder::Folder;
 use crate::local::{Local, Request, is_batched, lane};
 use crate::{TrainError, hardware};
@@ -31,6 +33,14 @@ pub struct Worker {
     pub idle: Duration,
     /// What evaluates a residual network.
     pub device: Device,
+    /// Where any endgame tables come from.
+    pub tables: TableSource,
+}
+
+/// What a worker keeps from one order to the next.
+struct Kept<G> {
+    processor: Option<Processor>,
+    tables: RunTables<G>,
 }
 
 impl Worker {
@@ -42,6 +52,7 @@ impl Worker {
             round: None,
             idle: Duration::from_secs(600),
             device: Device::Cpu,
+            tables: TableSource::default(),
         }
     }
 
@@ -73,7 +84,7 @@ impl Worker {
         &self,
         game: &G,
         order: &Order,
-        processor: &mut Option<Processor>,
+        Kept { processor, tables }: &mut Kept<G>,
         stop: &AtomicBool,
         tell: &mut impl FnMut(&Shard),
         note: &mut impl FnMut(&str),
@@ -92,7 +103,8 @@ impl Worker {
             opened.fallback_note().iter().for_each(|text| note(text));
             hardware::check(game, opened, player.shape(), [lane::<G>(&terms.selfplay), 1], stop)?;
         }
-        let selfplay = SelfPlay::new(game, terms.selfplay, terms.search, terms.seed);
+        *tables = fetch_tables(game, terms.tables.men, &self.tables)?;
+        let selfplay = SelfPlay::new(game, terms.selfplay, terms.search, terms.seed).with_tables(tables.clone(), terms.tables.start_share);
         let request = Request { player: &player, round: terms.round, games: order.games_of(self.task) };
         let processor = processor.clone().unwrap_or_default();
         let played =
@@ -117,13 +129,13 @@ pub fn work<G: Game>(
     mut tell: impl FnMut(&Shard),
     mut note: impl FnMut(&str),
 ) -> Result<(), TrainError> {
-    let (mut idle_since, mut processor) = (Instant::now(), None);
+    let (mut idle_since, mut kept) = (Instant::now(), Kept { processor: None, tables: None });
     let patience = worker.round.map_or(worker.idle, |_| LOOKING_TIME);
     while !stop.load(Ordering::Relaxed) {
         let order = worker.order()?;
         if let Some(order) = order.as_ref().filter(|order| !order.shard_of(worker.task).exists()) {
             // If the order has gone meanwhile, another copy of this task has done the work.
-            let filled = worker.fill(game, order, &mut processor, stop, &mut tell, &mut note);
+            let filled = worker.fill(game, order, &mut kept, stop, &mut tell, &mut note);
             filled.or_else(|error| if order.is_open() { Err(error) } else { Ok(()) })?;
             idle_since = Instant::now();
         }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use kwet_game::MOST_MEN;
 use kwet_model::Shape;
 use toml::Value;
 
@@ -65,6 +66,9 @@ pub(super) const KEYS: &[Key] = &[
     key("targets.lambda", SHARE, "TD(lambda) over search values: 0 takes a position's own, 1 the game's result"),
     key("targets.result_share", SHARE, "The share of the result in every value target, besides"),
     key("targets.discount", Real(0.5, 1.0), "The share of a lead that each ply keeps, so that nearer wins are better"),
+
+    key("tables.men", Whole(0, MOST_MEN as i64), "Endings of up to this many men get exact values from tables, which are built on first use"),
+    key("tables.start_share", SHARE, "With tables, the share of games that start from a random position in them"),
 
     key("replay.window", Whole(1, 1 << 32), "The cap on positions kept to train on; each takes about 150 bytes"),
     key("replay.window_share", SHARE, "The window is also no more than this share of the run's positions, since early games soon go stale"),

@@ -182,7 +182,8 @@ impl Overrides {
         self.values.get("minutes").and_then(Value::as_float)
     }
 
-    pub(crate) fn whole(&self, key: &str) -> Option<u64> {
+    /// The whole number that `key` is set to, if it is.
+    pub fn whole(&self, key: &str) -> Option<u64> {
         self.values.get(key).and_then(Value::as_integer).map(|whole| whole as u64)
     }
 

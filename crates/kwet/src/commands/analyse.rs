@@ -67,7 +67,7 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
         targets.inputs.add(&args.file);
         targets.inputs.add_player(&player);
         let (files, stop) =
-            (Files::plan(targets, args.pgn.as_deref(), args.graph.as_deref())?, interrupt::flag()?);
+            (Files::plan(targets, args.pgn.as_deref(), args.graph.as_deref())?, interrupt::flag(context)?);
         let mut run =
             Run { args, context, player, reviewer: None, files, games: 0, refused: 0, is_heard: true };
         let result = run.read(reader, &stop);

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 pub use self::args::Args;
 use self::training::Training;
-use super::study::{announce, arranging, enter, identity, precision, print, provenance, session};
+use super::study::{Defaults, announce, arranging, enter, identity, precision, print, provenance, session};
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::inputs::Inputs;
@@ -34,7 +34,7 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
 }
 
 fn compare(games: &[AnyGame], args: &Args, context: &Context<'_>) -> Outcome {
-    let (stop, given) = (interrupt::flag()?, args.player.len());
+    let (stop, given) = (interrupt::flag(context)?, args.player.len());
     if given > 1 && !given.is_multiple_of(games.len()) {
         return Err(Failure::bad_input(format!(
             "{given} players cannot be shared among {} variants",
@@ -45,8 +45,6 @@ fn compare(games: &[AnyGame], args: &Args, context: &Context<'_>) -> Outcome {
     let budgets = args.nodes.as_deref().unwrap_or(&DEFAULT_SIMULATIONS);
     let design_of = |nodes: &[u32]| Comparison::new(games.len(), seeds, args.games, nodes, &args.pairs);
     design_of(budgets)?;
-    let is_default = given == 0 && args.nodes.is_none();
-    let wanted = if is_default { games[0].stronger_search(Duration::ZERO) } else { Method::Mcts };
     let setup = args.setup.as_ref().map(|setup| setup.checked(&games[0])).transpose()?;
     let resolved =
         games.iter().enumerate().map(|(place, game)| (variant_letter(place), game.rules().resolved()));
@@ -56,43 +54,51 @@ fn compare(games: &[AnyGame], args: &Args, context: &Context<'_>) -> Outcome {
         "nodes": budgets,
         "setup": setup.as_ref().map(ToString::to_string),
     });
+    args.table_men.iter().for_each(|&men| settings["tables"] = men.into());
     let mut inputs = Inputs::default();
     args.init.iter().for_each(|model| inputs.add_model(model));
     args.player.iter().flat_map(|text| parse_player(text)).for_each(|player| inputs.add_player(&player));
-    let open = |settings, timed: Option<&PlayerConfig>| {
+    let open = |settings, search, has_models: bool, timed: Option<&PlayerConfig>| {
         let name = format!("compare-{}", games[0].rules().book().game);
-        let plan = args.flags.plan(&name, settings, wanted);
+        let table_men = if has_models && args.table_men.is_none() { games[0].usual_table_men() } else { 0 };
+        let plan = args.flags.plan(&name, settings, Defaults { search, table_men });
+        let defaults = Defaults { table_men: args.table_men.unwrap_or(plan.defaults.table_men), ..plan.defaults };
+        // Now, so that tables that are too large are refused before any training.
+        games.iter().try_for_each(|game| game.tables(defaults.table_men).map(drop))?;
         let folder = plan.open(&inputs)?;
         let nodes = Vec::from_iter(budgets.iter().map(|&budget| plan.nodes_for(budget)));
         let design = design_of(&nodes)?.grown_to(&folder);
         let mean_nodes = nodes.iter().map(|&nodes| f64::from(nodes)).sum::<f64>() / nodes.len() as f64;
         let seconds = |player: &PlayerConfig| {
             let nodes = player.limits().nodes.unwrap_or(1) as f64;
-            seconds_per_game(&player.clone().settling_on(plan.search), &stop)
-                .map(|seconds| seconds * mean_nodes / nodes)
+            let player = player.clone().with_defaults(defaults.search, defaults.table_men)?;
+            Ok::<_, Failure>(seconds_per_game(&player, &stop)? * mean_nodes / nodes)
         };
         let each = design.games_each();
         let what = format!("{} for each variant and budget ({})", counted(each, "game"), precision(each));
         announce(&folder, &what, design.total_games(), timed.map_or(Ok(0.0), seconds)?);
-        Ok::<_, Failure>((folder, design, plan.search))
+        Ok::<_, Failure>((folder, design, defaults))
     };
 
-    let (folder, design, search, mut variants, origin, warnings);
+    let (folder, design, defaults, mut variants, origin, warnings);
     if given == 0 {
         let training = Training::new(args, games, context)?;
         settings["training"] = training.settings();
         let stand_in = training.stand_in(&games[0])?.map(|player| arranging(player, setup.as_ref()));
-        (folder, design, search) = open(settings, stand_in.transpose()?.as_ref())?;
+        let is_sparse_by_default = args.nodes.is_none() && !training.is_residual();
+        let search = if is_sparse_by_default { games[0].stronger_search(Duration::ZERO) } else { Method::Mcts };
+        (folder, design, defaults) = open(settings, search, true, stand_in.transpose()?.as_ref())?;
         note(format!("Before the games: {}.", training.cost()));
         (variants, warnings) = training.run(games, &folder, &stop)?;
         origin = training.origin();
     } else {
         (variants, settings["players"]) = given_players(args, games, seeds, &stop)?;
-        (folder, design, search) = open(settings, Some(&variants[0].players[0]))?;
+        let has_models = variants.iter().flat_map(|variant| &variant.players).any(PlayerConfig::takes_default_tables);
+        (folder, design, defaults) = open(settings, Method::Mcts, has_models, Some(&variants[0].players[0]))?;
         (origin, warnings) = ("The players were given, and not trained for this study.".into(), Vec::new());
     }
     for player in variants.iter_mut().flat_map(|variant| &mut variant.players) {
-        *player = player.clone().settling_on(search);
+        *player = player.clone().with_defaults(defaults.search, defaults.table_men)?;
     }
     let provenance = provenance(args.flags.play.seed(), warnings, context);
     let session = session(&folder, provenance, &stop, design.total_games());

@@ -14,6 +14,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde_json::{Value, json};
 
+use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
 use crate::output::{count, note};
@@ -49,7 +50,7 @@ pub struct Flags {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_plies: Option<u32>,
 
-    /// End a game once both players agree on its result
+    /// End a game once both players agree on its result, or the tables of either know it
     #[arg(long)]
     adjudicate: bool,
 
@@ -85,14 +86,14 @@ pub struct Contest<'a> {
 
 impl<'a> Contest<'a> {
     /// Ctrl-C is caught from here on, so that no engine is left running.
-    pub fn new(game: &'a AnyGame, registry: &'a Registry, flags: &'a Flags) -> Outcome<Self> {
+    pub fn new(game: &'a AnyGame, context: &'a Context<'a>, flags: &'a Flags) -> Outcome<Self> {
         let mut targets = Targets::new(flags.force);
         flags.book.iter().for_each(|book| targets.inputs.add(book));
         Ok(Contest {
             game,
-            registry,
+            registry: context.registry.games(),
             flags,
-            stop: interrupt::flag()?,
+            stop: interrupt::flag(context)?,
             warnings: Vec::new(),
             progress: None,
             played: 0,

@@ -8,7 +8,7 @@ pub const RULES_HELP: &str =
 pub const PLAYERS_HELP: &str = "A player is NAME[,KEY=VALUE]...
   NAME  random, minimax, builtin, a .kwet model, a run folder, or uci:COMMAND
   KEY   nodes (400 if there is no other limit), ms, clock (such as 2+0.02), setup (head, random or an opening),
-        timeout (seconds), or option.NAME";
+        search (auto, mcts or alphabeta), threads, tables (the men in its endgame tables), timeout (seconds), or option.NAME";
 
 /// The flags of whatever plays games.
 #[derive(clap::Args)]

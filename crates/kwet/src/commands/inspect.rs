@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use kwet_endgame::TableFile;
 use kwet_model::{Experience, Model};
 use kwet_selfplay::{Outcome as GameOutcome, Shard};
 use kwet_store::{Header, Kind};
@@ -96,6 +97,10 @@ fn describe_file(path: &Path, context: &Context<'_>) -> Outcome<Value> {
             verify_model(&model, context).map(|()| description)
         }
         Kind::Shard => describe_shard(&Shard::load(path)?, context),
+        Kind::Table => {
+            let TableFile { ending, rules, longest, .. } = kwet_store::load(path)?;
+            Ok(json!({ "ending": ending, "options": rules, "longest": longest }))
+        }
         Kind::Recipe => Ok(kwet_train::load_saved_recipe(path).map(|_| json!({}))?),
         _ => Ok(kwet_train::verify_checkpoint(path).map(|(rules, experience)| trained(&rules, experience))?),
     };

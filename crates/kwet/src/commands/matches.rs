@@ -59,7 +59,7 @@ fn play(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
     let test = if args.normalised { Sprt::normalised } else { Sprt::logistic };
     let sprt = args.sprt.map(|[elo0, elo1]| test(elo0, elo1)).transpose().map_err(Failure::bad_input)?;
 
-    let mut contest = Contest::new(game, context.registry.games(), &args.flags)?;
+    let mut contest = Contest::new(game, context, &args.flags)?;
     let (a, b) = (contest.enter(a)?, contest.enter(b)?);
     let mut settings =
         contest.prepare(args.games.unwrap_or(if sprt.is_some() { SPRT_GAMES } else { GAMES }), 1)?;

@@ -5,6 +5,7 @@ mod bench;
 mod book;
 mod compare;
 mod contest;
+mod endgame;
 mod engine;
 mod export;
 mod flags;
@@ -24,6 +25,8 @@ mod tournament;
 mod train;
 mod worker;
 
+use std::path::PathBuf;
+
 use clap::{CommandFactory, Parser};
 
 use crate::context::Context;
@@ -41,6 +44,10 @@ pub struct Cli {
     /// Print the result as one JSON object
     #[arg(long, global = true)]
     pub json: bool,
+
+    /// Keep endgame tables here [default: $KWET_TABLES, or else kwet/tables in your cache folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub tables: Option<PathBuf>,
 }
 
 #[derive(clap::Subcommand)]
@@ -65,6 +72,8 @@ pub enum Command {
     Setups(setups::Args),
     /// Prove the shortest forced win, with all its keys
     Solve(solve::Args),
+    /// Give the exact value of an ending or of a position in it, or build endgame tables
+    Endgame(endgame::Args),
     /// Evaluate each move of recorded games, and mark the mistakes
     Analyse(analyse::Args),
     /// Play under a GUI, by UCI or the XBoard protocol
@@ -77,7 +86,7 @@ pub enum Command {
     Compare(compare::Args),
     /// Write a model as ONNX and safetensors, with a manifest, examples and a model card
     Export(export::Args),
-    /// Describe and verify a run, shard, checkpoint or model
+    /// Describe and verify a run, shard, checkpoint, model or endgame table
     Inspect(inspect::Args),
     /// Print the script that completes these commands in a shell
     Completions(manual::CompletionArgs),
@@ -98,6 +107,7 @@ impl Command {
             Command::Tournament(args) => tournament::run(&args, context),
             Command::Setups(args) => setups::run(&args, context),
             Command::Solve(args) => solve::run(&args, context),
+            Command::Endgame(args) => endgame::run(&args, context),
             Command::Analyse(args) => analyse::run(&args, context),
             Command::Engine(args) => engine::run(&args, context),
             Command::Play(args) => play::run(&args, context),

@@ -8,7 +8,7 @@ use kwet_study::{MAX_LINES, Openings, counted, seconds_per_game};
 use serde_json::json;
 
 use super::flags::PLAYERS_HELP;
-use super::study::{Flags, announce, enter, identity, precision, print, provenance, search_for, session};
+use super::study::{Defaults, Flags, announce, enter, identity, precision, print, provenance, session};
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::inputs::Inputs;
@@ -72,7 +72,7 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
 }
 
 fn study(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
-    let (stop, spec) = (interrupt::flag()?, parse_player(&args.player)?);
+    let (stop, spec) = (interrupt::flag(context)?, parse_player(&args.player)?);
     let player = enter(&spec, game, None, &stop)?;
     let mut settings =
         json!({ "study": "openings", "rules": game.rules().resolved(), "player": identity(&player) });
@@ -104,8 +104,8 @@ fn study(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
         Starts::FirstMoves { depth }
     };
     let name = format!("openings-{}", game.rules().book().game);
-    let plan = args.flags.plan(&name, settings, search_for(&spec, &player));
-    let player = plan.fit(&spec, player);
+    let plan = args.flags.plan(&name, settings, Defaults::of(&spec, &player));
+    let player = plan.fit(&spec, player)?;
     let openings = match starts {
         Starts::Book(book) => Openings::book(&player, book),
         Starts::Named { by_head } => Openings::named(&player, by_head),

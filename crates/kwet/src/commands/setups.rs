@@ -8,7 +8,7 @@ use kwet_arena::parse_player;
 use kwet_core::AnyGame;
 use kwet_study::setups::{Budget, Question, Study};
 
-use super::study::{Plan, enter, print, provenance, search_for, session};
+use super::study::{Defaults, Plan, enter, print, provenance, session};
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::inputs::Inputs;
@@ -86,15 +86,15 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
 }
 
 fn answer(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
-    let (stop, spec) = (interrupt::flag()?, parse_player(&args.player)?);
+    let (stop, spec) = (interrupt::flag(context)?, parse_player(&args.player)?);
     if spec.has_setup() {
         return Err(Failure::bad_input("the player has setup=, but here the study chooses the set-ups"));
     }
     let player = enter(&spec, game, None, &stop)?;
     let question = args.question(game);
     let settings = Study::new(player.clone(), &question)?.settings();
-    let plan = Plan::new(args.out.as_deref(), "setups", settings, search_for(&spec, &player));
-    let study = Study::new(plan.fit(&spec, player.clone()), &question)?;
+    let plan = Plan::new(args.out.as_deref(), "setups", settings, Defaults::of(&spec, &player));
+    let study = Study::new(plan.fit(&spec, player.clone())?, &question)?;
     let unsaid = study.warnings().iter().filter(|warning| !player.warnings().contains(warning));
     unsaid.for_each(|warning| note(format!("warning: {warning}")));
     let mut inputs = Inputs::default();

@@ -1,21 +1,23 @@
 //! What the studies share: players, the folder, the cost, and the result.
 
-use std::path::{Path, PathBuf};
+mod plan;
+
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use indicatif::HumanDuration;
-use kwet_arena::{PlayoutSettings, load_player, parse_player};
-use kwet_core::{AnyGame, Method, PlayerConfig, PlayerSpec, Setup};
+use kwet_arena::{PlayoutSettings, load_player};
+use kwet_core::{AnyGame, PlayerConfig, PlayerSpec, Setup};
 use kwet_model::Model;
 use kwet_study::report::Provenance;
 use kwet_study::{DEFAULT_PLAYOUT, Findings, Session, StudyFolder, counted};
 use serde_json::{Value, json};
 
+pub use self::plan::{Defaults, Plan};
 use crate::command_line;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::inputs::Inputs;
 use crate::output::note;
 use crate::progress::Progress;
 
@@ -46,9 +48,9 @@ impl Flags {
     }
 
     /// `settings` is all that the command's games depend on, besides these flags.
-    pub fn plan(&self, name: &str, mut settings: Value, search: Method) -> Plan {
+    pub fn plan(&self, name: &str, mut settings: Value, wanted: Defaults) -> Plan {
         (settings["seed"], settings["conduct"]) = (json!(self.play.seed()), json!(self.playout()));
-        Plan::new(self.out.as_deref(), name, settings, search)
+        Plan::new(self.out.as_deref(), name, settings, wanted)
     }
 }
 
@@ -82,94 +84,6 @@ pub fn print(findings: Findings, context: &Context<'_>) -> Outcome {
     let Findings { mut data, text, report, .. } = findings;
     data["report"] = report.to_string_lossy().into();
     context.output.result(&data, format!("{text}\nReport: {}", report.display()))
-}
-
-/// Of `settings.json`. It rises when the same study would get other settings, or other games.
-const SETTINGS_FORMAT: u64 = 2;
-
-/// Alpha-beta visits this many nodes in the time of one simulation.
-const NODES_A_SIMULATION: u32 = 3;
-
-/// Where a study goes, and what it depends on.
-pub struct Plan {
-    path: PathBuf,
-    settings: Value,
-    /// What its players' `auto` stands for.
-    pub search: Method,
-}
-
-impl Plan {
-    /// In the folder `out`, or else the one under `studies/` for these settings. A new study takes `search`, and one that
-    /// was begun with MCTS keeps that.
-    pub fn new(out: Option<&Path>, name: &str, mut settings: Value, search: Method) -> Plan {
-        settings["format"] = SETTINGS_FORMAT.into();
-        let path_for = |settings: &Value| {
-            out.map_or_else(|| StudyFolder::default_path(name, settings, upgraded), PathBuf::from)
-        };
-        let path = path_for(&settings);
-        if search == Method::Mcts || StudyFolder::is_begun_with(&path, &settings, upgraded) {
-            return Plan { path, settings, search: Method::Mcts };
-        }
-        settings["search"] = search.to_string().into();
-        Plan { path: path_for(&settings), settings, search }
-    }
-
-    /// What its players may search in place of a default number of `simulations`.
-    pub fn nodes_for(&self, simulations: u32) -> u32 {
-        if self.search == Method::AlphaBeta { NODES_A_SIMULATION * simulations } else { simulations }
-    }
-
-    /// The player of `spec` with this search.
-    pub fn fit(&self, spec: &PlayerSpec, player: PlayerConfig) -> PlayerConfig {
-        let mut limits = player.limits();
-        if !spec.is_limited() {
-            limits.nodes = limits.nodes.map(|simulations| self.nodes_for(simulations as u32).into());
-        }
-        player.with_limits(limits).settling_on(self.search)
-    }
-
-    pub fn open(&self, inputs: &Inputs) -> Outcome<StudyFolder> {
-        inputs.check_folder(&self.path, |name| {
-            let has_results = name
-                .extension()
-                .is_some_and(|end| ["csv", "html", "json", "svg"].iter().any(|ours| end == *ours));
-            has_results
-                || name.file_prefix().is_some_and(|start| start == "games")
-                || name.starts_with("runs")
-        })?;
-        Ok(StudyFolder::open(&self.path, &self.settings, upgraded)?)
-    }
-}
-
-/// What `auto` stands for in a new study with this player. The default limit of nodes takes almost no time.
-pub fn search_for(spec: &PlayerSpec, player: &PlayerConfig) -> Method {
-    let is_auto = player.search_options().is_some_and(|options| options.method == Method::Auto);
-    let is_sparse = player.model().is_some_and(|model| !model.shape().is_residual());
-    if is_auto && is_sparse && !(spec.is_limited() && spec.limits().nodes.is_some()) {
-        player.game().stronger_search(spec.limits().time.unwrap_or_default())
-    } else {
-        Method::Mcts
-    }
-}
-
-/// Format 1 has no number. It has kwet's version in its place, and names players by their paths.
-fn upgraded(mut settings: Value) -> Value {
-    if settings.get("format").is_some() {
-        return settings;
-    }
-    let places = settings["players"].as_object().into_iter().flat_map(|players| players.keys());
-    let mut names = Vec::from_iter(places.map(|place| format!("/players/{place}/name")));
-    names.extend(["/player".into(), "/player/name".into()]);
-    for name in names {
-        if let Some(Value::String(name)) = settings.pointer_mut(&name)
-            && let Ok(player) = parse_player(name)
-        {
-            *name = player.identity();
-        }
-    }
-    settings["format"] = SETTINGS_FORMAT.into();
-    settings.as_object_mut().map(|settings| settings.remove("version"));
-    settings
 }
 
 /// Prints what `games` games will take, if one thread plays each in `seconds`.

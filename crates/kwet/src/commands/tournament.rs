@@ -57,7 +57,7 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
 }
 
 fn play(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
-    let mut contest = Contest::new(game, context.registry.games(), &args.flags)?;
+    let mut contest = Contest::new(game, context, &args.flags)?;
     let (players, stages) = enter_all(&mut contest, args)?;
     let names = Vec::from_iter(players.iter().map(PlayerConfig::name));
     let anchor = anchor(args.anchor.as_deref(), &names)?;

@@ -79,6 +79,7 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
         job.init = Some(Parent::new(name, load_model(name, &rules, context)?));
     }
     (job.device, job.launcher, job.shards) = (args.device, args.launcher, args.shards.clone());
+    job.tables = context.registry.games().table_source().clone();
     job.program = command_line::program(&context.arguments);
     in_pool(job.overrides.threads(), || train(&rules, &job, context))
 }
@@ -129,7 +130,7 @@ fn default_folder(rules: &Rules) -> PathBuf {
 
 fn train(rules: &Rules, job: &Job, context: &Context<'_>) -> Outcome {
     let (stop, mut progress, mut before) =
-        (interrupt::flag()?, Progress::new("games"), Experience::default());
+        (interrupt::flag(context)?, Progress::new("games"), Experience::default());
     let summary = context.registry.typed(rules)?.train(job, &stop, &mut |event| match event {
         Event::Opened(experience) => {
             before = experience;

@@ -45,6 +45,7 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     let game = context.registry.typed(&rules)?;
     let mut worker = Worker::new(&args.run, args.task);
     (worker.round, worker.device) = (args.round, args.device);
+    worker.tables = context.registry.games().table_source().clone();
     worker.idle = Duration::try_from_secs_f64(60.0 * args.idle_minutes).map_err(|_| {
         Failure::bad_input(format!(
             "--idle-minutes cannot be {}; it takes a number from 0 up",
@@ -52,7 +53,7 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
         ))
     })?;
 
-    let (stop, mut rounds, mut games) = (interrupt::flag()?, 0, 0);
+    let (stop, mut rounds, mut games) = (interrupt::flag(context)?, 0, 0);
     let mut tell = |shard: &kwet_selfplay::Shard| {
         (rounds, games) = (rounds + 1, games + shard.games.len());
         note(format!("round {}: {} games", shard.round, shard.games.len()));

@@ -1,5 +1,8 @@
 //! One thread's share of a search.
 
+use std::sync::Arc;
+
+use kwet_endgame::Tables;
 use kwet_game::{
     Batch, Evaluator, Game, Position, Predictions, SeededRng, Turn, Value, evaluate_one, seeded_rng,
 };
@@ -52,14 +55,15 @@ pub(crate) struct Worker<G: Game> {
     game: G,
     index: u64,
     settings: Settings,
+    tables: Option<Arc<Tables<G>>>,
     evaluator: NoisyNetwork,
     task: Task<G>,
 }
 
 impl<G: Game> Worker<G> {
-    pub fn new(game: &G, network: &Network, settings: Settings, index: u64) -> Self {
+    pub fn new(game: &G, network: &Network, settings: Settings, tables: Option<Arc<Tables<G>>>, index: u64) -> Self {
         let evaluator = NoisyNetwork { network: network.clone(), noise: None };
-        Worker { game: game.clone(), index, settings, evaluator, task: Task::Branches(Vec::new()) }
+        Worker { game: game.clone(), index, settings, tables, evaluator, task: Task::Branches(Vec::new()) }
     }
 
     pub fn clear(&mut self) {
@@ -72,7 +76,7 @@ impl<G: Game> Worker<G> {
     pub fn take_whole(&mut self, position: &Position<G>) {
         self.evaluator.noise = (self.index > 0).then(|| seeded_rng(self.index, position.keys()));
         if let Task::Branches(_) = self.task {
-            self.task = Task::Whole(Box::new(Search::new(&self.game, self.settings)));
+            self.task = Task::Whole(Box::new(Search::new(&self.game, self.settings).with_tables(self.tables.clone())));
         }
         if let Task::Whole(search) = &mut self.task {
             search.set_root(position);
@@ -96,14 +100,15 @@ impl<G: Game> Worker<G> {
                 proven: false,
             };
             let mut rest = None;
-            if let Some(ending) = next.ending() {
-                (turn.value, turn.proven) = (Value::of_result(ending.winner).seen_by(mover), true);
+            let by_tables = || Some(self.tables.as_ref()?.probe(next.state())?.winner(next.to_act()));
+            if let Some(winner) = next.ending().map(|ending| ending.winner).or_else(by_tables) {
+                (turn.value, turn.proven) = (Value::of_result(winner).seen_by(mover), true);
             } else if game.is_secret(position.state()) && next.to_act() != mover {
                 // Searching past one's own secret actions would let the opponent answer them.
                 let (value, _) = evaluate_one(&mut self.evaluator, game, next.state(), &[]);
                 turn.value = value.seen_by(next.to_act()).seen_by(mover);
             } else {
-                let mut search = Search::new(game, settings);
+                let mut search = Search::new(game, settings).with_tables(self.tables.clone());
                 search.set_root(&next);
                 rest = Some((search, next.to_act() == mover));
             }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use kwet_arena::{Timer, load_own_player};
-use kwet_core::{AnyGame, Board, Limits, PlayerError, PlayerSpec, Review, Reviewer};
+use kwet_core::{AnyGame, Board, Limits, Method, PlayerError, PlayerSpec, Review, Reviewer};
 use rayon::prelude::*;
 
 /// For each position, if the player has neither `nodes` nor `ms`.
@@ -18,12 +18,11 @@ pub fn reviewer(spec: &PlayerSpec, game: &AnyGame) -> Result<Reviewer, PlayerErr
     let own =
         Some(spec.limits()).filter(|own| spec.is_limited() && (own.nodes.is_some() || own.time.is_some()));
     let player = load_own_player(spec, game)?;
-    Reviewer::new(match own {
-        Some(own) => player.with_limits(own),
-        None => player
-            .with_limits(Limits::of_nodes(DEFAULT_NODES))
-            .settling_on(game.stronger_search(DEFAULT_TIME)),
-    })
+    let (limits, search) = match own {
+        Some(own) => (own, Method::Auto),
+        None => (Limits::of_nodes(DEFAULT_NODES), player.stronger_search(DEFAULT_TIME)),
+    };
+    Reviewer::new(player.with_limits(limits).with_defaults(search, game.usual_table_men())?)
 }
 
 /// Judges the turns of `game`. `on_position` is called once for each position, the last included. Gives `None` soon

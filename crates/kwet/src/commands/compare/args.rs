@@ -44,6 +44,10 @@ pub struct Args {
     #[arg(long, value_name = "N,N", value_delimiter = ',')]
     pub nodes: Option<Vec<u32>>,
 
+    /// Models play endings of up to N men from tables [default: 3, or 4 in Kyar Kwet]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=kwet_game::MOST_MEN as i64))]
+    pub table_men: Option<u8>,
+
     /// Compare only these pairs, each a baseline and a variant, such as A:B,C:D [default: every pair]
     #[arg(long, value_name = "A:B", value_delimiter = ',', value_parser = pair)]
     pub pairs: Vec<[usize; 2]>,

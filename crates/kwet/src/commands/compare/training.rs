@@ -59,6 +59,11 @@ impl<'a> Training<'a> {
         json!({ "seeds": seeds, "minutes_each": self.minutes, "generations": generations, "set": set, "init": init })
     }
 
+    pub fn is_residual(&self) -> bool {
+        let inherited = || self.init.as_ref().is_some_and(|model| model.shape().is_residual());
+        self.overrides.whole("network.blocks").map_or_else(inherited, |blocks| blocks > 0)
+    }
+
     /// A player who is about as quick as the trained ones will be.
     pub fn stand_in(&self, game: &AnyGame) -> Outcome<Option<PlayerConfig>> {
         let model = self.init.clone().or_else(|| PlayerConfig::builtin_model(game.rules()).ok());
@@ -110,6 +115,7 @@ impl<'a> Training<'a> {
             for (place, Variant { game, players }) in variants.iter_mut().enumerate() {
                 let name = format!("runs/{}{seed}", variant_letter(place));
                 let mut job = Job::new(folder.path().join(&name), self.overrides.clone());
+                job.tables = self.context.registry.games().table_source().clone();
                 job.init = self
                     .init_name()
                     .zip(self.init.clone())

@@ -1,0 +1,31 @@
+//! How much memory this process can have.
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// Address space that stacks and the allocator reserve, and mostly leave unused.
+#[cfg(unix)]
+const RESERVED_BYTES: u64 = 200 << 20;
+
+/// The machine's memory, and that of the process's control group, as Slurm and containers set it.
+fn system_limits() -> Option<Vec<u64>> {
+    let (mut system, id) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    system.refresh_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, ProcessRefreshKind::nothing());
+    let group = system.process(id).and_then(|process| process.cgroup_limits());
+    Some(group.map(|group| group.total_memory).into_iter().chain([system.total_memory()]).collect())
+}
+
+/// The least of the machine's memory and the process's limits, in bytes.
+pub fn memory_limit() -> u64 {
+    let mut limits = system_limits().unwrap_or_default();
+    // A system that does not say gives 0.
+    limits.retain(|&bytes| bytes > 0);
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, getrlimit};
+        limits.extend(getrlimit(Resource::As).current.map(|bytes| bytes.saturating_sub(RESERVED_BYTES)));
+        limits.extend(getrlimit(Resource::Data).current);
+    }
+    limits.into_iter().min().unwrap_or(u64::MAX)
+}
+
