@@ -16,6 +16,8 @@ import time
 ROUNDS = 3
 SECONDS = 4
 PERFT_DEPTH = 5
+# For both engines. It is Fairy-Stockfish's default.
+HASH_MEGABYTES = 16
 GAMES = ["sittuyin", "maya", "kyarkwet"]
 # A network that knows nothing searches shallow trees, and is faster than one in a real run.
 GENERATIONS = 6
@@ -41,7 +43,8 @@ def ask(engine: list[str], fen: str, command: str, last_word: str) -> tuple[list
                     return lines
             sys.exit(f"{engine[0]} stopped before it said {until}")
 
-        exchange(f"uci\nsetoption name UCI_Variant value sittuyin\nposition fen {fen}\nisready", "readyok")
+        exchange("uci\nsetoption name UCI_Variant value sittuyin", "uciok")
+        exchange(f"setoption name Hash value {HASH_MEGABYTES}\nposition fen {fen}\nisready", "readyok")
         started = time.perf_counter()
         return exchange(command, last_word), time.perf_counter() - started
 

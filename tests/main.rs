@@ -4,6 +4,7 @@
 
 mod analyse;
 mod cluster;
+mod endgames;
 mod engine;
 mod export;
 mod faults;

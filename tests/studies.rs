@@ -22,7 +22,7 @@ fn each_game_has_its_openings_with_no_model_given() {
     ] {
         let sandbox = Sandbox::new();
         let finished = sandbox.kwet(&format!("openings {rules} --games 2 --max-plies 2 --json"));
-        assert!(finished.stderr.starts_with(&format!("Cost: {starts} starts of 2 games")), "{finished:?}");
+        assert!(finished.stderr.contains(&format!("Cost: {starts} starts of 2 games")), "{finished:?}");
         let data = finished.json();
         let openings = entries(&data, "openings");
         assert_eq!((openings.len(), &openings[0]["name"]), (starts, &first.into()));

@@ -50,7 +50,9 @@ impl Sandbox {
     /// `program`, not yet started, with this as its folder. All tests share their endgame tables.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env("KWET_TABLES", Path::new(env!("CARGO_TARGET_TMPDIR")).join("tables"));
+        command
+            .current_dir(self.0.path())
+            .env("KWET_TABLES", Path::new(env!("CARGO_TARGET_TMPDIR")).join("tables"));
         command
     }
 

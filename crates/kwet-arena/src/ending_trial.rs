@@ -41,7 +41,8 @@ impl EndingTrial {
         let is_stopped = || stop.load(Relaxed);
         let draws = |stream| {
             let mut rng = seeded_rng(seed, &[stream]);
-            std::iter::from_fn(move || tables.random_position(material, &mut rng)).take_while(|_| !is_stopped())
+            std::iter::from_fn(move || tables.random_position(material, &mut rng))
+                .take_while(|_| !is_stopped())
         };
         let is_won = |board: &Board| matches!(tables.probe(&**board), Some(Exact::Win(_)));
         let won = draws(1).take(DRAWS_A_WIN.saturating_mul(positions)).filter(is_won);
@@ -50,12 +51,19 @@ impl EndingTrial {
         let judge = |(place, board): (usize, Board)| {
             let (request, rng) = (Request::new(player.limits()), &mut seeded_rng(seed, &[2, place as u64]));
             let mut searcher = player.searcher();
-            let result = searcher.new_game(&is_stopped).and_then(|()| searcher.search(&board, &request, rng, &mut Timer::start(&is_stopped)));
+            let result = searcher
+                .new_game(&is_stopped)
+                .and_then(|()| searcher.search(&board, &request, rng, &mut Timer::start(&is_stopped)));
             on_position();
             let truth = tables.probe(&*board)?.winner(Player::First).map_or(0.0, Player::sign);
             result.map(|result| Some(result.score()?.value.lead.round() == truth)).transpose()
         };
-        let judged = any.into_par_iter().enumerate().filter(|_| !is_stopped()).filter_map(judge).collect::<Result<_, _>>()?;
+        let judged = any
+            .into_par_iter()
+            .enumerate()
+            .filter(|_| !is_stopped())
+            .filter_map(judge)
+            .collect::<Result<_, _>>()?;
 
         let defender = PlayerConfig::perfect(player.game(), tables.clone());
         let convert = |(place, board): (usize, Board)| {
@@ -63,7 +71,13 @@ impl EndingTrial {
             let rngs = &mut [seeded_rng(seed, &[3, place as u64])];
             let playout = referee.play(board, |side, _| side.index(), rngs, &is_stopped)?;
             on_position();
-            Some(playout.termination.forfeit().cloned().map_or(Ok(playout.ending.winner == Some(Player::First)), Err))
+            Some(
+                playout
+                    .termination
+                    .forfeit()
+                    .cloned()
+                    .map_or(Ok(playout.ending.winner == Some(Player::First)), Err),
+            )
         };
         let converted = won.into_par_iter().enumerate().filter_map(convert).collect::<Result<_, _>>()?;
         Ok(EndingTrial { judged, converted })

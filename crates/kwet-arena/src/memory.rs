@@ -28,4 +28,3 @@ pub fn memory_limit() -> u64 {
     }
     limits.into_iter().min().unwrap_or(u64::MAX)
 }
-

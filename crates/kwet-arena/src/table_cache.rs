@@ -58,7 +58,11 @@ impl Drop for Building {
 
 impl TableCache {
     /// In `folder`, or else `$KWET_TABLES`, or else the user's cache folder. It is made when a table is first built.
-    pub fn new(folder: Option<PathBuf>, stop: Arc<AtomicBool>, listener: impl Fn(TableEvent<'_>) + Send + Sync + 'static) -> Self {
+    pub fn new(
+        folder: Option<PathBuf>,
+        stop: Arc<AtomicBool>,
+        listener: impl Fn(TableEvent<'_>) + Send + Sync + 'static,
+    ) -> Self {
         let named = std::env::var_os("KWET_TABLES").filter(|name| !name.is_empty()).map(PathBuf::from);
         let usual = || dirs::cache_dir().unwrap_or_default().join("kwet").join("tables");
         TableCache {
@@ -113,7 +117,8 @@ impl Host for TableCache {
 
     /// A folder that cannot be locked cannot be written either, which [`Self::save`] reports.
     fn lock(&self, name: &str) -> Box<dyn Any> {
-        let take = || self.make_folder().and_then(|()| Lock::take_briefly(&self.folder, &format!("{name}.lock")));
+        let take =
+            || self.make_folder().and_then(|()| Lock::take_briefly(&self.folder, &format!("{name}.lock")));
         let mut has_waited = false;
         loop {
             match take() {
@@ -144,9 +149,12 @@ impl Host for TableCache {
     }
 
     fn save(&self, name: &str, table: &TableFile) -> Result<(), TableError> {
-        match self.make_folder().and_then(|()| write_atomically(&self.path(name), &kwet_store::encode(table))) {
+        match self.make_folder().and_then(|()| write_atomically(&self.path(name), &kwet_store::encode(table)))
+        {
             Err(error) if self.must_save => return Err(error.into()),
-            Err(error) if !self.has_failed_to_save.swap(true, Relaxed) => (self.listener)(TableEvent::Unsaved(&error)),
+            Err(error) if !self.has_failed_to_save.swap(true, Relaxed) => {
+                (self.listener)(TableEvent::Unsaved(&error))
+            }
             _ => {}
         }
         Ok(())

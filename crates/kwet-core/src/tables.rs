@@ -4,7 +4,9 @@ use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use kwet_endgame::{Bytes, Clocks, Counts, Exact, Host, InMemory, Material, MaterialError, TableError, Tables};
+use kwet_endgame::{
+    Bytes, Clocks, Counts, Exact, Host, InMemory, Material, MaterialError, TableError, Tables,
+};
 use kwet_game::{Game, Rules, SeededRng, Turn};
 
 use crate::{AnyGame, AnyPosition, Board};

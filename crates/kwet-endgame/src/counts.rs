@@ -58,8 +58,11 @@ impl<G: Game> Tables<G> {
                     swap_sides(&mut placement);
                 }
                 let is_plain = !placement.men().iter().any(|man| man.is_marked);
-                let is_counted = placement.mover == Player::First && is_plain && Material::of(&placement) == material;
-                let Some(state) = is_counted.then(|| self.rules().state(&placement)).flatten() else { continue };
+                let is_counted =
+                    placement.mover == Player::First && is_plain && Material::of(&placement) == material;
+                let Some(state) = is_counted.then(|| self.rules().state(&placement)).flatten() else {
+                    continue;
+                };
                 let value = self.within_clocks(&state, table.get(slot));
                 *match value {
                     Exact::Win(_) => &mut counts.wins,

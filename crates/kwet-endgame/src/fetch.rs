@@ -17,8 +17,8 @@ use crate::{Bytes, Clocks, Cost, Host, Material, Room, TableError, TableFile, Ta
 /// So that a table's file stays within the limit of every file.
 const MOST_SLOTS: u64 = 2_000_000_000;
 /// Over many tables of the three games, on one core of a desktop.
-const SECONDS_A_SLOT: f64 = 4e-7;
-const SLOTS_A_PACKED_BYTE: u64 = 4;
+const SECONDS_A_SLOT: f64 = 7e-7;
+const SLOTS_A_PACKED_BYTE: u64 = 5;
 
 impl<G: Game> Tables<G> {
     /// Adds the tables of some endings, and of all that they can lead to.
@@ -33,14 +33,20 @@ impl<G: Game> Tables<G> {
         let Some(&largest) = missing.iter().max_by_key(|&&family| self.slots(family)) else { return Ok(()) };
         let (ending, slots) = (self.name(largest), self.slots(largest));
         if slots > MOST_SLOTS {
-            return Err(TableError::OverLimit { ending, billions: slots as f64 / 1e9, memory: Bytes(2 * slots) });
+            return Err(TableError::OverLimit {
+                ending,
+                billions: slots as f64 / 1e9,
+                memory: Bytes(2 * slots),
+            });
         }
         missing.retain(|&family| !self.load(family, host));
         if missing.is_empty() {
             return Ok(());
         }
         let (cost, room) = (self.cost(&missing), host.room());
-        for (what, needed, room) in [("memory", cost.room.memory, room.memory), ("disk", cost.room.disk, room.disk)] {
+        for (what, needed, room) in
+            [("memory", cost.room.memory, room.memory), ("disk", cost.room.disk, room.disk)]
+        {
             if needed > room {
                 return Err(TableError::NoRoom { ending, what, needed, room });
             }
@@ -70,7 +76,8 @@ impl<G: Game> Tables<G> {
         let positions: u64 = families.iter().map(|&family| self.slots(family)).sum();
         // A slot takes two bytes while it is solved, and mostly one when it is looked up.
         let unpacked = |&family: &Material| {
-            2 * self.slots(family) + family.successors(&self.kinds).into_iter().map(|next| self.slots(next)).sum::<u64>()
+            2 * self.slots(family)
+                + family.successors(&self.kinds).into_iter().map(|next| self.slots(next)).sum::<u64>()
         };
         let disk = positions / SLOTS_A_PACKED_BYTE;
         let memory = Bytes(self.size().1.0 + 2 * disk + families.iter().map(unpacked).max().unwrap_or(0));
@@ -105,13 +112,16 @@ impl<G: Game> Tables<G> {
     /// Whether the clocks bear on a table, whatever it turns out to hold. `None` until all that it leads to is solved.
     fn inherits_clocks(&self, family: Material) -> Option<bool> {
         let mut successors = family.successors(&self.kinds).into_iter();
-        successors.try_fold(self.is_to_mate(family), |inherits, next| Some(inherits | self.solved.get(&next)?.meets_clocks))
+        successors.try_fold(self.is_to_mate(family), |inherits, next| {
+            Some(inherits | self.solved.get(&next)?.meets_clocks)
+        })
     }
 
     /// Whether a win in the table takes longer than a fresh clock allows.
     fn is_cut_short(&self, index: &Index, longest: u16) -> bool {
         let mut states = (0..index.len()).filter_map(|slot| self.rules().state(&index.placement(slot)?));
-        self.clocks == Clocks::Obeyed && states.next().is_some_and(|state| u32::from(longest) > self.rules().plies_left(&state))
+        self.clocks == Clocks::Obeyed
+            && states.next().is_some_and(|state| u32::from(longest) > self.rules().plies_left(&state))
     }
 
     fn index(&self, family: Material) -> Index {
@@ -130,7 +140,9 @@ impl<G: Game> Tables<G> {
             let is_this = |file: &TableFile| {
                 file.ending == self.name(family) && file.rules == self.rules_text(family, with_clocks)
             };
-            let Some(file) = host.load(&self.file_name(family, with_clocks)).filter(is_this) else { continue };
+            let Some(file) = host.load(&self.file_name(family, with_clocks)).filter(is_this) else {
+                continue;
+            };
             let index = self.index(family);
             let is_cut_short = self.is_cut_short(&index, file.longest);
             if file.has_slots(index.len()) && with_clocks == needs_clocks(family, inherits, is_cut_short) {
@@ -142,11 +154,13 @@ impl<G: Game> Tables<G> {
     }
 
     fn build(&mut self, family: Material, host: &dyn Host) -> Result<(), TableError> {
-        let (index, inherits) = (self.index(family), self.inherits_clocks(family).expect("they come in order"));
+        let (index, inherits) =
+            (self.index(family), self.inherits_clocks(family).expect("they come in order"));
         let cells = Cells::Open((0..index.len()).map(|_| Cell::OPEN.0.into()).collect());
         self.add(family, index, cells, inherits);
         solve(self, &self.solved[&family], host);
-        let Some(Table { index, cells: Cells::Open(cells), .. }) = self.solved.remove(&family).filter(|_| !host.is_stopped())
+        let Some(Table { index, cells: Cells::Open(cells), .. }) =
+            self.solved.remove(&family).filter(|_| !host.is_stopped())
         else {
             return Err(TableError::Interrupted);
         };

@@ -72,7 +72,8 @@ impl Group {
     fn list_sets(&mut self) {
         for _ in 0..self.count {
             let lower = |top: u8| self.sets.iter().take_while(move |&&set| set < 1 << top);
-            self.sets = squares(self.allowed).flat_map(|top| lower(top).map(move |set| set | 1 << top)).collect();
+            self.sets =
+                squares(self.allowed).flat_map(|top| lower(top).map(move |set| set | 1 << top)).collect();
         }
     }
 
@@ -116,7 +117,8 @@ impl Index {
     /// About the [`Self::len`] of an index, found at once however large that is.
     pub fn estimate(family: Material, kinds: &[Kind], has_marks: bool) -> u64 {
         let index = Index::outline(family, kinds, has_marks);
-        index.slots_of(&index.groups) / if index.has_pawns && index.symmetry != Symmetry::None { 2 } else { 1 }
+        index.slots_of(&index.groups)
+            / if index.has_pawns && index.symmetry != Symmetry::None { 2 } else { 1 }
     }
 
     fn slots_of(&self, groups: &[Group]) -> u64 {

@@ -37,7 +37,8 @@ impl TableFile {
     pub(crate) fn pack(cells: &[AtomicU16], host: &dyn Host) -> TableFile {
         let blocks = Vec::from_iter(cells.chunks(BLOCK).map(|_| OnceLock::new()));
         host.spread(blocks.len(), &|number| {
-            blocks[number].get_or_init(|| pack(&cells[number * BLOCK..cells.len().min((number + 1) * BLOCK)]));
+            blocks[number]
+                .get_or_init(|| pack(&cells[number * BLOCK..cells.len().min((number + 1) * BLOCK)]));
         });
         let (blocks, longest): (_, Vec<_>) = blocks.into_iter().filter_map(OnceLock::into_inner).unzip();
         TableFile { blocks, longest: longest.into_iter().max().unwrap_or(0), ..TableFile::default() }
@@ -88,7 +89,9 @@ impl Packed {
     pub fn get(&self, slot: usize) -> Cell {
         let bytes = self.unpacked[slot / BLOCK].get_or_init(|| {
             let mut bytes = [0; 2 * BLOCK];
-            Box::from(&*decompress_slice(&mut bytes, &self.file.blocks[slot / BLOCK], InflateConfig::default()).0)
+            Box::from(
+                &*decompress_slice(&mut bytes, &self.file.blocks[slot / BLOCK], InflateConfig::default()).0,
+            )
         });
         Cell(u16::from_le_bytes([0, BLOCK].map(|half| bytes.get(half + slot % BLOCK).copied().unwrap_or(0))))
     }

@@ -17,7 +17,8 @@ const MOST_DRAWS: usize = 200;
 impl<G: Game> Tables<G> {
     /// Whether the plies of `next` begin afresh, after a turn from `state`.
     fn resets(&self, state: &G::State, next: &G::State) -> bool {
-        let is_counted = || self.rules().placement(state).is_some_and(|men| self.rules().is_counted_to_mate(&men));
+        let is_counted =
+            || self.rules().placement(state).is_some_and(|men| self.rules().is_counted_to_mate(&men));
         self.game.quiet_plies(next) == 0 && !(self.clocks == Clocks::Obeyed && is_counted())
     }
 
@@ -45,16 +46,25 @@ impl<G: Game> Tables<G> {
         let limit = game.repetition_limit().filter(|_| self.clocks == Clocks::Obeyed);
         let repeats = |later: &G::State| {
             let key = game.key(later);
-            limit.is_some_and(|limit| position.keys().iter().filter(|&&seen| seen == key).count() + 1 >= limit as usize)
+            limit.is_some_and(|limit| {
+                position.keys().iter().filter(|&&seen| seen == key).count() + 1 >= limit as usize
+            })
         };
         let can_repeat = |next: &G::State| {
-            each_turn(game, next, &mut Vec::new(), &mut |reply| if repeats(reply) { Break(()) } else { Continue(()) }).is_break()
+            each_turn(game, next, &mut Vec::new(), &mut |reply| {
+                if repeats(reply) { Break(()) } else { Continue(()) }
+            })
+            .is_break()
         };
         let mut turns = Vec::new();
         for turn in game.turns(state) {
             let next = turn.actions.iter().fold(*state, |state, &action| game.apply(&state, action));
             let theirs = self.probe(&next)?;
-            let theirs = if repeats(&next) || (theirs < Exact::Draw && can_repeat(&next)) { Exact::Draw } else { theirs };
+            let theirs = if repeats(&next) || (theirs < Exact::Draw && can_repeat(&next)) {
+                Exact::Draw
+            } else {
+                theirs
+            };
             turns.push((turn, theirs.before(self.resets(state, &next)), theirs));
         }
         // Of the turns that reset the clock, the best is a mate, or else leaves the shortest way to go.
@@ -66,7 +76,8 @@ impl<G: Game> Tables<G> {
     pub fn line(&self, position: &Position<G>, most_turns: usize) -> Vec<Turn> {
         let mut position = position.clone();
         let next = || {
-            let (turn, _) = self.turns(&position)?.into_iter().next().filter(|(_, value)| *value != Exact::Draw)?;
+            let (turn, _) =
+                self.turns(&position)?.into_iter().next().filter(|(_, value)| *value != Exact::Draw)?;
             turn.actions.iter().for_each(|&action| position.apply(action));
             Some(turn)
         };
@@ -87,7 +98,13 @@ impl<G: Game> Tables<G> {
         })
     }
 
-    fn draw_position(&self, material: Material, mover: Player, is_swapped: bool, rng: &mut SeededRng) -> Option<Position<G>> {
+    fn draw_position(
+        &self,
+        material: Material,
+        mover: Player,
+        is_swapped: bool,
+        rng: &mut SeededRng,
+    ) -> Option<Position<G>> {
         let mut placement = Placement::new(mover);
         for (side, kind) in material.each_man() {
             let side = if is_swapped { side.other() } else { side };
@@ -97,7 +114,9 @@ impl<G: Game> Tables<G> {
             placement.push(Man { side, kind, square, is_marked: false });
         }
         // By way of a FEN, so that a record of the game can begin with one.
-        let position = Position::from_fen(&self.game, &self.game.fen(&self.rules().state(&placement)?)).ok()?;
-        (position.ending().is_none() && self.rules().placement(position.state()).is_some()).then_some(position)
+        let position =
+            Position::from_fen(&self.game, &self.game.fen(&self.rules().state(&placement)?)).ok()?;
+        (position.ending().is_none() && self.rules().placement(position.state()).is_some())
+            .then_some(position)
     }
 }

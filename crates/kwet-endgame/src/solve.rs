@@ -55,8 +55,16 @@ impl<G: Game> Slice<'_, G> {
         let mut plies = 0;
         while plies <= self.longest.load(Relaxed) && !self.host.is_stopped() {
             let frontier = [Exact::Win(plies), Exact::Loss(plies)].map(Cell::of);
-            self.each_slot(|cell| frontier.contains(&cell), true, |slot, stack| self.work_back(slot, plies, stack));
-            self.each_slot(|cell| cell == Cell::SUSPECT, false, |slot, stack| self.examine(slot, plies, stack));
+            self.each_slot(
+                |cell| frontier.contains(&cell),
+                true,
+                |slot, stack| self.work_back(slot, plies, stack),
+            );
+            self.each_slot(
+                |cell| cell == Cell::SUSPECT,
+                false,
+                |slot, stack| self.examine(slot, plies, stack),
+            );
             plies += 1;
         }
     }

@@ -74,7 +74,8 @@ impl<G: Game> Tables<G> {
 
     /// The number of tables, and the size that they are compressed to.
     pub fn size(&self) -> (usize, Bytes) {
-        let bytes = |table: &Table| if let Cells::Packed(packed) = &table.cells { packed.file.bytes() } else { 0 };
+        let bytes =
+            |table: &Table| if let Cells::Packed(packed) = &table.cells { packed.file.bytes() } else { 0 };
         (self.solved.len(), Bytes(self.solved.values().map(bytes).sum()))
     }
 

@@ -98,8 +98,14 @@ impl Options {
 
     /// Each number with its present value.
     pub fn spins(&self) -> impl Iterator<Item = (&'static Spin, u32)> + use<> {
-        let values =
-            [self.megabytes, self.threads, self.variations, self.skill.level().into(), self.overhead_ms, self.table_men.into()];
+        let values = [
+            self.megabytes,
+            self.threads,
+            self.variations,
+            self.skill.level().into(),
+            self.overhead_ms,
+            self.table_men.into(),
+        ];
         SPINS.into_iter().zip(values)
     }
 }

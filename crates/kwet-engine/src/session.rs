@@ -215,7 +215,8 @@ impl<'a> Session<'a> {
         }
         match self.player.clone().with_tables(men) {
             Ok(player) => {
-                (self.searcher, self.player, self.table_men) = (searcher(&player, &self.options), player, men);
+                (self.searcher, self.player, self.table_men) =
+                    (searcher(&player, &self.options), player, men);
                 self.refused.remove(TABLES.name);
             }
             Err(problem) => drop(self.refused.insert(TABLES.name, problem.to_string())),
@@ -245,7 +246,8 @@ impl<'a> Session<'a> {
             // Others name the model first.
             Err(problem) => {
                 let mut names = registry.rulebooks().into_iter().map(|book| book.game);
-                let fits = |name: &&str| registry.game(name).is_ok_and(|game| self.load(&spec, &game).is_ok());
+                let fits =
+                    |name: &&str| registry.game(name).is_ok_and(|game| self.load(&spec, &game).is_ok());
                 let name = names.find(fits).ok_or(problem.to_string())?;
                 self.out.remark(&format!("{spec} will play once the game is {name}"));
                 self.misfit = Some(problem.to_string());
@@ -285,9 +287,14 @@ impl<'a> Session<'a> {
         let mut request = self.request(go);
         if !request.limits.is_timed() {
             self.prepare();
-            self.obstacle().inspect(|obstacle| self.out.remark(obstacle));
+            if let Some(obstacle) = self.obstacle() {
+                self.out.remark(&format!("error: {obstacle}"));
+                return Some(SearchResult::default());
+            }
         } else if self.table_men != self.options.table_men {
-            self.out.remark("the tables are not used until isready or ping, because they may take minutes to build");
+            self.out.remark(
+                "the tables are not used until isready or ping, because they may take minutes to build",
+            );
         }
         let is_open_ended = is_infinite || (!request.limits.is_timed() && request.simulations().is_none());
         let seed = hash_words(&[self.startup.seed, self.games]);

@@ -16,3 +16,19 @@ pub fn prefetch<T>(value: &T) {
     }
     let _ = value;
 }
+
+/// Asks the system for large pages under `memory`, on systems where that can be asked for. Reading at random from many
+/// megabytes otherwise spends much of its time on finding the page. It is best asked before the memory is first used.
+#[allow(unsafe_code, reason = "the standard library has no such call")]
+pub fn prefer_large_pages<T>(memory: &[T]) {
+    #[cfg(target_os = "linux")]
+    {
+        const LARGE_PAGE: usize = 2 << 20;
+        let start = memory.as_ptr().cast::<u8>();
+        let skipped = start.align_offset(LARGE_PAGE);
+        let len = size_of_val(memory).saturating_sub(skipped) / LARGE_PAGE * LARGE_PAGE;
+        // SAFETY: the range is empty or lies within `memory`, and this advice changes no contents.
+        unsafe { libc::madvise(start.wrapping_add(skipped).cast_mut().cast(), len, libc::MADV_HUGEPAGE) };
+    }
+    let _ = memory;
+}

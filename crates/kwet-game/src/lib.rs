@@ -30,7 +30,7 @@ mod value;
 pub use action::{Action, Turn};
 pub use batch::{Batch, Entry, Evaluator, Examples, Predictions, evaluate_one};
 pub use census::Census;
-pub use cpu::{prefetch, vectorised};
+pub use cpu::{prefer_large_pages, prefetch, vectorised};
 pub use endgames::{Bearing, Endgames, Kind, MOST_MEN, Man, Nature, Placement, Symmetry};
 pub use error::{FenError, MAX_LINE_BYTES, MoveError};
 pub use game::Game;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use kwet_core::{
-    AnyGame, Board, Limits, Monitor, PlayerConfig, PlayerError, PlayerSpec, Progress, Request, Searcher, Skill, Variation,
+    AnyGame, Board, Limits, Monitor, PlayerConfig, PlayerError, PlayerSpec, Progress, Request, Searcher,
+    Skill, Variation,
 };
 use kwet_game::{SeededRng, Turn, seeded_rng};
 

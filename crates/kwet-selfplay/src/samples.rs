@@ -93,13 +93,19 @@ impl<G: Game> ShardSamples<G> {
     ///
     /// # Errors
     /// Says what is wrong, if the games are not legal games of `game`.
-    pub fn of(game: &G, shard: &Shard, targets: &Targets, tables: Option<&Tables<G>>) -> Result<Self, String> {
+    pub fn of(
+        game: &G,
+        shard: &Shard,
+        targets: &Targets,
+        tables: Option<&Tables<G>>,
+    ) -> Result<Self, String> {
         if G::named(&shard.rules).ok().is_none_or(|played| played.rules() != game.rules()) {
             return Err(format!("its games are of {}, not of {}", shard.rules, game.rules()));
         }
         let replayed = shard.games.par_iter().enumerate().map(|(index, record)| {
             let number = shard.first_game.wrapping_add(index as u64);
-            let samples = replay(game, record, targets, tables).map_err(|fault| format!("game {number} {fault}"))?;
+            let samples =
+                replay(game, record, targets, tables).map_err(|fault| format!("game {number} {fault}"))?;
             Ok((number % HOLD_OUT_EVERY == HOLD_OUT_EVERY - 1, samples))
         });
         let replayed: Vec<_> = replayed.collect::<Result<_, String>>()?;
@@ -159,7 +165,12 @@ fn exact_future(exact: Value, future: Option<Future>) -> (Value, Option<Value>) 
 }
 
 /// Works backwards by TD(λ). A random action says nothing of good play, so no value passes back through one.
-fn replay<G: Game>(game: &G, record: &Record, targets: &Targets, tables: Option<&Tables<G>>) -> Result<Samples<G>, &'static str> {
+fn replay<G: Game>(
+    game: &G,
+    record: &Record,
+    targets: &Targets,
+    tables: Option<&Tables<G>>,
+) -> Result<Samples<G>, &'static str> {
     let result = match record.outcome {
         Outcome::Won(winner) => Some(Value::of_result(Some(winner))),
         Outcome::Drawn => Some(Value::DRAW),

@@ -1,11 +1,14 @@
 //! Self-play of Sittuyin by an untrained network.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use kwet_endgame::{Clocks, InMemory, Tables};
 use kwet_game::{Game, seeded_rng};
 use kwet_model::{Experience, Model, Network, Weights};
-use kwet_selfplay::{BatchedSelfPlay, SelfPlay, Settings, Shard, ShardSamples, Targets, Window};
+use kwet_selfplay::{BatchedSelfPlay, Outcome, SelfPlay, Settings, Shard, ShardSamples, Targets, Window};
 use kwet_sittuyin::Sittuyin;
 
 fn game() -> Sittuyin {
@@ -104,4 +107,26 @@ fn a_shard_of_other_rules_is_refused() {
             .unwrap()
             .contains("not of sittuyin-falkener")
     );
+}
+
+#[test]
+fn games_that_start_in_a_table_teach_its_exact_results() {
+    let game = Sittuyin::named("sittuyin:quiet_plies=24").unwrap();
+    let mut tables = Tables::new(&game, Clocks::Obeyed).unwrap();
+    tables.fetch(&[tables.material("KRvK").unwrap()], &InMemory).unwrap();
+    let tables = Arc::new(tables);
+    let selfplay = SelfPlay::new(&game, Settings::default(), Default::default(), 1)
+        .with_tables(Some(tables.clone()), 1.0);
+    let shard = selfplay.play(&network(), 0, 0..30, &AtomicBool::new(false), || {}).0.unwrap();
+    // The clock cuts short about half of the wins.
+    let won = shard.games.iter().filter(|record| matches!(record.outcome(), Outcome::Won(_))).count();
+    assert!((5..25).contains(&won) && shard.games.iter().all(|record| record.plies() <= 24), "{won}");
+
+    let (mut window, mut targets) = (Window::new(&game, 10_000), Targets::default());
+    targets.discount = 1.0;
+    window.push(ShardSamples::of(&game, &shard, &targets, Some(&tables)).unwrap());
+    let values = window.sample(500, &mut seeded_rng(1, &[])).unwrap().values;
+    let results =
+        BTreeSet::from_iter(values.iter().map(|value| value.wdl().map(|chance| (1000.0 * chance) as u32)));
+    assert_eq!(results, BTreeSet::from([[1000, 0, 0], [0, 1000, 0], [0, 0, 1000]]));
 }

@@ -74,28 +74,37 @@ pub(crate) fn action_codes(state: &State, actions: &[Action], out: &mut Vec<Acti
         outlooks[role as usize] = Outlook::of(state, role, &own, &enemy);
     }
     let row = |plane: u16, square: Square| plane * 64 + square.seen_by(us);
-    out.extend(actions.iter().map(|&action| match Move::of(action) {
-        Move::Step { role, from, to } => {
-            let (outlook, role) = (&outlooks[role as usize], role as u16);
-            let victim = has(state.occupied(), to) + state.role_number(to);
-            let safety = has(enemy.once, to) + has(outlook.unsafe_arrivals, to);
-            let threat = has(outlook.threats, to) + has(outlook.checks, to);
-            let kind =
-                (((role * 6 + victim) * 3 + safety) * 2 + has(outlook.unsafe_origins, from)) * 3 + threat;
-            ActionCode { from: row(role, from), to: row(ARRIVALS + role, to), kind }
-        }
-        Move::Promote { from, to, place } => {
-            // 0 when it stands, and 1 to 3 for the squares ahead.
-            let direction = (to.seen_by(us) - from.seen_by(us)).saturating_sub(6);
-            let kind = STEP_KINDS + direction * 2 + has(enemy.once, place);
-            ActionCode { from: row(Role::Ne as u16, from), to: row(PROMOTED, place), kind }
-        }
-        Move::Lift { role, from } => {
-            ActionCode { from: row(role as u16, from), to: row(LIFTED, from), kind: LIFT_KIND }
-        }
-        Move::Drop { role, to } => {
-            let role = role as u16;
-            ActionCode { from: IN_HAND + role, to: row(role, to), kind: role * 2 + has(state.occupied(), to) }
-        }
-    }));
+    let first = out.len();
+    // `extend` would not be inlined, and so would not be compiled for this processor.
+    out.resize(first + actions.len(), ActionCode { from: 0, to: 0, kind: 0 });
+    for (code, &action) in out[first..].iter_mut().zip(actions) {
+        *code = match Move::of(action) {
+            Move::Step { role, from, to } => {
+                let (outlook, role) = (&outlooks[role as usize], role as u16);
+                let victim = has(state.occupied(), to) + state.role_number(to);
+                let safety = has(enemy.once, to) + has(outlook.unsafe_arrivals, to);
+                let threat = has(outlook.threats, to) + has(outlook.checks, to);
+                let kind =
+                    (((role * 6 + victim) * 3 + safety) * 2 + has(outlook.unsafe_origins, from)) * 3 + threat;
+                ActionCode { from: row(role, from), to: row(ARRIVALS + role, to), kind }
+            }
+            Move::Promote { from, to, place } => {
+                // 0 when it stands, and 1 to 3 for the squares ahead.
+                let direction = (to.seen_by(us) - from.seen_by(us)).saturating_sub(6);
+                let kind = STEP_KINDS + direction * 2 + has(enemy.once, place);
+                ActionCode { from: row(Role::Ne as u16, from), to: row(PROMOTED, place), kind }
+            }
+            Move::Lift { role, from } => {
+                ActionCode { from: row(role as u16, from), to: row(LIFTED, from), kind: LIFT_KIND }
+            }
+            Move::Drop { role, to } => {
+                let role = role as u16;
+                ActionCode {
+                    from: IN_HAND + role,
+                    to: row(role, to),
+                    kind: role * 2 + has(state.occupied(), to),
+                }
+            }
+        };
+    }
 }

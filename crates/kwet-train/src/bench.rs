@@ -84,8 +84,11 @@ pub fn bench<G: Game>(
             processor.guard(|| measure_fleet(&learner, &processor, time / 3, stop, &mut bench))?;
         }
     } else {
-        let mut source =
-            Source::Local(Box::new(Local::new(learner.config.selfplay(&learner.game, &learner.tables), &processor, false)));
+        let mut source = Source::Local(Box::new(Local::new(
+            learner.config.selfplay(&learner.game, &learner.tables),
+            &processor,
+            false,
+        )));
         let started = Instant::now();
         while processor.guard(|| learner.round(&mut source, false, stop, &mut drop, |_| Ok(())))??
             == Round::Done
@@ -105,11 +108,14 @@ fn measure_training<G: Game>(
 ) -> Result<(), TrainError> {
     let sparse = Weights::untrained::<G>(32, 0.2, &mut seeded_rng(0, &[]));
     let network = Network::new(&Model::new(learner.game.rules(), &sparse, Experience::default()));
-    let Some(shard) = learner.config.selfplay(&learner.game, &learner.tables).play(&network, 0, 0..128, stop, || {}).0 else {
+    let Some(shard) =
+        learner.config.selfplay(&learner.game, &learner.tables).play(&network, 0, 0..128, stop, || {}).0
+    else {
         return Ok(());
     };
     learner.window.push(
-        ShardSamples::of(&learner.game, &shard, &learner.config.targets, None).expect("self-play games are legal"),
+        ShardSamples::of(&learner.game, &shard, &learner.config.targets, None)
+            .expect("self-play games are legal"),
     );
     let (mut started, mut steps) = (None, 1);
     while started.is_none_or(|started: Instant| started.elapsed() < time || learner.tally.samples == 0) {
@@ -136,7 +142,8 @@ fn measure_fleet<G: Game>(
     stop: &AtomicBool,
     bench: &mut Bench,
 ) {
-    let mut batched = BatchedSelfPlay::new(&learner.config.selfplay(&learner.game, &learner.tables), 0..u64::MAX);
+    let mut batched =
+        BatchedSelfPlay::new(&learner.config.selfplay(&learner.game, &learner.tables), 0..u64::MAX);
     let network = processor.evaluator(&learner.model().weights(), bench.selfplay_batch);
     let [(before, started), (after, ended)] = [(); 2].map(|()| {
         let deadline = Some(Instant::now() + time);

@@ -146,7 +146,8 @@ impl Config {
     }
 
     pub fn selfplay<G: Game>(&self, game: &G, tables: &RunTables<G>) -> SelfPlay<G> {
-        SelfPlay::new(game, self.selfplay, self.search, self.seed).with_tables(tables.clone(), self.tables.start_share)
+        SelfPlay::new(game, self.selfplay, self.search, self.seed)
+            .with_tables(tables.clone(), self.tables.start_share)
     }
 
     fn table(&self) -> Table {
@@ -197,7 +198,11 @@ impl Config {
 /// The endgame tables that a run uses, if any.
 pub(crate) type RunTables<G> = Option<Arc<Tables<G>>>;
 
-pub(crate) fn fetch_tables<G: Game>(game: &G, men: u8, source: &TableSource) -> Result<RunTables<G>, TrainError> {
+pub(crate) fn fetch_tables<G: Game>(
+    game: &G,
+    men: u8,
+    source: &TableSource,
+) -> Result<RunTables<G>, TrainError> {
     Ok(AnyGame::of(game.clone()).with_tables(source.clone()).tables(men)?.map(|tables| tables.typed()))
 }
 

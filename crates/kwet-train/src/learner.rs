@@ -178,7 +178,8 @@ impl<G: Game> Learner<G> {
     fn learn(&mut self, shard: &Shard, stop: &AtomicBool) -> Result<Round, NotFinite> {
         let config = &self.config;
         self.window.push(
-            ShardSamples::of(&self.game, shard, &config.targets, self.tables.as_deref()).expect("every source gives legal games"),
+            ShardSamples::of(&self.game, shard, &config.targets, self.tables.as_deref())
+                .expect("every source gives legal games"),
         );
         let positions: u64 = shard.games.iter().map(|game| game.positions()).sum();
         let share = f64::from(config.replay.window_share);

@@ -151,7 +151,12 @@ pub(crate) fn refill_window<G: Game>(
         let path = folder.file(SHARDS, round);
         let samples = Shard::load(&path).and_then(|shard| {
             let samples = match shard.round {
-                found if found == round => ShardSamples::of(&learner.game, &shard, &learner.config.targets, learner.tables.as_deref()),
+                found if found == round => ShardSamples::of(
+                    &learner.game,
+                    &shard,
+                    &learner.config.targets,
+                    learner.tables.as_deref(),
+                ),
                 found => Err(format!("it holds round {found}")),
             };
             samples.map_err(|problem| Fault::Damaged(problem).at(&path))

@@ -62,7 +62,11 @@ pub fn train<G: Game>(
     // Building them is no part of the time for training.
     let started = started + fetching.elapsed();
     let mut source = Source::new(game, job, &config, &tables, &processor)?;
-    let baselines = Baselines::new(&kwet_core::AnyGame::of(game.clone()).with_tables(job.tables.clone()), &config, interrupt)?;
+    let baselines = Baselines::new(
+        &kwet_core::AnyGame::of(game.clone()).with_tables(job.tables.clone()),
+        &config,
+        interrupt,
+    )?;
     let check = hardware::check(
         game,
         &processor,

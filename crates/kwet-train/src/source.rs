@@ -22,12 +22,20 @@ pub(crate) enum Source<G: Game> {
 
 impl<G: Game> Source<G> {
     /// Changes nothing on disk.
-    pub fn new(game: &G, job: &Job, config: &Config, tables: &RunTables<G>, processor: &Processor) -> Result<Self, TrainError> {
+    pub fn new(
+        game: &G,
+        job: &Job,
+        config: &Config,
+        tables: &RunTables<G>,
+        processor: &Processor,
+    ) -> Result<Self, TrainError> {
         let folder = &Folder(job.folder.clone());
         Ok(match (job.launcher, job.shards.is_empty()) {
-            (Launcher::Local, true) => {
-                Source::Local(Box::new(Local::new(config.selfplay(game, tables), processor, processor.is_gpu())))
-            }
+            (Launcher::Local, true) => Source::Local(Box::new(Local::new(
+                config.selfplay(game, tables),
+                processor,
+                processor.is_gpu(),
+            ))),
             (Launcher::Local, false) => Source::Teacher(Teacher::new(game, &job.shards, folder)?),
             (launcher, true) => Source::Cluster(Box::new(Cluster::new(game, folder, config, launcher)?)),
             _ => {

@@ -36,7 +36,8 @@ pub fn cache(folder: Option<PathBuf>, stop: Arc<AtomicBool>) -> TableCache {
                 *bar = Some((Progress::new("positions"), cost.positions));
             }
             TableEvent::Advanced(done) => {
-                bar.iter_mut().for_each(|(progress, all)| progress.update(done, (done as f64 / *all as f64).min(1.0)));
+                bar.iter_mut()
+                    .for_each(|(progress, all)| progress.update(done, (done as f64 / *all as f64).min(1.0)));
             }
             TableEvent::Waiting => line("Waiting for another kwet, which is building the next table.".into()),
             TableEvent::Damaged(error) => line(format!("warning: {error}; it is built again")),

@@ -10,8 +10,8 @@ use kwet_search::SettingError;
 use crate::search::baselines::Random;
 use crate::search::perfect::Perfect;
 use crate::{
-    AnyGame, AnyNetwork, AnyTables, Board, Limits, Method, PlayerError, PlayerSpec, SearchOptions, Searcher, Setup,
-    Source,
+    AnyGame, AnyNetwork, AnyTables, Board, Limits, Method, PlayerError, PlayerSpec, SearchOptions, Searcher,
+    Setup, Source,
 };
 
 #[derive(Clone)]
@@ -101,7 +101,10 @@ impl PlayerConfig {
 
     /// A player who plays perfectly from `tables`, and at random where they leave a choice.
     pub fn perfect(game: &AnyGame, tables: Arc<dyn AnyTables>) -> Self {
-        PlayerConfig { tables: Some(tables), ..Self::plain("perfect play", Kind::Random, Limits::of_nodes(1), game) }
+        PlayerConfig {
+            tables: Some(tables),
+            ..Self::plain("perfect play", Kind::Random, Limits::of_nodes(1), game)
+        }
     }
 
     fn plain(name: &str, kind: Kind, limits: Limits, game: &AnyGame) -> Self {
@@ -129,7 +132,10 @@ impl PlayerConfig {
             return Err(unsuitable(&spec.name, reason));
         }
         if spec.tables.is_some() && matches!(kind, Kind::Outside(_)) {
-            return Err(unsuitable(&spec.name, "an outside engine takes no tables=; kwet's takes option.Tables="));
+            return Err(unsuitable(
+                &spec.name,
+                "an outside engine takes no tables=; kwet's takes option.Tables=",
+            ));
         }
         let (mut player, mut spec) = (Self::plain(&spec.name, kind, spec.limits(), game), spec.clone());
         if let Some(setup) = &mut spec.setup {
@@ -257,7 +263,9 @@ impl PlayerConfig {
     /// model, names its search, or is a residual network, for which only MCTS evaluates each position once.
     pub fn stronger_search(&self, time: Duration) -> Method {
         match &self.kind {
-            Kind::Model { model, options, .. } if options.method == Method::Auto && !model.shape().is_residual() => {
+            Kind::Model { model, options, .. }
+                if options.method == Method::Auto && !model.shape().is_residual() =>
+            {
                 self.game.stronger_search(time)
             }
             _ => Method::Mcts,
@@ -303,7 +311,9 @@ impl PlayerConfig {
     pub fn searcher(&self) -> Box<dyn Searcher> {
         let Some(tables) = self.tables.clone() else { return self.searcher_with(None) };
         let player = self.clone();
-        Box::new(Perfect::new(tables, move |has_tables| player.searcher_with(player.tables.clone().filter(|_| has_tables))))
+        Box::new(Perfect::new(tables, move |has_tables| {
+            player.searcher_with(player.tables.clone().filter(|_| has_tables))
+        }))
     }
 
     fn searcher_with(&self, tables: Option<Arc<dyn AnyTables>>) -> Box<dyn Searcher> {

@@ -167,7 +167,12 @@ fn margin<G: Game>(position: &Position<G>, report: &Report) -> Option<u64> {
     (!report.is_unsettled).then(|| best.nodes.saturating_sub(spent_on_rivals))
 }
 
-fn variation<G: Game>(position: &Position<G>, network: &Network, endgames: Option<&Tables<G>>, line: &Line) -> Variation {
+fn variation<G: Game>(
+    position: &Position<G>,
+    network: &Network,
+    endgames: Option<&Tables<G>>,
+    line: &Line,
+) -> Variation {
     let whole = WholeTurns::of(position, &line.actions, position.game(), network);
     let (end, mover) = (&whole.end, position.to_act());
     // Search backs up only the lead, so the chance of a draw is that at the end of the line.

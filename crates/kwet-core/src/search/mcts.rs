@@ -35,10 +35,18 @@ pub(crate) struct Mcts<G: Game> {
 
 impl<G: Game> Mcts<G> {
     /// The threads share the memory that `settings` allows, though each gets at least a megabyte.
-    pub fn new(game: &G, network: &Network, mut settings: Settings, tables: &Option<Arc<Tables<G>>>, threads: usize) -> Self {
+    pub fn new(
+        game: &G,
+        network: &Network,
+        mut settings: Settings,
+        tables: &Option<Arc<Tables<G>>>,
+        threads: usize,
+    ) -> Self {
         let threads = threads.max(1) as u32;
         settings.tree_megabytes /= threads;
-        let workers = (0..threads).map(|index| Worker::new(game, network, settings, tables.clone(), index.into())).collect();
+        let workers = (0..threads)
+            .map(|index| Worker::new(game, network, settings, tables.clone(), index.into()))
+            .collect();
         Mcts { game: game.clone(), network: network.clone(), workers, tree_bytes: 0 }
     }
 

@@ -68,7 +68,9 @@ impl<G: Game> Searcher for ModelSearcher<G> {
             (self.uses_alpha_beta(position, request), self.options);
         loop {
             self.kept = match (&mut self.kept, uses_alpha_beta) {
-                (Kept::AlphaBeta(kept), true) => return Ok(kept.search(position, request, self.tables.as_deref(), monitor)),
+                (Kept::AlphaBeta(kept), true) => {
+                    return Ok(kept.search(position, request, self.tables.as_deref(), monitor));
+                }
                 (Kept::Mcts(kept), false) => return Ok(kept.search(position, request, rng, monitor)),
                 (_, true) => Kept::AlphaBeta(AlphaBeta::new(
                     &self.game,

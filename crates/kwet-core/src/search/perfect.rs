@@ -6,7 +6,9 @@ use std::time::Duration;
 use kwet_endgame::Exact;
 use kwet_game::{SeededRng, Turn, Value};
 
-use crate::{AnyTables, Board, Forfeit, Monitor, Progress, Request, Score, SearchResult, Searcher, Skill, Variation};
+use crate::{
+    AnyTables, Board, Forfeit, Monitor, Progress, Request, Score, SearchResult, Searcher, Skill, Variation,
+};
 
 /// Of a line. Each costs as many look-ups as there are legal turns.
 const SHOWN_TURNS: usize = 6;
@@ -33,7 +35,10 @@ impl Monitor for Muted<'_> {
 }
 
 impl Perfect {
-    pub fn new(tables: Arc<dyn AnyTables>, searcher_for: impl Fn(bool) -> Box<dyn Searcher> + Send + 'static) -> Self {
+    pub fn new(
+        tables: Arc<dyn AnyTables>,
+        searcher_for: impl Fn(bool) -> Box<dyn Searcher> + Send + 'static,
+    ) -> Self {
         Perfect { tables, searcher_for: Box::new(searcher_for), kept: None }
     }
 
@@ -49,7 +54,7 @@ impl Perfect {
         let score = match value.winner(board.to_act()) {
             None => Score::of(Value::DRAW),
             // The tables count to the next capture, so a longer mate in the line need not be the best play.
-            Some(_) if rest.is_empty() => Score::of_mate(1),
+            Some(winner) if winner == board.to_act() && after.ending().is_some() => Score::of_mate(1),
             winner => Score::of(Value::of_result(winner).seen_by(board.to_act())),
         };
         Variation { turns: [turn].into_iter().chain(rest).collect(), score: Some(score), nodes: 1 }

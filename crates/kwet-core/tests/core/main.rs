@@ -4,6 +4,7 @@ mod alphabeta;
 mod layouts;
 mod mcts;
 mod review;
+mod tables;
 
 use std::time::Duration;
 

@@ -236,3 +236,23 @@ fn what_stands_behind_the_curtain_changes_nothing() {
         assert_eq!(one, reply("K@a2 F@h3 S@b2 S@d2 N@h2 N@g2 R@h1 R@g1", player, go));
     }
 }
+
+#[test]
+fn tables_are_built_when_no_clock_runs_and_a_size_that_cannot_be_had_stops_play() {
+    let mut engine = FrontEnd::new("chess");
+    let position = "position fen 8/8/8/8/8/2k5/1R6/K7 w - - 0 1";
+    let hurried =
+        engine.ask(&format!("setoption name Tables value 3\n{position}\ngo movetime 1"), "bestmove");
+    assert!(mentions(&hurried, "not used until isready"), "{hurried:?}");
+    let prepared = engine.ask("setoption name UCI_ShowWDL value true\nisready\ngo movetime 1", "bestmove");
+    assert_eq!([field(&prepared, "nodes"), field(&prepared, "wdl")], ["1", "1000"]);
+    let refused = engine.ask("setoption name Tables value 7\ngo nodes 9", "bestmove");
+    assert!(
+        mentions(&refused, "billion positions") && field(&refused, "bestmove") == "(none)",
+        "{refused:?}"
+    );
+    assert_ne!(
+        field(&engine.ask("setoption name Tables value 0\ngo nodes 9", "bestmove"), "bestmove"),
+        "(none)"
+    );
+}

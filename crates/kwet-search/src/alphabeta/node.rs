@@ -111,7 +111,8 @@ impl<G: Game, E: Evaluator> Walk<'_, G, E> {
         } else if repeats_in_search(game, state, &self.keys, self.task.position.keys().len()) {
             0
         } else if let Some(exact) = self.task.endgames.and_then(|tables| tables.probe(state)) {
-            exact.winner(mover).map_or(0, |winner| if winner == mover { 1 } else { -1 }) * (TABLE_WIN - self.ply())
+            exact.winner(mover).map_or(0, |winner| if winner == mover { 1 } else { -1 })
+                * (TABLE_WIN - self.ply())
         } else if self.settings.is_selective {
             self.node(state, key, depth, window)?
         } else if depth > 0.0 {
@@ -133,10 +134,13 @@ impl<G: Game, E: Evaluator> Walk<'_, G, E> {
         } else if ply + 1 - WIN >= window.beta {
             return Ok(window.beta);
         }
-        // These come first, to give the table's slot time to arrive.
+        // These come first, to give the table's slot time to arrive. Most nodes need their features in the end.
         let is_forcing = depth > LOWEST_DEPTH && game.is_forcing(state);
         let aspects = Aspects::new(game.to_act(state), game.aspects(state));
         let correction = (self.settings.correction_weight * self.history.usual_error(aspects)) as i32;
+        if !is_forcing && table.is_far() {
+            self.frames[self.height].batch.push(game, state, &[]);
+        }
         let known = table.get(key, ply);
         if let Some(entry) =
             known.filter(|entry| !window.is_open() && entry.depth >= depth && entry.settles(window.beta))

@@ -62,6 +62,7 @@ impl Table {
     /// An empty table of about `bytes`. The system provides its memory as it is used.
     pub fn new(bytes: usize) -> Table {
         let words = vec![0; 2 * (bytes / SLOT_BYTES).max(1)];
+        kwet_game::prefer_large_pages(&words);
         Table { words: words.into_iter().map(AtomicU64::new).collect(), age: 0 }
     }
 
@@ -85,6 +86,12 @@ impl Table {
     fn slot(&self, key: u64) -> &[AtomicU64] {
         let index = ((u128::from(key) * (self.words.len() / 2) as u128) >> 64) as usize;
         &self.words[2 * index..][..2]
+    }
+
+    /// Whether it is too large for a processor's caches, so that a slot takes as long to arrive as the features to find.
+    #[inline]
+    pub(super) fn is_far(&self) -> bool {
+        self.bytes() > 16 << 20
     }
 
     /// Readies the slot of `key` for a [`Self::get`] that is soon to come.

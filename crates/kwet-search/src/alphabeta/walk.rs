@@ -90,7 +90,7 @@ impl<'a, G: Game, E: Evaluator> Walk<'a, G, E> {
         let batch = &mut self.frames[self.height].batch;
         if batch.is_empty() {
             batch.push(self.game, state, actions);
-        } else {
+        } else if !actions.is_empty() {
             batch.add_actions(self.game, state, actions);
         }
         self.evaluator.evaluate(batch, &mut self.predictions);

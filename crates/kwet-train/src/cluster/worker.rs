@@ -104,7 +104,8 @@ impl Worker {
             hardware::check(game, opened, player.shape(), [lane::<G>(&terms.selfplay), 1], stop)?;
         }
         *tables = fetch_tables(game, terms.tables.men, &self.tables)?;
-        let selfplay = SelfPlay::new(game, terms.selfplay, terms.search, terms.seed).with_tables(tables.clone(), terms.tables.start_share);
+        let selfplay = SelfPlay::new(game, terms.selfplay, terms.search, terms.seed)
+            .with_tables(tables.clone(), terms.tables.start_share);
         let request = Request { player: &player, round: terms.round, games: order.games_of(self.task) };
         let processor = processor.clone().unwrap_or_default();
         let played =

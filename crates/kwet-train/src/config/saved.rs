@@ -110,7 +110,8 @@ pub fn load_saved_recipe(path: &Path) -> Result<String, FileError> {
 /// Whether it starts as kwet writes a config, and has every key up to some point and none after it.
 fn seems_cut(text: &str) -> bool {
     // Only a run of kwet 0.1 has no copy, and it had neither of these sections.
-    let is_always_written = |name: &&str| name.split_once('.').is_some_and(|(section, _)| !["init", "tables"].contains(&section));
+    let is_always_written =
+        |name: &&str| name.split_once('.').is_some_and(|(section, _)| !["init", "tables"].contains(&section));
     let whole_lines = &text[..text.rfind('\n').unwrap_or(0)];
     let Ok(overrides) = Overrides::from_toml(text).or_else(|_| Overrides::from_toml(whole_lines)) else {
         return false;

@@ -54,8 +54,14 @@ fn measure(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
     let (mut overrides, stop) = (Overrides::default(), interrupt::flag(context)?);
     args.set.iter().try_for_each(|assignment| overrides.set(assignment))?;
     args.play.edit(&mut overrides)?;
-    let bench =
-        context.registry.typed(game.rules())?.bench(model.as_ref(), &overrides, args.device, context.registry.games().table_source(), time, &stop)?;
+    let bench = context.registry.typed(game.rules())?.bench(
+        model.as_ref(),
+        &overrides,
+        args.device,
+        context.registry.games().table_source(),
+        time,
+        &stop,
+    )?;
     bench.fallback_note.iter().for_each(note);
     interrupt::outcome(&stop)?;
 

@@ -62,7 +62,8 @@ fn compare(games: &[AnyGame], args: &Args, context: &Context<'_>) -> Outcome {
         let name = format!("compare-{}", games[0].rules().book().game);
         let table_men = if has_models && args.table_men.is_none() { games[0].usual_table_men() } else { 0 };
         let plan = args.flags.plan(&name, settings, Defaults { search, table_men });
-        let defaults = Defaults { table_men: args.table_men.unwrap_or(plan.defaults.table_men), ..plan.defaults };
+        let defaults =
+            Defaults { table_men: args.table_men.unwrap_or(plan.defaults.table_men), ..plan.defaults };
         // Now, so that tables that are too large are refused before any training.
         games.iter().try_for_each(|game| game.tables(defaults.table_men).map(drop))?;
         let folder = plan.open(&inputs)?;
@@ -86,14 +87,16 @@ fn compare(games: &[AnyGame], args: &Args, context: &Context<'_>) -> Outcome {
         settings["training"] = training.settings();
         let stand_in = training.stand_in(&games[0])?.map(|player| arranging(player, setup.as_ref()));
         let is_sparse_by_default = args.nodes.is_none() && !training.is_residual();
-        let search = if is_sparse_by_default { games[0].stronger_search(Duration::ZERO) } else { Method::Mcts };
+        let search =
+            if is_sparse_by_default { games[0].stronger_search(Duration::ZERO) } else { Method::Mcts };
         (folder, design, defaults) = open(settings, search, true, stand_in.transpose()?.as_ref())?;
         note(format!("Before the games: {}.", training.cost()));
         (variants, warnings) = training.run(games, &folder, &stop)?;
         origin = training.origin();
     } else {
         (variants, settings["players"]) = given_players(args, games, seeds, &stop)?;
-        let has_models = variants.iter().flat_map(|variant| &variant.players).any(PlayerConfig::takes_default_tables);
+        let has_models =
+            variants.iter().flat_map(|variant| &variant.players).any(PlayerConfig::takes_default_tables);
         (folder, design, defaults) = open(settings, Method::Mcts, has_models, Some(&variants[0].players[0]))?;
         (origin, warnings) = ("The players were given, and not trained for this study.".into(), Vec::new());
     }

@@ -74,5 +74,8 @@ fn build(game: &AnyGame, args: &Args, cache: &kwet_arena::TableCache, context: &
         "folder": folder.to_string_lossy(),
     });
     let count = counted(count as u64, "table");
-    context.output.result(&data, format!("Ready after {seconds:.1} seconds: {count} of {bytes} in {}", folder.display()))
+    context.output.result(
+        &data,
+        format!("Ready after {seconds:.1} seconds: {count} of {bytes} in {}", folder.display()),
+    )
 }

@@ -30,7 +30,10 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     let spec = parse_player(&args.player)?;
-    let player = load_own_player(&spec.clone().with_tables(None), &first_game(args.rules.as_deref(), &spec, context)?)?;
+    let player = load_own_player(
+        &spec.clone().with_tables(None),
+        &first_game(args.rules.as_deref(), &spec, context)?,
+    )?;
     player.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
 
     let mut startup = Startup::new(context.registry.games(), spec);

@@ -61,7 +61,13 @@ pub(crate) struct Worker<G: Game> {
 }
 
 impl<G: Game> Worker<G> {
-    pub fn new(game: &G, network: &Network, settings: Settings, tables: Option<Arc<Tables<G>>>, index: u64) -> Self {
+    pub fn new(
+        game: &G,
+        network: &Network,
+        settings: Settings,
+        tables: Option<Arc<Tables<G>>>,
+        index: u64,
+    ) -> Self {
         let evaluator = NoisyNetwork { network: network.clone(), noise: None };
         Worker { game: game.clone(), index, settings, tables, evaluator, task: Task::Branches(Vec::new()) }
     }
@@ -76,7 +82,9 @@ impl<G: Game> Worker<G> {
     pub fn take_whole(&mut self, position: &Position<G>) {
         self.evaluator.noise = (self.index > 0).then(|| seeded_rng(self.index, position.keys()));
         if let Task::Branches(_) = self.task {
-            self.task = Task::Whole(Box::new(Search::new(&self.game, self.settings).with_tables(self.tables.clone())));
+            self.task = Task::Whole(Box::new(
+                Search::new(&self.game, self.settings).with_tables(self.tables.clone()),
+            ));
         }
         if let Task::Whole(search) = &mut self.task {
             search.set_root(position);

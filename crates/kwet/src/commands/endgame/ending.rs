@@ -20,7 +20,9 @@ fn results(counts: &Counts) -> Value {
 }
 
 fn row(label: &str, counts: &Counts) -> String {
-    let cell = |number: u64| format!("{number:>11} {:>6.2}%", 100.0 * number as f64 / counts.positions().max(1) as f64);
+    let cell = |number: u64| {
+        format!("{number:>11} {:>6.2}%", 100.0 * number as f64 / counts.positions().max(1) as f64)
+    };
     format!("{label:<19}{}\n", [counts.wins, counts.draws, counts.losses].map(cell).concat())
 }
 
@@ -30,7 +32,10 @@ fn share(outcomes: &[bool]) -> Option<Interval> {
 }
 
 pub fn describe(game: &AnyGame, name: &str, args: &Args, host: &dyn Host, context: &Context<'_>) -> Outcome {
-    let material = game.empty_tables(Clocks::Ignored)?.material(name).map_err(|error| Failure::from(error).within(name))?;
+    let material = game
+        .empty_tables(Clocks::Ignored)?
+        .material(name)
+        .map_err(|error| Failure::from(error).within(name))?;
     let load = |text: &str| load_player(&parse_player(text)?, game, &context.stop);
     let player = args.player.as_deref().map(load).transpose()?;
     let solve = |clocks| -> Outcome<(Arc<dyn AnyTables>, Counts)> {
@@ -47,11 +52,15 @@ pub fn describe(game: &AnyGame, name: &str, args: &Args, host: &dyn Host, contex
     (data["rules"], data["material"]) = (game.rules().resolved().into(), name.as_str().into());
     (data["positions"], data["longest"]) = (positions.into(), longest.into());
     (data["longest_fen"], data["with_clocks"]) = (json!(counts.longest_fen), results(&with_clocks));
-    let mut text = format!("{name} under {}: {positions} positions with the first-named side to move\n", game.rules());
+    let mut text =
+        format!("{name} under {}: {positions} positions with the first-named side to move\n", game.rules());
     let _ = writeln!(text, "{:19}{:>19}{:>19}{:>19}", "", "Won", "Drawn", "Lost");
     text += &(row("Without the clocks", &counts) + &row("With fresh clocks", &with_clocks));
     if let Some(fen) = &counts.longest_fen {
-        let _ = writeln!(text, "The longest win needs {longest} plies to a capture, pawn move, promotion or mate: {fen}");
+        let _ = writeln!(
+            text,
+            "The longest win needs {longest} plies to a capture, pawn move, promotion or mate: {fen}"
+        );
     }
 
     if let Some(player) = player {
@@ -62,13 +71,19 @@ pub fn describe(game: &AnyGame, name: &str, args: &Args, host: &dyn Host, contex
             *done += 1;
             progress.update(*done, *done as f64 / (2 * each) as f64);
         };
-        let trial = EndingTrial::run(&player, (&tables, material), each, args.play.seed(), &context.stop, advance);
+        let trial =
+            EndingTrial::run(&player, (&tables, material), each, args.play.seed(), &context.stop, advance);
         let trial = trial.map_err(|forfeit| Failure::Other(format!("{}, {forfeit}", player.name())))?;
         crate::interrupt::outcome(&context.stop)?;
         (data["player"], data["seed"]) = (player.name().into(), args.play.seed().into());
         let measures = [
             ("accuracy", &trial.judged, "judges {} positions rightly", "gives no score to judge by"),
-            ("conversion", &trial.converted, "wins {} won positions against perfect defence", "has no won position to play"),
+            (
+                "conversion",
+                &trial.converted,
+                "wins {} won positions against perfect defence",
+                "has no won position to play",
+            ),
         ];
         for (key, outcomes, found, otherwise) in measures {
             let (share, right) = (share(outcomes), outcomes.iter().filter(|&&is_right| is_right).count());
@@ -77,7 +92,8 @@ pub fn describe(game: &AnyGame, name: &str, args: &Args, host: &dyn Host, contex
             data[format!("{key}_high")] = json!(share.map(|share| share.high));
             data[format!("{key}_positions")] = outcomes.len().into();
             let sentence = share.map_or(otherwise.into(), |share| {
-                let (found, share) = (found.replace("{}", &format!("{right} of {}", outcomes.len())), share.times(100.0));
+                let (found, share) =
+                    (found.replace("{}", &format!("{right} of {}", outcomes.len())), share.times(100.0));
                 format!("{found} (95% interval: {:.0}% to {:.0}%)", share.low, share.high)
             });
             let _ = writeln!(text, "{} {sentence}", player.name());

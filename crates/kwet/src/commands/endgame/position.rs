@@ -49,19 +49,28 @@ impl Verdict {
         let Some(plies) = self.1.plies() else { return "draw".into() };
         let plies = if plies == 1 { "1 ply".into() } else { format!("{plies} plies") };
         let unhurried = format!("{} in {plies}", word(self.1));
-        if self.0 == Exact::Draw { format!("draw by the clocks; without them, a {unhurried}") } else { unhurried }
+        if self.0 == Exact::Draw {
+            format!("draw by the clocks; without them, a {unhurried}")
+        } else {
+            unhurried
+        }
     }
 }
 
 pub fn describe(game: &AnyGame, fen: &str, host: &dyn Host, context: &Context<'_>) -> Outcome {
     let board = game.board_at(fen)?;
-    let (obeyed, ignored) = (answer(game, &board, Clocks::Obeyed, host)?, answer(game, &board, Clocks::Ignored, host)?);
+    let (obeyed, ignored) =
+        (answer(game, &board, Clocks::Obeyed, host)?, answer(game, &board, Clocks::Ignored, host)?);
     let verdict = Verdict(obeyed.value, ignored.value);
-    let mut moves = Vec::from_iter(obeyed.turns.iter().filter(|_| board.ending().is_none()).filter_map(|(turn, value)| {
-        Some((turn, Verdict(*value, ignored.turns.iter().find(|(other, _)| other == turn)?.1)))
-    }));
+    let mut moves = Vec::from_iter(obeyed.turns.iter().filter(|_| board.ending().is_none()).filter_map(
+        |(turn, value)| {
+            Some((turn, Verdict(*value, ignored.turns.iter().find(|(other, _)| other == turn)?.1)))
+        },
+    ));
     // The order of the tables stands, but for the draws that only the clocks make.
-    moves.sort_by_key(|(_, Verdict(value, other))| Reverse((*value, (*value == Exact::Draw).then_some(*other))));
+    moves.sort_by_key(|(_, Verdict(value, other))| {
+        Reverse((*value, (*value == Exact::Draw).then_some(*other)))
+    });
     let line = if obeyed.value == Exact::Draw { &ignored.line } else { &obeyed.line };
 
     let mut data = verdict.json();
@@ -75,7 +84,9 @@ pub fn describe(game: &AnyGame, fen: &str, host: &dyn Host, context: &Context<'_
 
     let mut text = match board.ending() {
         Some(ending) => format!("The game is already over: {} ({})\n", ending.result(), ending.reason),
-        None => format!("{} to move: {}\n\n", game.rules().book().sides[board.to_act().index()], verdict.words()),
+        None => {
+            format!("{} to move: {}\n\n", game.rules().book().sides[board.to_act().index()], verdict.words())
+        }
     };
     for (turn, verdict) in &moves {
         let _ = writeln!(text, "{:<10} {}", board.san(turn), verdict.words());
@@ -87,8 +98,14 @@ pub fn describe(game: &AnyGame, fen: &str, host: &dyn Host, context: &Context<'_
             replay.push(turn);
             san
         }));
-        let _ = writeln!(text, "\nBest play, {}: {}", counted(line.len().div_ceil(2) as u64, "move"), written.join(" "));
-        text += "A ply is one side's move. Plies are counted to the next capture, pawn move, promotion or mate.";
+        let _ = writeln!(
+            text,
+            "\nBest play, {}: {}",
+            counted(line.len().div_ceil(2) as u64, "move"),
+            written.join(" ")
+        );
+        text +=
+            "A ply is one side's move. Plies are counted to the next capture, pawn move, promotion or mate.";
     }
     context.output.result(&data, text)
 }

@@ -33,7 +33,11 @@ impl Defaults {
         let (limits, men) = (spec.limits(), player.game().usual_table_men());
         let has_own_nodes = spec.is_limited() && limits.nodes.is_some();
         Defaults {
-            search: if has_own_nodes { Method::Mcts } else { player.stronger_search(limits.time.unwrap_or_default()) },
+            search: if has_own_nodes {
+                Method::Mcts
+            } else {
+                player.stronger_search(limits.time.unwrap_or_default())
+            },
             table_men: if player.takes_default_tables() { men } else { 0 },
         }
     }
