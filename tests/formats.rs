@@ -5,7 +5,7 @@ use std::path::Path;
 use kwet_game::{Batch, Evaluator, Game, Predictions};
 use kwet_kyarkwet::KyarKwet;
 use kwet_model::{Model, Network};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{Sandbox, repository};
 
@@ -53,6 +53,8 @@ fn a_version_1_run_plays_and_resumes_with_nothing_set_aside() {
     );
     let run = sandbox.kwet("inspect run --json").json();
     assert_eq!([&run["generations"], &run["games"], &run["shards"]], [2, 6, 3]);
+    assert_eq!([&run["history"][0]["generation"], &run["history"][0]["changes"]], [&json!(1), &json!({})]);
+    assert!(sandbox.text("run/report.html").contains("over 2 generations"));
 }
 
 #[test]

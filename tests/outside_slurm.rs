@@ -115,3 +115,17 @@ fn a_hidden_partition_gives_the_local_model_whatever_squeue_is_set_to_show() {
     on_cluster(&sandbox, &line).succeeded();
     assert!(sandbox.read("run/latest.kwet") == sandbox.read("local/latest.kwet"));
 }
+
+#[test]
+#[ignore = "needs Slurm, munge and root"]
+fn a_sweep_on_the_cluster_has_the_local_results() {
+    let sandbox = Sandbox::new();
+    let sweep = format!(
+        "sweep kyarkwet --vary replay.reuse=1,3 --seeds 2 --generations 2 --games 20 --nodes 8 {SMALL} --json"
+    );
+    let local = sandbox.kwet(&format!("{sweep} --out local")).json();
+    let line = format!("salloc --nodes=2 --exclusive \"$KWET\" {sweep} --out cluster --launcher slurm");
+    let cluster = on_cluster(&sandbox, &line).json();
+    assert_eq!([&cluster["pairs"], &cluster["seed_deviation"]], [&local["pairs"], &local["seed_deviation"]]);
+    assert!(sandbox.path("cluster/runs/reference/orders").exists());
+}

@@ -43,11 +43,13 @@ fn every_preset_of_every_game_trains_for_a_generation() {
 fn a_run_with_no_config_reports_each_generation_and_what_to_try_next() {
     let sandbox = Sandbox::new();
     let finished = sandbox.kwet("train sittuyin --generations 1").succeeded();
-    for words in ["gen 1 ", "Elo", "held out", "set-up", "decisive", "plies", "sims/s"] {
+    for words in ["gen 1 ", "Elo", "won", "capped", "sims/s"] {
         assert!(finished.stderr.contains(words), "{words} is not in {}", finished.stderr);
     }
+    assert!(finished.stderr.lines().all(|line| line.len() <= 80), "{}", finished.stderr);
     assert!(
         finished.stdout.contains("against minimax")
+            && finished.stdout.contains("Elo against generation 0")
             && finished.stdout.contains("kwet match sittuyin runs/sittuyin")
     );
     assert_eq!(
@@ -55,20 +57,50 @@ fn a_run_with_no_config_reports_each_generation_and_what_to_try_next() {
         [
             "checkpoints",
             "config.toml",
+            "history.json",
             "kwet.lock",
             "latest.kwet",
             "metrics.jsonl",
             "models",
             "recipe.saved",
+            "report.html",
             "shards",
             "tensorboard"
         ]
     );
     let line = &metrics(&sandbox, "runs/sittuyin")[0];
-    for pointer in
-        ["/loss/setup", "/held_out_loss/value", "/mean_plies", "/sims_per_second", "/matches/1/score_high"]
-    {
+    for pointer in [
+        "/loss/setup",
+        "/held_out_loss/value",
+        "/held_out_margin/value",
+        "/mean_plies",
+        "/sims_per_second",
+        "/matches/1/score_high",
+        "/cpu_seconds",
+        "/learning_rate",
+        "/policy_entropy",
+        "/setup_entropy",
+        "/first_player_score",
+        "/setup_score",
+        "/endings/capped",
+    ] {
         assert!(line.pointer(pointer).and_then(Value::as_f64) > Some(0.0), "{pointer} in {line}");
+    }
+    let figure = |key: &str| line[key].as_f64().unwrap();
+    assert!(figure("rating_low") < figure("rating") && figure("rating") < figure("rating_high"), "{line}");
+    assert_eq!(line["endings"]["capped"], line["capped_share"]);
+    // An untrained head is nearly uniform over about two million set-ups for each side.
+    assert!((35.0..50.0).contains(&figure("setup_entropy")), "{line}");
+    let page = sandbox.text("runs/sittuyin/report.html");
+    for words in [
+        "Nothing looks wrong",
+        "by time",
+        "How games ended",
+        "Generation 1, after 64 games",
+        "Turn 17 of",
+        "kwet train sittuyin",
+    ] {
+        assert!(page.contains(words), "{words}");
     }
 }
 
@@ -181,6 +213,7 @@ fn assert_same_figures(sandbox: &Sandbox) {
     for (tag, pointer) in [
         ("loss/setup", "/loss/setup"),
         ("selfplay/mean_plies", "/mean_plies"),
+        ("run/rating", "/rating"),
         ("earlier/score", "/matches/1/score"),
     ] {
         let point = |line: &Value| {

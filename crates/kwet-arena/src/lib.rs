@@ -21,7 +21,7 @@ mod ending_trial;
 mod error;
 mod loading;
 mod matches;
-mod memory;
+mod process;
 mod referee;
 mod result;
 mod settings;
@@ -34,9 +34,11 @@ mod uci;
 pub use effort::Effort;
 pub use ending_trial::EndingTrial;
 pub use error::MatchError;
-pub use loading::{load_model, load_own_player, load_player, model_file, parse_player};
+pub use loading::{
+    load_model, load_model_file, load_own_player, load_player, model_file, model_file_of, parse_player,
+};
 pub use matches::play_match;
-pub use memory::memory_limit;
+pub use process::{cpu_time, memory_limit};
 pub use referee::{Playout, PlayoutSettings, Referee};
 pub use result::{MatchResult, PlayedGame};
 pub use settings::MatchSettings;

@@ -1,5 +1,6 @@
 //! Finding the file or the program that a player's name stands for.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -43,16 +44,20 @@ pub fn load_own_player(spec: &PlayerSpec, game: &AnyGame) -> Result<PlayerConfig
         let suggestion = suggestion(&name, ["random", "minimax", "builtin", "uci:COMMAND"]);
         return Err(PlayerError::UnknownName { name, suggestion });
     }
-    PlayerConfig::with_model(spec, Model::load(&file_in(path))?, game)
+    PlayerConfig::with_model(spec, load_model_file(&file_in(path, spec.generation()))?, game)
 }
 
-/// The file behind the `name` of a model or a run folder, which may be quoted as a player's. `None` for `builtin`.
+/// The file of a player that is a model's file, a run's folder or one of its generations.
+pub fn model_file_of(spec: &PlayerSpec) -> Option<PathBuf> {
+    Some(file_in(spec.path()?, spec.generation()))
+}
+
+/// The same for a `name` that may be quoted as a player's, and may have `generation=`. `None` for `builtin`.
 pub fn model_file(name: &Path) -> Option<PathBuf> {
-    let spec = name.to_str().and_then(|text| parse_player(text).ok());
-    match spec.as_ref().filter(|spec| spec.to_string() == spec.name()).map(PlayerSpec::source) {
-        Some(Source::Builtin) => None,
-        Some(Source::Path(path)) => Some(file_in(path)),
-        _ => Some(file_in(name)),
+    let spec = name.to_str().and_then(|text| parse_player(text).ok()).filter(PlayerSpec::is_only_a_name);
+    match spec {
+        Some(spec) if *spec.source() == Source::Builtin => None,
+        spec => spec.as_ref().and_then(model_file_of).or_else(|| Some(file_in(name, None))),
     }
 }
 
@@ -61,9 +66,31 @@ pub fn model_file(name: &Path) -> Option<PathBuf> {
 /// # Errors
 /// If there is no such model.
 pub fn load_model(name: &Path, rules: &Rules) -> Result<Model, PlayerError> {
-    model_file(name).map_or_else(|| PlayerConfig::builtin_model(rules), |file| Ok(Model::load(&file)?))
+    model_file(name).map_or_else(|| PlayerConfig::builtin_model(rules), |file| load_model_file(&file))
 }
 
-fn file_in(path: &Path) -> PathBuf {
-    if path.is_dir() { path.join("latest.kwet") } else { path.into() }
+const GENERATION: &str = "generation-";
+
+fn file_in(path: &Path, generation: Option<u64>) -> PathBuf {
+    match generation {
+        Some(number) => path.join("models").join(format!("{GENERATION}{number:06}.kwet")),
+        None if path.is_dir() => path.join("latest.kwet"),
+        None => path.into(),
+    }
+}
+
+/// The model in a [`model_file`].
+///
+/// # Errors
+/// If there is none. A generation that is missing gets the list of those that its run has kept.
+pub fn load_model_file(file: &Path) -> Result<Model, PlayerError> {
+    let number = |file: &Path| file.file_stem()?.to_str()?.strip_prefix(GENERATION)?.parse::<u64>().ok();
+    let Some(wanted) = number(file).filter(|_| !file.exists()) else { return Ok(Model::load(file)?) };
+    let siblings = file.parent().into_iter().flat_map(std::fs::read_dir).flatten().flatten();
+    let kept = BTreeSet::from_iter(siblings.filter_map(|entry| number(&entry.path())));
+    let allowed = match kept.is_empty() {
+        true => format!("a generation of a run, and there is no {}", file.display()),
+        false => format!("one that the run has kept: {kept:?}"),
+    };
+    Err(PlayerError::BadValue { key: "generation".into(), value: wanted.to_string(), allowed })
 }

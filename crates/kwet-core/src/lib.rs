@@ -26,6 +26,7 @@
 //! WebAssembly. The caller supplies the model's bytes, the seed and the time. Threads start only if asked for.
 
 mod board;
+pub mod entropy;
 mod game;
 pub mod notation;
 mod opening;

@@ -17,7 +17,7 @@ use crate::{Bytes, Clocks, Cost, Host, Material, Room, TableError, TableFile, Ta
 /// So that a table's file stays within the limit of every file.
 const MOST_SLOTS: u64 = 2_000_000_000;
 /// Over many tables of the three games, on one core of a desktop.
-const SECONDS_A_SLOT: f64 = 7e-7;
+const SECONDS_A_SLOT: f64 = 9e-7;
 const SLOTS_A_PACKED_BYTE: u64 = 5;
 
 impl<G: Game> Tables<G> {

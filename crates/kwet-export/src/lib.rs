@@ -48,7 +48,7 @@ pub fn export<G: Game>(game: &G, model: &Model, options: &Options, folder: &Path
         graph::onnx(game.rules(), model.shape(), &named),
         tensors::safetensors(model.shape(), &named),
         examples::json(game, &mut weights, options).into_bytes(),
-        card::markdown(game.rules(), learned.rules(), model, &named).into_bytes(),
+        card::markdown(game.rules(), learned.rules(), model, &named, &options.lineage).into_bytes(),
         manifest::json::<G>(game.rules(), model, &named).into_bytes(),
     ];
     folder::write(folder, contents, options.force)

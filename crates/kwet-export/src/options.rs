@@ -10,10 +10,12 @@ pub struct Options {
     pub seed: u64,
     /// Whether to replace the export of another model, or files that were edited.
     pub force: bool,
+    /// How the model was trained, as lines of text for its card.
+    pub lineage: Vec<String>,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { examples: 16, seed: 1, force: false }
+        Options { examples: 16, seed: 1, force: false, lineage: Vec::new() }
     }
 }

@@ -65,6 +65,11 @@ impl Trainer {
         self.engine.losses(examples)
     }
 
+    /// The learning rate of the last step.
+    pub fn rate(&self, settings: &Settings) -> f32 {
+        Step::new(self.steps, &self.shape, settings).rate
+    }
+
     /// Learns from `examples`, which must not be empty. A GPU may still be at it when this returns.
     ///
     /// # Errors

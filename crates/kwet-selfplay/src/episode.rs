@@ -9,7 +9,7 @@ use rand::RngExt;
 use rand::seq::IteratorRandom;
 
 use crate::shard::{Searched, Step};
-use crate::{Outcome, Record, SelfPlay, Settings};
+use crate::{Book, Outcome, Record, SelfPlay, Settings};
 
 /// Sets self-play's random streams apart from a run's others.
 const STREAM: u64 = 1;
@@ -20,6 +20,7 @@ pub(crate) struct Episode<G: Game> {
     settings: Settings,
     tables: Option<Arc<Tables<G>>>,
     table_starts: f32,
+    book: Option<(Arc<Book>, f32)>,
     rng: SeededRng,
     /// A FEN, unless the game began at the start.
     start: Option<String>,
@@ -34,12 +35,13 @@ pub(crate) struct Episode<G: Game> {
 
 impl<G: Game> Episode<G> {
     /// [`Self::begin`] must come next.
-    pub fn new(SelfPlay { game, settings, search, tables, table_starts, .. }: &SelfPlay<G>) -> Self {
+    pub fn new(SelfPlay { game, settings, search, tables, table_starts, book, .. }: &SelfPlay<G>) -> Self {
         Episode {
             search: Search::new(game, *search).with_tables(tables.clone()),
             settings: *settings,
             tables: tables.clone(),
             table_starts: *table_starts,
+            book: book.clone(),
             rng: seeded_rng(0, &[]),
             start: None,
             position: Position::new(game),
@@ -59,11 +61,18 @@ impl<G: Game> Episode<G> {
         self.random_actions = rng.random_range(0..=settings.random_opening);
         self.quiet_cap =
             if rng.random::<f32>() < settings.uncapped_share { u32::MAX } else { settings.quiet_cap };
-        let tables = self.tables.as_ref().filter(|_| rng.random::<f32>() < self.table_starts);
-        let ending = tables.and_then(|tables| tables.random_start(rng));
-        self.start = ending.as_ref().map(Position::fen);
-        self.random_actions *= u32::from(ending.is_none());
-        self.position = ending.unwrap_or_else(|| Position::new(self.position.game()));
+        let game = self.position.game();
+        let book = self.book.as_ref().filter(|(_, share)| rng.random::<f32>() < *share);
+        let start = book.and_then(|(book, _)| book.draw(game, rng)).or_else(|| {
+            self.tables.as_ref().filter(|_| rng.random::<f32>() < self.table_starts)?.random_start(rng)
+        });
+        self.start = start.as_ref().map(Position::fen);
+        if let Some(start) = &start {
+            // A start whose clock has run a while must not be cut short at once.
+            (self.random_actions, self.quiet_cap) =
+                (0, self.quiet_cap.saturating_add(game.quiet_plies(start.state())));
+        }
+        self.position = start.unwrap_or_else(|| Position::new(game));
         self.search.clear();
         self.steps.clear();
         self.simulations = 0;

@@ -5,15 +5,19 @@
 //! draws batches from them.
 
 mod batched;
+mod book;
 mod episode;
 mod play;
+mod replay;
 mod samples;
 mod settings;
 mod shard;
 mod window;
 
 pub use batched::{BatchedSelfPlay, Work};
+pub use book::Book;
 pub use play::SelfPlay;
+pub use replay::{Decision, Digest};
 pub use samples::ShardSamples;
 pub use settings::{Endings, Settings, Targets};
 pub use shard::{Outcome, Record, Shard};

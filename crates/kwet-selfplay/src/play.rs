@@ -9,7 +9,7 @@ use kwet_endgame::Tables;
 use kwet_game::{Evaluator, Game};
 
 use crate::episode::Episode;
-use crate::{Record, Settings, Shard};
+use crate::{Book, Record, Settings, Shard};
 
 /// Self-play under one recipe.
 #[derive(Clone)]
@@ -21,18 +21,26 @@ pub struct SelfPlay<G: Game> {
     pub(crate) tables: Option<Arc<Tables<G>>>,
     /// The share of games that start in those.
     pub(crate) table_starts: f32,
+    /// With the share of games that start from it.
+    pub(crate) book: Option<(Arc<Book>, f32)>,
 }
 
 impl<G: Game> SelfPlay<G> {
     /// Self-play of `game`, searching with `search` below the root.
     pub fn new(game: &G, settings: Settings, search: kwet_search::Settings, seed: u64) -> Self {
-        SelfPlay { game: game.clone(), settings, search, seed, tables: None, table_starts: 0.0 }
+        SelfPlay { game: game.clone(), settings, search, seed, tables: None, table_starts: 0.0, book: None }
     }
 
     /// The same, with search looking endings up in `tables`, and won ones played from them. `start_share` of the games start there.
     #[must_use]
     pub fn with_tables(self, tables: Option<Arc<Tables<G>>>, start_share: f32) -> Self {
         SelfPlay { tables, table_starts: start_share, ..self }
+    }
+
+    /// The same, with `share` of the games starting from `book`, if there is one.
+    #[must_use]
+    pub fn with_book(self, book: Option<Arc<Book>>, share: f32) -> Self {
+        SelfPlay { book: book.zip(Some(share)), ..self }
     }
 
     /// How its games are played.

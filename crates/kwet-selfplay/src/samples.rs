@@ -1,9 +1,10 @@
 //! Replays a shard's games, and works out what each position should teach.
 
 use kwet_endgame::Tables;
-use kwet_game::{Action, Examples, Game, Phase, Player, Position, Value};
+use kwet_game::{Examples, Game, Phase, Player, Value};
 use rayon::prelude::*;
 
+use crate::replay::follow;
 use crate::shard::expand_policy;
 use crate::{Outcome, Record, Shard, Targets};
 
@@ -85,7 +86,8 @@ pub(crate) fn encode<G: Game>(game: &G, samples: &[(G::State, Value, &[u8])]) ->
 pub struct ShardSamples<G: Game> {
     pub(crate) round: u64,
     pub(crate) training: Samples<G>,
-    pub(crate) held_out: Samples<G>,
+    /// Game by game.
+    pub(crate) held_out: Vec<Samples<G>>,
 }
 
 impl<G: Game> ShardSamples<G> {
@@ -111,43 +113,10 @@ impl<G: Game> ShardSamples<G> {
         let replayed: Vec<_> = replayed.collect::<Result<_, String>>()?;
         let (held_out, training): (Vec<_>, Vec<_>) =
             replayed.into_iter().partition(|(is_held_out, _)| *is_held_out);
-        let join =
-            |games: Vec<(bool, Samples<G>)>| Samples::join(games.into_iter().map(|(_, game)| game).collect());
-        Ok(ShardSamples { round: shard.round, training: join(training), held_out: join(held_out) })
+        let [held_out, training] =
+            [held_out, training].map(|games| Vec::from_iter(games.into_iter().map(|(_, game)| game)));
+        Ok(ShardSamples { round: shard.round, training: Samples::join(training), held_out })
     }
-}
-
-/// The state before a step, and the step's policy in the order of `search_actions`.
-type Visit<G> = (<G as Game>::State, Vec<u8>);
-
-fn follow<G: Game>(game: &G, record: &Record) -> Result<Vec<Visit<G>>, &'static str> {
-    let mut state = match &record.start {
-        Some(fen) => *Position::from_fen(game, fen).map_err(|_| "starts from a bad FEN")?.state(),
-        None => game.start(),
-    };
-    let (mut actions, mut ranked): (Vec<Action>, Vec<(Action, usize)>) = Default::default();
-    let mut visited = Vec::with_capacity(record.steps.len());
-    for step in &record.steps {
-        actions.clear();
-        game.search_actions(&state, &mut actions);
-        if !actions.contains(&step.action) {
-            return Err("has an illegal action");
-        }
-        let mut policy = Vec::new();
-        if let Some(searched) = &step.searched {
-            if searched.policy.len() != actions.len() || searched.policy.iter().all(|&root| root == 0) {
-                return Err("has a policy that does not fit its position");
-            }
-            ranked.clear();
-            ranked.extend(actions.iter().copied().zip(0..));
-            ranked.sort_unstable_by_key(|&(action, _)| action);
-            policy.resize(actions.len(), 0);
-            ranked.iter().zip(&searched.policy).for_each(|(&(_, place), &root)| policy[place] = root);
-        }
-        visited.push((state, policy));
-        state = game.apply(&state, step.action);
-    }
-    Ok(visited)
 }
 
 /// What the rest of a game says of the position before it, for the first player.
@@ -232,7 +201,7 @@ fn replay<G: Game>(
 
 #[cfg(test)]
 mod tests {
-    use kwet_game::seeded_rng;
+    use kwet_game::{Action, Position, seeded_rng};
     use kwet_sittuyin::Sittuyin;
 
     use super::*;

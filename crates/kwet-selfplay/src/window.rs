@@ -45,29 +45,33 @@ impl<G: Game> Window<G> {
 
     /// `count` positions to train on, drawn uniformly; `None` if there are none.
     pub fn sample(&self, count: usize, rng: &mut SeededRng) -> Option<Examples> {
-        self.draw(|samples| &samples.training, count, rng)
+        self.draw(&Vec::from_iter(self.shards.iter().map(|samples| &samples.training)), count, rng)
     }
 
-    /// The same, from the games that are never trained on.
-    pub fn sample_held_out(&self, count: usize, rng: &mut SeededRng) -> Option<Examples> {
-        self.draw(|samples| &samples.held_out, count, rng)
+    fn held_out(&self) -> impl Iterator<Item = &Samples<G>> {
+        self.shards.iter().flat_map(|samples| &samples.held_out)
     }
 
-    fn draw(
-        &self,
-        part: fn(&ShardSamples<G>) -> &Samples<G>,
-        count: usize,
-        rng: &mut SeededRng,
-    ) -> Option<Examples> {
+    /// The number of games that are never trained on.
+    pub fn held_out_games(&self) -> usize {
+        self.held_out().count()
+    }
+
+    /// Deals those games into at most `groups` groups, and draws `count` positions from each. No game is in two, so
+    /// figures from different groups are independent.
+    pub fn sample_held_out(&self, groups: usize, count: usize, rng: &mut SeededRng) -> Vec<Examples> {
+        let games = |group| Vec::from_iter(self.held_out().skip(group).step_by(groups));
+        (0..groups).filter_map(|group| self.draw(&games(group), count, rng)).collect()
+    }
+
+    fn draw(&self, parts: &[&Samples<G>], count: usize, rng: &mut SeededRng) -> Option<Examples> {
         let mut starts = vec![0];
-        self.shards
-            .iter()
-            .for_each(|samples| starts.push(starts[starts.len() - 1] + part(samples).len() as u64));
+        parts.iter().for_each(|part| starts.push(starts[starts.len() - 1] + part.len() as u64));
         let total = starts.pop().filter(|&total| total > 0)?;
         let draws: Vec<_> = (0..count).map(|_| rng.random_range(0..total)).collect();
         let fetch = |&draw: &u64| {
-            let shard = starts.partition_point(|&start| start <= draw) - 1;
-            part(&self.shards[shard]).get((draw - starts[shard]) as usize)
+            let part = starts.partition_point(|&start| start <= draw) - 1;
+            parts[part].get((draw - starts[part]) as usize)
         };
         Some(encode(&self.game, &draws.iter().map(fetch).collect::<Vec<_>>()))
     }

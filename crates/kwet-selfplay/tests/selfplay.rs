@@ -84,13 +84,14 @@ fn the_window_drops_its_oldest_shards_and_holds_whole_games_out() {
     let rng = &mut seeded_rng(1, &[]);
     assert_eq!(window.sample(1, rng), None);
     for round in 0..8 {
-        assert_eq!(window.sample_held_out(1, rng), None);
+        assert_eq!(window.sample_held_out(4, 1, rng), []);
         let shard = play(1, round, 4 * round..4 * round + 4, 1, false).unwrap();
         window.push(ShardSamples::of(&game(), &shard, &Targets::default(), None).unwrap());
         assert!((1..=4000).contains(&window.positions()));
     }
     assert!(window.first_round() > Some(0));
-    let [training, held_out] = [window.sample(500, rng), window.sample_held_out(50, rng)].map(Option::unwrap);
+    let [training, held_out] =
+        [window.sample(500, rng), window.sample_held_out(4, 50, rng).pop()].map(Option::unwrap);
     assert_eq!((training.values.len(), training.policy.len()), (500, training.batch.action_count()));
     assert!((training.policy.iter().sum::<f32>() - 500.0).abs() < 0.1);
     let in_play = held_out.batch.entries().filter(|entry| entry.phase == kwet_game::Phase::Play);

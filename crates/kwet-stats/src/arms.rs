@@ -51,6 +51,18 @@ impl Arms {
         Some(sum_with_freedom(&[self.terms(a, 1.0)?, self.terms(b, -1.0)?].concat(), self.freedom, level))
     }
 
+    /// An arm less the average of all arms.
+    pub fn lead_over_average(&self, arm: usize, level: Level) -> Option<Interval> {
+        let arms = self.means.len();
+        let terms = (0..arms).map(|other| self.terms(other, f64::from(other == arm) - 1.0 / arms as f64));
+        Some(sum_with_freedom(&terms.collect::<Option<Vec<_>>>()?.concat(), self.freedom, level))
+    }
+
+    /// The standard deviation that training adds to a model's mean, over all arms. `None` unless some arm has two models.
+    pub fn training_deviation(&self) -> Option<f64> {
+        self.freedom.is_finite().then(|| training_variance(&self.means).sqrt())
+    }
+
     fn terms(&self, arm: usize, sign: f64) -> Option<Vec<(f64, Mean)>> {
         let games: f64 = self.means[arm].iter().map(|mean| mean.games).sum();
         let term = |mean: &Mean| {

@@ -30,7 +30,7 @@ mod sprt;
 pub use arms::Arms;
 pub use estimate::Estimate;
 pub use interval::{Interval, Level};
-pub use mean::{Mean, tiers, weighted_sum};
+pub use mean::{Mean, student, tiers, weighted_sum};
 pub use pairs::Pairs;
 pub use piece_values::{MaterialGame, PieceValues};
 pub use ratings::{Anchor, Pairing, Rating, RatingError, ratings};

@@ -1,6 +1,6 @@
 //! Means over independent games, and sums and differences of them.
 
-use crate::{Interval, Level};
+use crate::{ELO_PER_LOGIT, Interval, Level};
 
 /// The mean of one measure over some games, with its uncertainty.
 ///
@@ -33,6 +33,15 @@ impl Mean {
         self.value
     }
 
+    /// A mean score from 0 to 1, as an Elo difference. Half a game is added to each side, so that a sweep is finite.
+    #[must_use]
+    pub fn as_elo(self) -> Mean {
+        let score = (self.value * self.games + 0.25) / (self.games + 0.5);
+        let slope = ELO_PER_LOGIT / (score * (1.0 - score));
+        let value = ELO_PER_LOGIT * (score / (1.0 - score)).ln();
+        Mean { value, variance: self.padded_variance(0.25) * slope * slope, ..self }
+    }
+
     /// The variance, had `games` more games been a whole step from the rest. Games that all went alike would
     /// otherwise give an interval of no width.
     pub(crate) fn padded_variance(&self, games: f64) -> f64 {
@@ -46,6 +55,13 @@ fn moments(weighted: &[(f64, f64)]) -> (f64, f64, f64) {
     let weight = total(&|_| 1.0);
     let mean = total(&|x| x) / weight;
     (weight, mean, total(&|x| (x - mean).powi(2)) / weight)
+}
+
+/// Student's interval for the mean of independent `values` on any scale. `None` unless there are two.
+pub fn student(values: &[f64], level: Level) -> Option<Interval> {
+    let (count, value, spread) = moments(&Vec::from_iter(values.iter().map(|&value| (value, 1.0))));
+    let margin = (count > 1.0).then(|| level.quantile(count - 1.0) * (spread / (count - 1.0)).sqrt())?;
+    Some(Interval { value, low: value - margin, high: value + margin })
 }
 
 /// The interval of `Σ weight × mean`, for means of independent sets of games.

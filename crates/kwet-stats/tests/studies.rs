@@ -155,3 +155,27 @@ fn piece_values_are_recovered_although_a_games_positions_share_one_result() {
     println!("of 300 intervals, {held:?} held a value and a lead");
     assert!(held.iter().all(|held| (275..=295).contains(held)));
 }
+
+#[test]
+fn a_sweep_tells_equal_settings_apart_at_most_once_in_twenty_times_and_finds_a_bad_one() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(9);
+    for (luck_of_seeds, handicap, found) in
+        [(0.0, 0.0, 0..=50), (0.03, 0.0, 0..=60), (0.1, 0.0, 20..=65), (0.03, 0.15, 900..=1000)]
+    {
+        let sweep = |_: &u32| {
+            let mut model = |score: f64| {
+                let score = score + luck_of_seeds * (0..4).map(|_| rng.random::<f64>() - 0.5).sum::<f64>();
+                Mean::of((0..200).map(|_| ((play(score, rng) + play(score, rng)) as f64 / 4.0, 1)))
+                    .unwrap()
+                    .as_elo()
+            };
+            let arms =
+                Arms::new([0.55, 0.55 - handicap].map(|score| (0..3).map(|_| model(score)).collect()).into());
+            let is_found = !arms.difference(0, 1, LEVEL).unwrap().holds(0.0);
+            assert_eq!(is_found, !arms.lead_over_average(1, LEVEL).unwrap().holds(0.0));
+            is_found
+        };
+        let times = (0..1000).filter(sweep).count();
+        assert!(found.contains(&times), "{times} with {luck_of_seeds} and {handicap}");
+    }
+}

@@ -74,7 +74,15 @@ impl Header {
     }
 
     fn parse(bytes: &[u8]) -> Result<Header, Fault> {
-        let kinds = [Kind::Model, Kind::Shard, Kind::Checkpoint, Kind::Journal, Kind::Recipe, Kind::Table];
+        let kinds = [
+            Kind::Model,
+            Kind::Shard,
+            Kind::Checkpoint,
+            Kind::Journal,
+            Kind::Recipe,
+            Kind::Table,
+            Kind::Book,
+        ];
         let kind = kinds.into_iter().find(|kind| bytes.starts_with(kind.magic())).ok_or(Fault::Foreign)?;
         let header =
             bytes.get(..HEADER_BYTES).ok_or_else(|| Fault::Damaged("its header is cut short".into()))?;

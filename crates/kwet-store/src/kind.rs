@@ -16,15 +16,18 @@ pub enum Kind {
     Recipe,
     /// The exact values of one ending.
     Table,
+    /// The positions that a run starts some of its games from.
+    Book,
 }
 
 impl Kind {
     /// A lower-case word.
     pub const fn name(self) -> &'static str {
-        ["model", "shard", "checkpoint", "journal entry", "recipe", "endgame table"][self as usize]
+        ["model", "shard", "checkpoint", "journal entry", "recipe", "endgame table", "book"][self as usize]
     }
 
     pub(crate) const fn magic(self) -> &'static [u8; 8] {
-        [b"KWETMODL", b"KWETSHRD", b"KWETCHKP", b"KWETJRNL", b"KWETRCPE", b"KWETENDG"][self as usize]
+        [b"KWETMODL", b"KWETSHRD", b"KWETCHKP", b"KWETJRNL", b"KWETRCPE", b"KWETENDG", b"KWETBOOK"]
+            [self as usize]
     }
 }

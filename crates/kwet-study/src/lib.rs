@@ -3,6 +3,7 @@
 //! - [`Openings`] has one player play itself from each of several starts.
 //! - A [`Comparison`] has models play themselves under each of several rules.
 //! - [`setups`] finds and scores Sittuyin set-ups.
+//! - A [`sweep`] rates models that were trained with different settings.
 //!
 //! Each runs in a [`Session`], whose folder gets the report, the tables and the games, and lets an interrupted
 //! study go on. A study is handed its players, so it trains nothing.
@@ -35,6 +36,7 @@ pub mod report;
 mod series;
 mod session;
 pub mod setups;
+pub mod sweep;
 mod words;
 
 pub use compare::Comparison;
@@ -44,4 +46,4 @@ pub use folder::{FolderError, StudyFolder, Upgrade};
 pub use openings::{MAX_LINES, Openings};
 pub use series::{DEFAULT_PLAYOUT, seconds_per_game};
 pub use session::{Findings, Progress, Session};
-pub use words::counted;
+pub use words::{counted, list};

@@ -7,7 +7,7 @@ use kwet_draw::Diagram;
 const LISTED: usize = 10;
 
 /// Such as `a, b and c`, with `last` as the last joining word.
-pub(crate) fn list(items: impl IntoIterator<Item = impl Into<String>>, last: &str) -> String {
+pub fn list(items: impl IntoIterator<Item = impl Into<String>>, last: &str) -> String {
     let mut items = Vec::from_iter(items.into_iter().map(Into::into));
     if items.len() > LISTED + 1 {
         let rest = items.drain(LISTED..).count();

@@ -11,9 +11,9 @@ use kwet_selfplay::{BatchedSelfPlay, ShardSamples};
 use serde::Serialize;
 
 use crate::alarm::with_alarm;
-use crate::config::fetch_tables;
 use crate::learner::{Learner, Round, first_weights};
 use crate::local::{Local, is_batched, lane};
+use crate::resources::Resources;
 use crate::source::Source;
 use crate::{Activity, GpuCheck, Overrides, TrainError, hardware, memory, recipe};
 
@@ -65,7 +65,7 @@ pub fn bench<G: Game>(
     let is_batched = is_batched(shape, &config.selfplay);
     let gpu = hardware::check(game, &processor, shape, sizes, stop)?;
     let mut learner = Learner::starting_from(game, config, &weights, &processor);
-    learner.tables = fetch_tables(game, learner.config.tables.men, tables)?;
+    learner.resources = Resources::fetch(game, &learner.config.tables, tables, None)?;
     let mut bench = Bench {
         activity: learner.tally.activity(),
         evaluations_per_second: None,
@@ -85,7 +85,7 @@ pub fn bench<G: Game>(
         }
     } else {
         let mut source = Source::Local(Box::new(Local::new(
-            learner.config.selfplay(&learner.game, &learner.tables),
+            learner.config.selfplay(&learner.game, &learner.resources),
             &processor,
             false,
         )));
@@ -109,7 +109,7 @@ fn measure_training<G: Game>(
     let sparse = Weights::untrained::<G>(32, 0.2, &mut seeded_rng(0, &[]));
     let network = Network::new(&Model::new(learner.game.rules(), &sparse, Experience::default()));
     let Some(shard) =
-        learner.config.selfplay(&learner.game, &learner.tables).play(&network, 0, 0..128, stop, || {}).0
+        learner.config.selfplay(&learner.game, &learner.resources).play(&network, 0, 0..128, stop, || {}).0
     else {
         return Ok(());
     };
@@ -143,7 +143,7 @@ fn measure_fleet<G: Game>(
     bench: &mut Bench,
 ) {
     let mut batched =
-        BatchedSelfPlay::new(&learner.config.selfplay(&learner.game, &learner.tables), 0..u64::MAX);
+        BatchedSelfPlay::new(&learner.config.selfplay(&learner.game, &learner.resources), 0..u64::MAX);
     let network = processor.evaluator(&learner.model().weights(), bench.selfplay_batch);
     let [(before, started), (after, ended)] = [(); 2].map(|()| {
         let deadline = Some(Instant::now() + time);

@@ -4,11 +4,9 @@ mod keys;
 mod overrides;
 pub(crate) mod saved;
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::sync::Arc;
 
-use kwet_core::{AnyGame, TableSource};
-use kwet_endgame::Tables;
 use kwet_game::{Game, Rules};
 use kwet_model::Shape;
 use kwet_selfplay::SelfPlay;
@@ -16,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use crate::TrainError;
+use crate::resources::Resources;
 pub use overrides::Overrides;
 
 /// The first line of a run's `config.toml`.
@@ -38,6 +37,7 @@ pub(crate) struct Config {
     pub search: kwet_search::Settings,
     pub targets: kwet_selfplay::Targets,
     pub tables: kwet_selfplay::Endings,
+    pub book: BookUse,
     pub replay: Replay,
     pub optimiser: kwet_net::Settings,
     pub generation: Generation,
@@ -58,6 +58,18 @@ pub(crate) struct Network {
     pub blocks: usize,
     pub width: usize,
     pub material_prior: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BookUse {
+    pub share: f32,
+    pub checksum: String,
+}
+
+impl Default for BookUse {
+    fn default() -> BookUse {
+        BookUse { share: 0.5, checksum: String::new() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -118,11 +130,12 @@ impl Config {
             search,
             targets: Default::default(),
             tables: Default::default(),
+            book: BookUse::default(),
             replay: Replay { window: 400_000, window_share: 0.04, reuse: 1.5, batch: 1024 },
             optimiser: Default::default(),
             generation: Generation { rounds: 64 },
             evaluation: Evaluation {
-                opponents: vec!["minimax,nodes=100".into(), "earlier".into()],
+                opponents: vec!["minimax,nodes=100".into(), "earlier".into(), "previous".into()],
                 games: 40,
                 nodes: 100,
             },
@@ -145,9 +158,8 @@ impl Config {
         })
     }
 
-    pub fn selfplay<G: Game>(&self, game: &G, tables: &RunTables<G>) -> SelfPlay<G> {
-        SelfPlay::new(game, self.selfplay, self.search, self.seed)
-            .with_tables(tables.clone(), self.tables.start_share)
+    pub fn selfplay<G: Game>(&self, game: &G, resources: &Resources<G>) -> SelfPlay<G> {
+        resources.equip(SelfPlay::new(game, self.selfplay, self.search, self.seed), &self.tables, &self.book)
     }
 
     fn table(&self) -> Table {
@@ -175,6 +187,16 @@ impl Config {
         chosen
     }
 
+    /// Each key whose value is another than in `old`, with that value and its own. The parent is left out.
+    pub fn changes_from(&self, old: &Config) -> BTreeMap<&'static str, [Value; 2]> {
+        let (mut old, mut new) = (old.table(), self.table());
+        let names = keys::KEYS.iter().map(|key| key.name).filter(|name| !name.starts_with("init."));
+        let values = names.filter_map(|name| {
+            Some((name, [place_of(&mut old, name)?.clone(), place_of(&mut new, name)?.clone()]))
+        });
+        values.filter(|(_, [old, new])| old != new).collect()
+    }
+
     /// With a comment for each key.
     pub fn to_toml(&self) -> String {
         let (mut table, mut text, mut open_section) = (self.table(), format!("{HEADING}\n\n"), "");
@@ -193,17 +215,6 @@ impl Config {
     pub fn rounds_after(&self, finished: u64) -> u64 {
         self.generation.rounds.min(1 << finished.min(32))
     }
-}
-
-/// The endgame tables that a run uses, if any.
-pub(crate) type RunTables<G> = Option<Arc<Tables<G>>>;
-
-pub(crate) fn fetch_tables<G: Game>(
-    game: &G,
-    men: u8,
-    source: &TableSource,
-) -> Result<RunTables<G>, TrainError> {
-    Ok(AnyGame::of(game.clone()).with_tables(source.clone()).tables(men)?.map(|tables| tables.typed()))
 }
 
 /// `None` for the keys that belong to one call and not to the run, such as `minutes`.

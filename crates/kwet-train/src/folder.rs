@@ -56,6 +56,18 @@ impl Folder {
         self.0.join("metrics.jsonl")
     }
 
+    pub fn book(&self) -> PathBuf {
+        self.0.join("book.saved")
+    }
+
+    pub fn lineage(&self) -> PathBuf {
+        self.0.join("history.json")
+    }
+
+    pub fn page(&self) -> PathBuf {
+        self.0.join("report.html")
+    }
+
     pub fn tensorboard(&self) -> PathBuf {
         self.0.join("tensorboard")
     }
@@ -184,7 +196,7 @@ impl Folder {
     }
 }
 
-fn remove(path: &Path) -> Result<(), FileError> {
+pub(crate) fn remove(path: &Path) -> Result<(), FileError> {
     fs::remove_file(path).map_err(unwritable(path))
 }
 

@@ -7,6 +7,7 @@ use kwet_core::TableSource;
 use kwet_game::same_name;
 use kwet_model::Experience;
 use kwet_net::Device;
+use kwet_selfplay::Book;
 
 use crate::{Generation, GpuCheck, Overrides, Parent, Strength};
 
@@ -45,6 +46,10 @@ pub struct Job {
     pub overrides: Overrides,
     /// The model whose weights a new run starts from. A run that has begun must have started from it.
     pub init: Option<Parent>,
+    /// The run that a new one starts as a copy of. A run that has begun must be a fork of it.
+    pub fork: Option<PathBuf>,
+    /// Positions to start a share of the games from, in place of any that the run has.
+    pub book: Option<Book>,
     /// What computes the network. A new run on a GPU gets a residual one, unless the overrides or `init` say otherwise.
     pub device: Device,
     /// What plays the games.
@@ -56,6 +61,8 @@ pub struct Job {
     pub tables: TableSource,
     /// How the user runs kwet from a shell, for messages that give a command.
     pub program: String,
+    /// The command behind this call, for the run's lineage. It should show no folder.
+    pub command: String,
 }
 
 impl Job {
@@ -65,11 +72,14 @@ impl Job {
             folder: folder.into(),
             overrides,
             init: None,
+            fork: None,
+            book: None,
             device: Device::Cpu,
             launcher: Launcher::Local,
             shards: Vec::new(),
             tables: TableSource::default(),
             program: "kwet".into(),
+            command: String::new(),
         }
     }
 }
@@ -102,6 +112,10 @@ pub struct Summary {
     pub experience: Experience,
     /// The newest model against the first fixed opponent, if they met.
     pub strength: Option<Strength>,
+    /// The figures of the newest generation.
+    pub newest: Option<Generation>,
+    /// The path of the report.
+    pub report: PathBuf,
     /// Whether the caller stopped it before its budget was spent.
     pub interrupted: bool,
 }

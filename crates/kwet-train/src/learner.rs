@@ -7,16 +7,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use kwet_game::{Game, seeded_rng};
+use kwet_game::{Examples, Game, seeded_rng};
 use kwet_model::{Experience, Model, Weights};
 use kwet_net::{Losses, NotFinite, Processor, Snapshot, Trainer};
 use kwet_selfplay::{Shard, ShardSamples, Window};
 use rayon::prelude::*;
 
 use crate::alarm::abandonable;
-use crate::config::{Config, RunTables};
+use crate::config::Config;
 use crate::local::{Played, Request, is_batched};
 use crate::report::Tally;
+use crate::resources::Resources;
 use crate::source::Source;
 use crate::{TrainError, recipe};
 
@@ -27,6 +28,7 @@ pub(crate) enum Stream {
     Batches = 3,
     HeldOut = 4,
     Matches = 5,
+    Figures = 6,
 }
 
 /// Batches that are encoded together, in parallel.
@@ -38,7 +40,7 @@ pub(crate) struct Learner<G: Game> {
     pub game: G,
     pub config: Config,
     /// None until they are set.
-    pub tables: RunTables<G>,
+    pub resources: Resources<G>,
     /// Work that was abandoned at a stop keeps it locked.
     trainer: Arc<Mutex<Trainer>>,
     /// Whether one step may take longer than a stop can wait.
@@ -89,7 +91,7 @@ impl<G: Game> Learner<G> {
         Learner {
             game: game.clone(),
             config,
-            tables: None,
+            resources: Resources::NONE,
             trainer: Arc::new(Mutex::new(Trainer::new(snapshot, processor))),
             has_long_steps: player.shape().is_residual() && !processor.is_gpu(),
             player,
@@ -153,7 +155,7 @@ impl<G: Game> Learner<G> {
             Ok(Some(played)) => played,
             Err(error) => return Err(error),
         };
-        self.tally.add_games(&shard.games, took);
+        self.tally.add_games(&self.game, &shard.games, took);
 
         let (started, player) = (Instant::now(), self.model());
         self.player = player.clone();
@@ -178,7 +180,7 @@ impl<G: Game> Learner<G> {
     fn learn(&mut self, shard: &Shard, stop: &AtomicBool) -> Result<Round, NotFinite> {
         let config = &self.config;
         self.window.push(
-            ShardSamples::of(&self.game, shard, &config.targets, self.tables.as_deref())
+            ShardSamples::of(&self.game, shard, &config.targets, self.resources.tables.as_deref())
                 .expect("every source gives legal games"),
         );
         let positions: u64 = shard.games.iter().map(|game| game.positions()).sum();
@@ -217,13 +219,10 @@ impl<G: Game> Learner<G> {
         self.trainer().settle().map(|()| Round::Done)
     }
 
-    /// The losses on positions that were trained on, and on those of games that never are. `None` if they had to be
-    /// abandoned at a stop.
-    pub fn losses(&self, stop: &AtomicBool) -> Option<[Option<Losses>; 2]> {
-        let rng = &mut seeded_rng(self.config.seed, &[Stream::HeldOut as u64, self.experience.rounds]);
-        let count = (8 * self.config.replay.batch).clamp(256, 8192);
-        let samples = [self.window.sample(count, rng), self.window.sample_held_out(count, rng)];
-        let measure = |trainer: &mut Trainer| samples.map(|examples| Some(trainer.losses(&examples?)));
+    /// The losses on each of `samples`. `None` if they had to be abandoned at a stop.
+    pub fn losses(&self, samples: Vec<Examples>, stop: &AtomicBool) -> Option<Vec<Losses>> {
+        let measure =
+            move |trainer: &mut Trainer| samples.iter().map(|examples| trainer.losses(examples)).collect();
         self.with_trainer(measure, || stop.load(Ordering::Relaxed))
     }
 }

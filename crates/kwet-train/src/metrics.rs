@@ -8,6 +8,7 @@ use serde_json::{Deserializer, Value};
 
 use crate::Generation;
 use crate::folder::{Folder, append};
+use crate::rating::{Rated, rate};
 use crate::tensorboard::EventFile;
 
 /// What can be read of `metrics.jsonl`.
@@ -46,6 +47,15 @@ impl History {
         }
         Ok(History { lines, damage: problem.map(|problem| Fault::Damaged(problem).at(&path)) })
     }
+
+    pub fn generations(&self) -> Vec<Generation> {
+        parsed(&self.lines)
+    }
+}
+
+/// The figures in those lines that have them all.
+fn parsed(lines: &[(u64, String)]) -> Vec<Generation> {
+    lines.iter().filter_map(|(_, line)| serde_json::from_str(line).ok()).collect()
 }
 
 /// The generations in `line`, of which there are several if line ends were lost, and whether it holds nothing else.
@@ -65,6 +75,8 @@ fn figures_in(line: &[u8]) -> (Vec<(u64, String)>, bool) {
 pub(crate) struct Metrics {
     folder: Folder,
     lines: Vec<(u64, String)>,
+    /// What they say, oldest first.
+    pub history: Vec<Generation>,
     events: EventFile,
 }
 
@@ -76,35 +88,45 @@ impl Metrics {
             let problem = if error.path.exists() { folder.copy_aside(&error)? } else { error.to_string() };
             warn(format!("{problem}, and the figures of {} of {finished} generations are kept", lines.len()));
         }
-        let metrics = Metrics { folder: folder.clone(), lines, events: EventFile::new(folder.tensorboard()) };
-        metrics.rewrite().map(|()| metrics)
+        let metrics = Metrics {
+            folder: folder.clone(),
+            history: parsed(&lines),
+            lines,
+            events: EventFile::new(folder.tensorboard()),
+        };
+        rewrite(folder, &metrics.lines).map(|()| metrics)
     }
 
     /// The last generation's figures, if a stop left them unfinished.
     pub fn unfinished(&self) -> Option<Generation> {
-        serde_json::from_str(&self.lines.last()?.1).ok().filter(|report: &Generation| report.unfinished)
+        self.history.last().filter(|report| report.unfinished).cloned()
     }
 
-    /// Adds a generation, or replaces the last.
-    pub fn write(&mut self, report: &Generation) -> Result<(), FileError> {
+    /// Adds a generation, or replaces the last. It gets its rating, from its own matches and all earlier ones.
+    pub fn write(&mut self, report: Generation) -> Result<(), FileError> {
+        self.history.pop_if(|last| last.generation == report.generation);
+        self.history.push(report);
+        let ratings = rate(&self.history);
+        let (report, earlier) = self.history.split_last_mut().expect("one has been added");
+        let rating = ratings.get(&Rated::Generation(report.generation));
+        report.rating = rating.map(|rating| rating.elo);
+        (report.rating_low, report.rating_high) =
+            rating.map_or((None, None), |rating| (rating.elo_low, rating.elo_high));
+        report.rating_zero = ratings.keys().next().map(Rated::name);
+
         let (line, path) =
             (serde_json::to_string(report).expect("a report is plain data") + "\n", self.folder.metrics());
         let is_again = self.lines.pop_if(|last| last.0 == report.generation).is_some();
         self.lines.push((report.generation, line.clone()));
         if is_again || fs::metadata(&path).is_err() {
-            self.rewrite()?;
+            rewrite(&self.folder, &self.lines)?;
         } else {
             append(&path, line.as_bytes())?;
         }
-        let earlier =
-            self.lines[..self.lines.len() - 1].iter().filter_map(|(_, line)| serde_json::from_str(line).ok());
         self.events.write(report, earlier)
     }
+}
 
-    fn rewrite(&self) -> Result<(), FileError> {
-        write_atomically(
-            &self.folder.metrics(),
-            String::from_iter(self.lines.iter().map(|line| &*line.1)).as_bytes(),
-        )
-    }
+fn rewrite(folder: &Folder, lines: &[(u64, String)]) -> Result<(), FileError> {
+    write_atomically(&folder.metrics(), String::from_iter(lines.iter().map(|line| &*line.1)).as_bytes())
 }

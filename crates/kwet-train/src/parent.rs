@@ -23,6 +23,16 @@ impl Parent {
         Parent { init: Init { model: name.display().to_string(), checksum: model.checksum() }, model }
     }
 
+    /// What the user knows it by.
+    pub fn name(&self) -> &str {
+        &self.init.model
+    }
+
+    /// Its weights.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
     /// The parent of the run in `folder`, as its first generation has kept it. `None` if it began from nothing.
     fn kept_in(folder: &Folder, rules: &Rules) -> Result<Option<Parent>, TrainError> {
         let path = folder.file(MODELS, 0);

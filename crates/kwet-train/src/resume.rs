@@ -20,6 +20,8 @@ pub(crate) struct Plan {
     pub processor: Processor,
     /// The model to start from, if the run has yet to begin.
     pub parent: Option<Model>,
+    /// What it changes in the recipe unasked, in words.
+    pub parent_note: Option<String>,
 }
 
 /// Changes nothing on disk.
@@ -36,7 +38,7 @@ pub(crate) fn plan<G: Game>(
         let init = parent::confirm(folder, saved.init.clone(), &overrides, job.init.as_ref(), rules)?;
         let config = Config { init, ..defaults.edited(&overrides) };
         let processor = recipe::open(job.device, Some(config.network.blocks as u64))?;
-        return Ok(Plan { config, processor, parent: None });
+        return Ok(Plan { config, processor, parent: None, parent_note: None });
     }
     let of_recipe = Parent::of_recipe(&overrides, rules);
     // What a recipe lists as the defaults of a start from nothing would undo much of a model.
@@ -47,7 +49,12 @@ pub(crate) fn plan<G: Game>(
     let (init, parent) = parent.map_or((Init::default(), None), |parent| (parent.init, Some(parent.model)));
     let plays_here = job.launcher == Launcher::Local && job.shards.is_empty();
     let (config, processor) = recipe::new_run(game, &overrides, parent.as_ref(), job.device, plays_here)?;
-    Ok(Plan { config: Config { init, ..config }, processor, parent })
+    let unasked =
+        config.changes_from(&defaults).into_iter().filter(|(key, _)| parent.is_some() && !overrides.has(key));
+    let unasked = Vec::from_iter(unasked.map(|(key, [from, to])| format!("{key} from {from} to {to}")));
+    let parent_note = (!unasked.is_empty())
+        .then(|| format!("Starting from {} changes {}.", init.model, unasked.join(", ")));
+    Ok(Plan { config: Config { init, ..config }, processor, parent, parent_note })
 }
 
 fn mismatch(folder: &Folder, difference: String) -> TrainError {
@@ -155,7 +162,7 @@ pub(crate) fn refill_window<G: Game>(
                     &learner.game,
                     &shard,
                     &learner.config.targets,
-                    learner.tables.as_deref(),
+                    learner.resources.tables.as_deref(),
                 ),
                 found => Err(format!("it holds round {found}")),
             };

@@ -10,17 +10,13 @@ use kwet_store::write_atomically;
 
 use crate::alarm::with_alarm;
 use crate::checkpoint::{Checkpoint, Place};
-use crate::config::fetch_tables;
-use crate::config::saved::Recipe;
-use crate::evaluation::{Baselines, Watch};
 use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
 use crate::learner::{Learner, Round};
-use crate::local::lane;
-use crate::metrics::Metrics;
-use crate::resume::{self, Plan};
+use crate::observer::Observer;
+use crate::opening::{self, Opened};
 use crate::source::Source;
 use crate::teacher::Teacher;
-use crate::{Event, Generation, Job, Strength, Summary, TrainError, hardware, memory};
+use crate::{Event, Generation, Job, Strength, Summary, TrainError, health};
 
 const DEFAULT_MINUTES: f64 = 5.0;
 /// The longest closing match, in games and as a share of the call's time.
@@ -50,46 +46,9 @@ pub fn train<G: Game>(
         .or((generations.is_none() && job.shards.is_empty()).then_some(DEFAULT_MINUTES));
     let time = minutes.map(|minutes| Duration::from_secs_f64(60.0 * minutes));
 
-    let folder = Folder(job.folder.clone());
-    folder.check_owner()?;
-    let recipe = Recipe::read(&folder)?;
-    let Plan { config, processor, parent } = resume::plan(game, &folder, &recipe, job)?;
-    processor.fallback_note().iter().for_each(|note| tell(Event::Note(note)));
-    let shape = config.shape::<G>()?;
-    memory::check(&shape, config.replay.batch, processor.is_gpu())?;
-    let fetching = Instant::now();
-    let tables = fetch_tables(game, config.tables.men, &job.tables)?;
-    // Building them is no part of the time for training.
-    let started = started + fetching.elapsed();
-    let mut source = Source::new(game, job, &config, &tables, &processor)?;
-    let baselines = Baselines::new(
-        &kwet_core::AnyGame::of(game.clone()).with_tables(job.tables.clone()),
-        &config,
-        interrupt,
-    )?;
-    let check = hardware::check(
-        game,
-        &processor,
-        &shape,
-        [lane::<G>(&config.selfplay), config.replay.batch],
-        interrupt,
-    )?;
-    check.iter().for_each(|check| tell(Event::Gpu(check)));
-
-    let _lock = folder.lock()?;
-    let mut warn = |warning: String| tell(Event::Warning(&warning));
-    let (mut learner, place) = processor
-        .guard(|| resume::learner(game, &folder, config, &processor, parent.as_ref(), &mut warn))??;
-    learner.tables = tables;
-    source.resume(place, &mut warn);
-    if shape.is_residual() && !processor.is_gpu() {
-        warn("a residual network learns hundreds of times more slowly on a CPU than a sparse one".into());
-    }
-    let metrics = Metrics::open(&folder, place.experience.generations, &mut warn)?;
-    recipe.replace(&learner.config, &folder, &mut warn)?;
-    resume::refill_window(&mut learner, &folder, place, || interrupt.load(Ordering::Relaxed), &mut warn)?;
-    source.workers_wanted(&job.program).iter().for_each(|note| tell(Event::Note(note)));
-
+    let Opened { folder, learner, source, place, processor, observer, note, waited, lock: _lock } =
+        opening::open(game, job, interrupt, &mut tell)?;
+    let started = started + waited;
     let mut run = Run {
         folder,
         learner,
@@ -98,15 +57,15 @@ pub fn train<G: Game>(
         saved: place,
         saved_at: Instant::now(),
         is_on_gpu: processor.is_gpu(),
-        baselines,
-        metrics,
-        watch: Watch::default(),
+        observer,
         strength: None,
         tell: &mut tell,
     };
     let training_time = time.map(|time| time - time.mul_f64(CLOSING_SHARE).min(CLOSING_TIME));
     let budget = Budget { started, time, generations };
-    let work = |stop: &AtomicBool| processor.guard(|| run.open(stop).and_then(|()| run.go(&budget, stop)));
+    let work = |stop: &AtomicBool| {
+        processor.guard(|| run.open(note.as_deref(), stop).and_then(|()| run.go(&budget, stop)))
+    };
     with_alarm(training_time.map(|time| started + time), interrupt, work)
         .map_err(|error| TrainError::Gpu(error, run.saved.experience.games))??;
     let model = run.folder.latest();
@@ -115,7 +74,16 @@ pub fn train<G: Game>(
         let closing_ends = time.zip(training_time).map(|(all, training)| Instant::now() + (all - training));
         with_alarm(closing_ends, interrupt, |stop| run.close(stop))?;
     }
-    Ok(Summary { model, experience: run.saved.experience, strength: run.strength, interrupted })
+    run.observer.close(&run.learner, interrupt)?;
+    let (newest, report) = (run.observer.metrics.history.pop(), run.folder.page());
+    Ok(Summary {
+        model,
+        experience: run.saved.experience,
+        strength: run.strength,
+        newest,
+        report,
+        interrupted,
+    })
 }
 
 struct Budget {
@@ -139,9 +107,7 @@ struct Run<'a, G: Game> {
     saved: Place,
     saved_at: Instant,
     is_on_gpu: bool,
-    baselines: Baselines,
-    metrics: Metrics,
-    watch: Watch,
+    observer: Observer,
     /// Of the saved model.
     strength: Option<Strength>,
     tell: &'a mut dyn FnMut(Event<'_>),
@@ -150,7 +116,7 @@ struct Run<'a, G: Game> {
 impl<G: Game> Run<'_, G> {
     /// A new run gets a checkpoint at once, since a model lacks the low bits of its weights. A crash may have
     /// come between a checkpoint and the models that go with it, so those are written again.
-    fn open(&mut self, stop: &AtomicBool) -> Result<(), TrainError> {
+    fn open(&mut self, note: Option<&str>, stop: &AtomicBool) -> Result<(), TrainError> {
         let model = self.learner.model();
         if self.folder.numbers(CHECKPOINTS).is_empty() {
             self.save(&model, &self.checkpoint())?;
@@ -160,15 +126,13 @@ impl<G: Game> Run<'_, G> {
             write_atomically(&path, &model.to_bytes())?;
         }
         (self.tell)(Event::Opened(self.place.experience));
+        note.into_iter().for_each(|note| (self.tell)(Event::Note(note)));
         let is_newest = |report: &Generation| report.games == self.place.experience.games;
-        if let Some(report) = self.metrics.unfinished().filter(is_newest) {
-            let report = self.measure(report, &model, stop);
-            if !report.unfinished {
-                self.metrics.write(&report)?;
-                self.announce(&report)?;
-            }
+        if let Some(report) = self.observer.metrics.unfinished().filter(is_newest) {
+            self.record(report, &model, stop)?;
+            self.announce(stop)?;
         }
-        Ok(())
+        Ok(self.observer.refresh_page(&self.learner, stop)?)
     }
 
     fn go(&mut self, budget: &Budget, stop: &AtomicBool) -> Result<(), TrainError> {
@@ -229,44 +193,30 @@ impl<G: Game> Run<'_, G> {
         self.folder.write(MODELS, experience.generations, &model.to_bytes())?;
         // Taken now, since a stop may leave the trainer behind while it finds the losses.
         let checkpoint = self.checkpoint();
-        let report = Generation {
-            generation: experience.generations,
-            games: experience.games,
-            positions: experience.positions,
-            activity: std::mem::take(&mut self.learner.tally).activity(),
-            loss: None,
-            held_out_loss: None,
-            matches: Vec::new(),
-            unfinished: true,
-        };
-        let report = self.measure(report, &model, stop);
-        self.metrics.write(&report)?;
+        let report = std::mem::take(&mut self.learner.tally).report(experience);
+        self.record(report, &model, stop)?;
         self.save(&model, &checkpoint)?;
-        self.announce(&report)
+        self.announce(stop)
     }
 
-    /// `report`, with the matches and losses of its `model`.
-    fn measure(&mut self, report: Generation, model: &Model, stop: &AtomicBool) -> Generation {
-        let (games, warn) = (self.learner.config.evaluation.games, &mut |warning: String| {
-            (self.tell)(Event::Warning(&warning))
-        });
-        let matches = self.baselines.meet_all(model, &self.folder, games, stop, warn);
-        let is_short = games > 0 && stop.load(Ordering::Relaxed);
-        let losses = self.learner.losses(stop);
-        let [loss, held_out_loss] = losses.unwrap_or_default();
-        Generation { loss, held_out_loss, matches, unfinished: is_short || losses.is_none(), ..report }
+    fn record(&mut self, report: Generation, model: &Model, stop: &AtomicBool) -> Result<(), TrainError> {
+        let warn = &mut |warning: String| (self.tell)(Event::Warning(&warning));
+        Ok(self.observer.record(report, &self.learner, model, stop, warn)?)
     }
 
-    /// Tells of a generation that is saved.
-    fn announce(&mut self, report: &Generation) -> Result<(), TrainError> {
+    /// Tells of the newest generation, which is saved.
+    fn announce(&mut self, stop: &AtomicBool) -> Result<(), TrainError> {
+        let history = &self.observer.metrics.history;
+        let report = history.last().expect("a generation has been recorded");
         self.strength = report.matches.iter().find(|result| result.opponent_generation.is_none()).cloned();
         (self.tell)(Event::Generation(report));
         if report.unfinished {
             // Its matches will need the earlier models as they are.
             return Ok(());
         }
-        self.watch.warnings(report).iter().for_each(|warning| (self.tell)(Event::Warning(warning)));
-        Ok(self.folder.thin_models(report.generation, self.learner.config.storage.models)?)
+        health::new_problems(history).iter().for_each(|warning| (self.tell)(Event::Warning(warning)));
+        self.folder.thin_models(report.generation, self.learner.config.storage.models)?;
+        Ok(self.observer.refresh_page(&self.learner, stop)?)
     }
 
     fn checkpoint(&self) -> Vec<u8> {
@@ -288,7 +238,7 @@ impl<G: Game> Run<'_, G> {
         let (model, warn) = (Model::load(&self.folder.latest())?, &mut |warning: String| {
             (self.tell)(Event::Warning(&warning))
         });
-        let closing = self.baselines.meet_fixed(&model, &self.folder, CLOSING_GAMES, stop, warn);
+        let closing = self.observer.baselines.meet_fixed(&model, &self.folder, CLOSING_GAMES, stop, warn);
         let games = |result: &Strength| result.wins + result.draws + result.losses;
         self.strength = self.strength.take().into_iter().chain(closing).max_by_key(games);
         Ok(())

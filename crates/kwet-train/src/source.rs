@@ -8,9 +8,10 @@ use kwet_net::Processor;
 
 use crate::checkpoint::Place;
 use crate::cluster::Cluster;
-use crate::config::{Config, RunTables};
+use crate::config::Config;
 use crate::folder::Folder;
 use crate::local::{Local, Played, Request};
+use crate::resources::Resources;
 use crate::teacher::Teacher;
 use crate::{Job, Launcher, TrainError};
 
@@ -26,13 +27,13 @@ impl<G: Game> Source<G> {
         game: &G,
         job: &Job,
         config: &Config,
-        tables: &RunTables<G>,
+        resources: &Resources<G>,
         processor: &Processor,
     ) -> Result<Self, TrainError> {
         let folder = &Folder(job.folder.clone());
         Ok(match (job.launcher, job.shards.is_empty()) {
             (Launcher::Local, true) => Source::Local(Box::new(Local::new(
-                config.selfplay(game, tables),
+                config.selfplay(game, resources),
                 processor,
                 processor.is_gpu(),
             ))),

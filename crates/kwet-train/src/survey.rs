@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use kwet_model::Experience;
+use kwet_selfplay::Book;
 use kwet_store::FileError;
 
 use crate::checkpoint::Checkpoint;
 use crate::config::saved::Recipe;
 use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
 use crate::metrics::History;
+use crate::{Generation, Lineage};
 
 /// The files of a run. Each list is oldest first.
 #[derive(Clone, Debug)]
@@ -48,15 +50,42 @@ impl RunFiles {
     /// Every file that the run is made of.
     pub fn all(&self) -> Vec<PathBuf> {
         let folder = Folder(self.folder.clone());
-        let single = [folder.config(), folder.saved_recipe(), folder.latest(), folder.metrics()];
+        let single = [
+            folder.config(),
+            folder.saved_recipe(),
+            folder.latest(),
+            folder.metrics(),
+            folder.book(),
+            folder.lineage(),
+            folder.page(),
+        ];
         [&single[..], &self.models, &self.shards, &self.checkpoints].concat()
     }
 
-    /// What is wrong with the recipe, and with the metrics of a run that has finished `generations`.
-    pub fn faults_of_text_files(&self, generations: u64) -> Vec<FileError> {
+    /// The figures of each generation that can be read.
+    pub fn generations(&self) -> Vec<Generation> {
+        History::read(&Folder(self.folder.clone()), u64::MAX)
+            .map_or(Vec::new(), |history| history.generations())
+    }
+
+    /// Where it came from.
+    ///
+    /// # Errors
+    /// If that file is damaged.
+    pub fn lineage(&self) -> Result<Lineage, FileError> {
+        Lineage::read(&Folder(self.folder.clone()))
+    }
+
+    /// What is wrong with the recipe, the book, and with the metrics of a run that has finished `generations`.
+    pub fn faults_of_other_files(&self, generations: u64) -> Vec<FileError> {
         let folder = Folder(self.folder.clone());
         let mut faults = Recipe::read(&folder).map_or_else(|error| vec![error], |recipe| recipe.damage);
         faults.extend(History::read(&folder, generations).map_or_else(Some, |history| history.damage));
+        faults.extend(
+            Some(folder.book())
+                .filter(|book| book.exists())
+                .and_then(|book| kwet_store::load::<Book>(&book).err()),
+        );
         faults
     }
 }

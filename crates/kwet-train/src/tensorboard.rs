@@ -31,11 +31,7 @@ impl EventFile {
     }
 
     /// If the folder has been removed or emptied, it gets the `earlier` generations again.
-    pub fn write(
-        &mut self,
-        report: &Generation,
-        earlier: impl Iterator<Item = Generation>,
-    ) -> Result<(), FileError> {
+    pub fn write(&mut self, report: &Generation, earlier: &[Generation]) -> Result<(), FileError> {
         let mut events = Vec::new();
         let path = self.path.take().filter(|path| path.exists()).unwrap_or_else(|| {
             let _ = fs::create_dir(&self.folder);
@@ -45,7 +41,7 @@ impl EventFile {
             let newest: Option<u64> = entries(&self.folder).filter_map(time_of).max();
             events = opening(report.generation);
             if newest.is_none() {
-                events.extend(earlier.flat_map(|report| figures(&report)));
+                events.extend(earlier.iter().flat_map(figures));
             }
             // Files are read in the order of their names, which must not hang on any machine's clock.
             let time = newest.map_or(0, |time| time.saturating_add(1)).max(now() as u64);
@@ -84,10 +80,22 @@ fn figures(report: &Generation) -> Vec<Event> {
 /// The numbers of a report, under tags such as `selfplay/mean_plies`, `loss/value` and `earlier/elo`.
 fn scalars(report: &Generation) -> Vec<(String, f64)> {
     use serde_json::json;
-    let totals = json!({ "games": report.games, "positions": report.positions });
+    let Generation { games, positions, cpu_seconds, rating, rating_low, rating_high, learning_rate, .. } =
+        report;
+    let totals = json!({
+        "games": games, "positions": positions, "cpu_seconds": cpu_seconds, "learning_rate": learning_rate,
+        "rating": rating, "rating_low": rating_low, "rating_high": rating_high,
+        "policy_entropy": report.policy_entropy, "setup_entropy": report.setup_entropy,
+    });
     let mut groups = vec![
         ("run", totals),
         ("selfplay", json!(report.activity)),
+        (
+            "selfplay",
+            json!({ "first_player_score": report.first_player_score, "setup_score": report.setup_score }),
+        ),
+        ("endings", json!(report.endings)),
+        ("held_out_margin", json!(report.held_out_margin)),
         ("loss", json!(report.loss)),
         ("held_out_loss", json!(report.held_out_loss)),
     ];

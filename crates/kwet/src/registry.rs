@@ -10,7 +10,7 @@ use kwet_export::ExportError;
 use kwet_game::{Game, Rules, RulesError};
 use kwet_model::Model;
 use kwet_selfplay::{Shard, ShardSamples};
-use kwet_train::{Bench, Device, Event, Job, Overrides, Summary, TrainError, Worker};
+use kwet_train::{AnnotatedGame, Bench, Device, Event, Job, Overrides, Summary, TrainError, Worker};
 
 /// The work that is compiled for each game, since it runs by the node.
 pub(crate) trait TypedGame: Sync + Send {
@@ -47,6 +47,8 @@ pub(crate) trait TypedGame: Sync + Send {
 
     /// Replays every game.
     fn check_shard(&self, shard: &Shard) -> Result<(), String>;
+
+    fn annotated(&self, shard: &Shard, index: usize) -> Result<AnnotatedGame, String>;
 }
 
 impl<G: Game> TypedGame for G {
@@ -96,6 +98,10 @@ impl<G: Game> TypedGame for G {
 
     fn check_shard(&self, shard: &Shard) -> Result<(), String> {
         ShardSamples::of(self, shard, &Default::default(), None).map(drop)
+    }
+
+    fn annotated(&self, shard: &Shard, index: usize) -> Result<AnnotatedGame, String> {
+        AnnotatedGame::of(self, shard, index)
     }
 }
 

@@ -31,7 +31,7 @@ pub enum Source {
     Uci(Vec<String>),
 }
 
-/// A player, as `NAME[,nodes=N][,ms=N][,clock=S+S][,timeout=S][,setup=SETUP][,search=METHOD][,threads=N][,tables=N][,option.KEY=VALUE]...`.
+/// A player, as `NAME[,generation=N][,nodes=N][,ms=N][,clock=S+S][,timeout=S][,setup=SETUP][,search=METHOD][,threads=N][,tables=N][,option.KEY=VALUE]...`.
 ///
 /// `NAME` is `random`, `minimax`, `builtin`, a model file, a run folder or `uci:COMMAND`. A comma inside
 /// quotes belongs to the name or value.
@@ -40,6 +40,7 @@ pub struct PlayerSpec {
     /// As it was written, quotes and all.
     pub(crate) name: String,
     pub(crate) source: Source,
+    pub(crate) generation: Option<u64>,
     pub(crate) nodes: Option<u32>,
     pub(crate) ms: Option<u32>,
     pub(crate) clock: Option<Clock>,
@@ -75,6 +76,7 @@ impl PlayerSpec {
         let mut spec = PlayerSpec {
             name,
             source,
+            generation: None,
             nodes: None,
             ms: None,
             clock: None,
@@ -126,11 +128,21 @@ impl PlayerSpec {
         if let Source::Path(path) = &self.source { Some(path) } else { None }
     }
 
+    /// The generation of that run that it names, if it names one.
+    pub fn generation(&self) -> Option<u64> {
+        self.generation
+    }
+
+    /// Whether it only says which model to take, and nothing of how that plays.
+    pub fn is_only_a_name(&self) -> bool {
+        PlayerSpec { generation: None, ..self.clone() }.to_string() == self.name
+    }
+
     /// The same limits and options for the model at `path`.
     #[must_use]
     pub fn with_path(self, path: &Path) -> PlayerSpec {
         let name = path.display().to_string();
-        PlayerSpec { name: quoted(&name), source: Source::Path(path.into()), ..self }
+        PlayerSpec { name: quoted(&name), source: Source::Path(path.into()), generation: None, ..self }
     }
 
     /// Whether it is an outside engine.
@@ -178,6 +190,11 @@ impl PlayerSpec {
             let repeated = self.options.iter().any(|(earlier, _)| same_name(earlier, option));
             self.options.push((option.into(), value.into()));
             repeated
+        } else if same_name(key, "generation") {
+            let generation = value.parse().ok().filter(|_| self.path().is_some());
+            self.generation
+                .replace(generation.ok_or_else(|| bad("a whole number, after a run's folder"))?)
+                .is_some()
         } else if same_name(key, "nodes") {
             self.nodes.replace(count()?).is_some()
         } else if same_name(key, "ms") {
@@ -202,7 +219,18 @@ impl PlayerSpec {
         } else {
             let suggestion = suggestion(
                 key,
-                ["nodes", "ms", "clock", "timeout", "setup", "search", "threads", "tables", "option.KEY"],
+                [
+                    "nodes",
+                    "ms",
+                    "clock",
+                    "timeout",
+                    "setup",
+                    "search",
+                    "threads",
+                    "tables",
+                    "generation",
+                    "option.KEY",
+                ],
             );
             return Err(PlayerError::UnknownKey { key: key.into(), suggestion });
         };
@@ -221,6 +249,7 @@ impl FromStr for PlayerSpec {
 impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut parts = vec![self.name.clone()];
+        parts.extend(self.generation.map(|number| format!("generation={number}")));
         parts.extend(self.nodes.map(|nodes| format!("nodes={nodes}")));
         parts.extend(self.ms.map(|ms| format!("ms={ms}")));
         parts.extend(self.clock.map(|clock| format!("clock={clock}")));

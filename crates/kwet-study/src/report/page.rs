@@ -1,7 +1,7 @@
 //! A report: the summary and warnings first, then whatever was added, then how it was made.
 
-use kwet_draw::{Diagram, plain};
-use maud::{DOCTYPE, PreEscaped, Render, html};
+use kwet_draw::{Chart, Diagram, plain};
+use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 
 use super::{Matrix, Plot, Table};
 
@@ -28,6 +28,10 @@ impl Provenance {
     }
 }
 
+fn lines(text: &str) -> Markup {
+    html! { @for (index, line) in text.lines().enumerate() { @if index > 0 { br; } (plain(line)) } }
+}
+
 /// One HTML page that needs no other file, no script and no network.
 #[derive(Clone, Debug)]
 pub struct Page {
@@ -50,6 +54,11 @@ impl Page {
     /// Adds a paragraph.
     pub fn paragraph(&mut self, text: &str) -> &mut Page {
         self.add(html! { p { (plain(text)) } })
+    }
+
+    /// Adds lines that keep their indents, such as commands.
+    pub fn lines(&mut self, lines: &[String]) -> &mut Page {
+        self.add(html! { pre { @for line in lines { (plain(line)) "\n" } } })
     }
 
     /// Adds a table, which scrolls sideways on a narrow screen.
@@ -80,7 +89,41 @@ impl Page {
                 @for (diagram, caption) in figures {
                     figure {
                         (diagram)
-                        figcaption { @for (index, line) in caption.lines().enumerate() { @if index > 0 { br; } (plain(line)) } }
+                        figcaption { (lines(&caption)) }
+                    }
+                }
+            }
+        })
+    }
+
+    /// Adds charts side by side, each with its title.
+    pub fn charts(&mut self, charts: impl IntoIterator<Item = (impl AsRef<str>, Chart)>) -> &mut Page {
+        self.add(html! {
+            div.charts {
+                @for (title, chart) in charts {
+                    figure.plot { figcaption { (plain(title.as_ref())) } (PreEscaped(chart.to_svg())) }
+                }
+            }
+        })
+    }
+
+    /// Adds boards that the reader steps through, each with a caption that may have several lines. A page has room for
+    /// one such game. Radio buttons choose the board, so it needs no script, and the arrow keys work.
+    pub fn replay(&mut self, frames: &[(Diagram, String)]) -> &mut Page {
+        self.has_figures = true;
+        let (id, last) = (|frame: usize| format!("frame-{frame}"), frames.len().saturating_sub(1));
+        self.add(html! {
+            div.replay {
+                @for (frame, (diagram, caption)) in frames.iter().enumerate() {
+                    input type="radio" name="frame" id=(id(frame)) checked[frame == 0];
+                    figure {
+                        (diagram)
+                        nav {
+                            @let steps = [("Start", 0), ("−10", frame.saturating_sub(10)), ("Back", frame.saturating_sub(1)),
+                                ("Next", frame + 1), ("+10", frame + 10), ("End", last)];
+                            @for (word, to) in steps { label for=(id(to.min(last))) { (word) } }
+                        }
+                        figcaption { (lines(caption)) }
                     }
                 }
             }

@@ -54,6 +54,7 @@ impl<G: Game> Cluster<G> {
             selfplay: config.selfplay,
             search: config.search,
             tables: config.tables,
+            book: config.book.clone(),
             round: 0,
             games: 0..0,
             tasks: tasks.min(config.selfplay.games_per_round.into()),

@@ -29,6 +29,8 @@ pub(super) struct Terms {
     pub search: kwet_search::Settings,
     #[serde(default)]
     pub tables: kwet_selfplay::Endings,
+    #[serde(default)]
+    pub book: crate::config::BookUse,
     pub round: u64,
     pub games: Range<u64>,
     pub tasks: u64,

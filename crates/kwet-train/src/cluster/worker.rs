@@ -11,10 +11,10 @@ use kwet_selfplay::{SelfPlay, Shard};
 
 use super::order::{self, Order};
 use super::waiting::nap;
-use crate::config::{RunTables, fetch_tables};
 use crate::folder::Folder;
 use crate::local::{Local, Request, is_batched, lane};
-use crate::{TrainError, hardware};
+use crate::resources::Resources;
+use crate::{TrainError, book, hardware};
 
 /// How long a worker for one round looks for its order, which a network file system may be slow to show.
 const LOOKING_TIME: Duration = Duration::from_secs(10);
@@ -40,7 +40,7 @@ pub struct Worker {
 /// What a worker keeps from one order to the next.
 struct Kept<G> {
     processor: Option<Processor>,
-    tables: RunTables<G>,
+    resources: Resources<G>,
 }
 
 impl Worker {
@@ -84,7 +84,7 @@ impl Worker {
         &self,
         game: &G,
         order: &Order,
-        Kept { processor, tables }: &mut Kept<G>,
+        Kept { processor, resources }: &mut Kept<G>,
         stop: &AtomicBool,
         tell: &mut impl FnMut(&Shard),
         note: &mut impl FnMut(&str),
@@ -103,9 +103,13 @@ impl Worker {
             opened.fallback_note().iter().for_each(|text| note(text));
             hardware::check(game, opened, player.shape(), [lane::<G>(&terms.selfplay), 1], stop)?;
         }
-        *tables = fetch_tables(game, terms.tables.men, &self.tables)?;
-        let selfplay = SelfPlay::new(game, terms.selfplay, terms.search, terms.seed)
-            .with_tables(tables.clone(), terms.tables.start_share);
+        let book = book::find(&terms.book, [&Folder(self.folder.clone())])?;
+        *resources = Resources::fetch(game, &terms.tables, &self.tables, book)?;
+        let selfplay = resources.equip(
+            SelfPlay::new(game, terms.selfplay, terms.search, terms.seed),
+            &terms.tables,
+            &terms.book,
+        );
         let request = Request { player: &player, round: terms.round, games: order.games_of(self.task) };
         let processor = processor.clone().unwrap_or_default();
         let played =
@@ -130,7 +134,7 @@ pub fn work<G: Game>(
     mut tell: impl FnMut(&Shard),
     mut note: impl FnMut(&str),
 ) -> Result<(), TrainError> {
-    let (mut idle_since, mut kept) = (Instant::now(), Kept { processor: None, tables: None });
+    let (mut idle_since, mut kept) = (Instant::now(), Kept { processor: None, resources: Resources::NONE });
     let patience = worker.round.map_or(worker.idle, |_| LOOKING_TIME);
     while !stop.load(Ordering::Relaxed) {
         let order = worker.order()?;

@@ -70,6 +70,9 @@ pub(super) const KEYS: &[Key] = &[
     key("tables.men", Whole(0, MOST_MEN as i64), "Endings of up to this many men get exact values from tables, which are built on first use"),
     key("tables.start_share", SHARE, "With tables, the share of games that start from a random position in them"),
 
+    key("book.share", SHARE, "With --book, the share of games that start from it"),
+    key("book.checksum", Text, "Names the book that the run keeps a copy of; empty for none"),
+
     key("replay.window", Whole(1, 1 << 32), "The cap on positions kept to train on; each takes about 150 bytes"),
     key("replay.window_share", SHARE, "The window is also no more than this share of the run's positions, since early games soon go stale"),
     key("replay.reuse", Real(0.01, 100.0), "How often a position is trained on, on average"),
@@ -83,7 +86,7 @@ pub(super) const KEYS: &[Key] = &[
 
     key("generation.rounds", Whole(1, 1 << 20), "Rounds in a generation. The first has one, and each doubles up to this"),
 
-    key("evaluation.opponents", Texts, "Players to meet after each generation; \"earlier\" is the model of half the age"),
+    key("evaluation.opponents", Texts, "Players to meet after each generation; \"earlier\" is the model of half the age, and \"previous\" that of the generation before"),
     key("evaluation.games", Whole(0, 100_000), "Games against each"),
     key("evaluation.nodes", Whole(1, 1 << 30), "The model's simulations a move in those games"),
 

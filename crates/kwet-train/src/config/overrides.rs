@@ -152,6 +152,10 @@ impl Overrides {
         others.values.iter().all(|(name, value)| self.values.get(name) == Some(value))
     }
 
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.values.contains_key(key) && !self.listed.contains(key)
+    }
+
     pub(crate) fn is_listing(&self) -> bool {
         !self.listed.is_empty()
     }

@@ -16,6 +16,8 @@ use crate::{Overrides, TrainError};
 pub(crate) struct Recipe {
     /// Those of `config.toml`, over those of the copy.
     pub overrides: Overrides,
+    /// Those of the copy alone, which are what the last call ran with.
+    pub last_used: Option<Overrides>,
     /// What the run began from, by the copy. A run of kwet 0.1 has no copy until it resumes.
     pub init: Option<Init>,
     /// What is wrong with either file. The other has made up for it.
@@ -62,7 +64,7 @@ impl Recipe {
             Ok(Some(text)) => {
                 self.overrides =
                     Overrides::from_toml(&text).map_err(|problem| Fault::Refused(problem).at(path))?;
-                self.init = self.overrides.init();
+                (self.init, self.last_used) = (self.overrides.init(), Some(self.overrides.clone()));
                 Ok(Some(text))
             }
             Err(error) if error.fault.is_damage() => {
@@ -109,9 +111,10 @@ pub fn load_saved_recipe(path: &Path) -> Result<String, FileError> {
 
 /// Whether it starts as kwet writes a config, and has every key up to some point and none after it.
 fn seems_cut(text: &str) -> bool {
-    // Only a run of kwet 0.1 has no copy, and it had neither of these sections.
-    let is_always_written =
-        |name: &&str| name.split_once('.').is_some_and(|(section, _)| !["init", "tables"].contains(&section));
+    // Only a run of kwet 0.1 has no copy, and it had none of these sections.
+    let is_always_written = |name: &&str| {
+        name.split_once('.').is_some_and(|(section, _)| !["init", "tables", "book"].contains(&section))
+    };
     let whole_lines = &text[..text.rfind('\n').unwrap_or(0)];
     let Ok(overrides) = Overrides::from_toml(text).or_else(|_| Overrides::from_toml(whole_lines)) else {
         return false;

@@ -51,13 +51,14 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     })?;
     let parse_rules = |text: &str| context.registry.games().rules(text);
     let rules = match kwet_arena::model_file(path).filter(|_| named.is_none()) {
-        Some(file) => parse_rules(kwet_model::Model::load(&file)?.rules())?,
+        Some(file) => parse_rules(kwet_arena::load_model_file(&file)?.rules())?,
         None => parse_rules(named.unwrap_or("sittuyin"))?,
     };
     let model = load_model(path, &rules, context)?;
     let mut options = Options::default();
     options.examples = args.examples.map_or(options.examples, usize::from);
     options.seed = args.seed.unwrap_or(options.seed);
+    options.lineage = kwet_train::Lineage::of_model(path, &model).lines();
     options.force = args.force;
     context.registry.typed(&rules)?.export(&model, &options, &args.out)?;
 

@@ -6,7 +6,7 @@ pub const RULES_HELP: &str =
     "A preset with optional overrides, such as sittuyin-falkener:promotion_squares=far-half";
 
 pub const PLAYERS_HELP: &str = "A player is NAME[,KEY=VALUE]...
-  NAME  random, minimax, builtin, a .kwet model, a run folder, or uci:COMMAND
+  NAME  random, minimax, builtin, a .kwet model, a run folder, RUN,generation=N, or uci:COMMAND
   KEY   nodes (400 if there is no other limit), ms, clock (such as 2+0.02), setup (head, random or an opening),
         search (auto, mcts or alphabeta), threads, tables (the men in its endgame tables), timeout (seconds), or option.NAME";
 

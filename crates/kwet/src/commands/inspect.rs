@@ -1,10 +1,12 @@
 //! `kwet inspect`
 
+mod games;
+
 use std::path::{Path, PathBuf};
 
 use kwet_endgame::TableFile;
 use kwet_model::{Experience, Model};
-use kwet_selfplay::{Outcome as GameOutcome, Shard};
+use kwet_selfplay::{Book, Outcome as GameOutcome, Shard};
 use kwet_store::{Header, Kind};
 use kwet_train::{Overrides, RunFiles};
 use serde_json::{Value, json};
@@ -14,12 +16,30 @@ use crate::failure::{Failure, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A run's folder, or one of its files
+    /// A run's folder, RUN,generation=N, or any other file that kwet has saved
     path: PathBuf,
+
+    /// Write the newest self-play games of a run or a shard as PGN, or as PDN for Kyar Kwet
+    #[arg(long, visible_alias = "pdn", value_name = "FILE")]
+    pgn: Option<PathBuf>,
+
+    /// How many
+    #[arg(long, value_name = "N", default_value_t = 20, requires = "pgn", value_parser = clap::value_parser!(u64).range(1..))]
+    games: u64,
+
+    /// Replace that file if it exists
+    #[arg(long, requires = "pgn")]
+    force: bool,
 }
 
 pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
-    let path = &args.path;
+    let generation =
+        kwet_arena::model_file(&args.path).filter(|file| !args.path.exists() && *file != args.path);
+    generation.iter().try_for_each(|file| kwet_arena::load_model_file(file).map(drop))?;
+    let path = generation.as_ref().unwrap_or(&args.path);
+    if let Some(file) = &args.pgn {
+        return games::write(path, args, file, context);
+    }
     let (description, faults) = match RunFiles::of(path) {
         Some(run) => describe_run(&run, context)?,
         None if path.is_dir() => {
@@ -38,8 +58,10 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
             .map_or(value, |rules| rules.to_string());
         format!("{key:15} {value}\n")
     };
-    let text: String =
-        description.as_object().into_iter().flatten().filter(|(key, _)| *key != "faults").map(line).collect();
+    let fields = description.as_object().into_iter().flatten();
+    let mut text = String::from_iter(fields.filter(|(_, value)| !value.is_array()).map(line));
+    let lineage = RunFiles::of(path).and_then(|run| run.lineage().ok()).unwrap_or_default();
+    text.extend(lineage.lines().iter().map(|line| format!("\n{}", kwet_draw::plain(line))));
     context.output.result(&description, text)?;
     if faults.is_empty() { Ok(()) } else { Err(Failure::bad_input(faults.join("\n"))) }
 }
@@ -63,7 +85,9 @@ fn describe_run(run: &RunFiles, context: &Context<'_>) -> Outcome<(Value, Vec<St
         merge(&mut description, verify(path)?.unwrap_or_default());
     }
     let generations = description["generations"].as_u64().unwrap_or(0);
-    faults.extend(run.faults_of_text_files(generations).iter().map(ToString::to_string));
+    faults.extend(run.faults_of_other_files(generations).iter().map(ToString::to_string));
+    let lineage = run.lineage().map_err(|error| faults.push(error.to_string()));
+    merge(&mut description, json!(lineage.unwrap_or_default()));
     if let (true, Ok(config)) = (description["rules"].is_null(), Overrides::of_run(&run.folder)) {
         description["rules"] = config.rules().into();
     }
@@ -101,6 +125,7 @@ fn describe_file(path: &Path, context: &Context<'_>) -> Outcome<Value> {
             let TableFile { ending, rules, longest, .. } = kwet_store::load(path)?;
             Ok(json!({ "ending": ending, "options": rules, "longest": longest }))
         }
+        Kind::Book => Ok(json!({ "entries": kwet_store::load::<Book>(path)?.0.len() })),
         Kind::Recipe => Ok(kwet_train::load_saved_recipe(path).map(|_| json!({}))?),
         _ => Ok(kwet_train::verify_checkpoint(path).map(|(rules, experience)| trained(&rules, experience))?),
     };

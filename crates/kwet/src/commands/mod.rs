@@ -21,6 +21,7 @@ mod rules;
 mod setups;
 mod solve;
 mod study;
+mod sweep;
 mod tournament;
 mod train;
 mod worker;
@@ -54,6 +55,8 @@ pub struct Cli {
 pub enum Command {
     /// Learn a game by self-play; an existing run resumes
     Train(train::Args),
+    /// Train several settings of the recipe at equal cost, and rate the models
+    Sweep(sweep::Args),
     /// Play one task's games for a run on a cluster
     Worker(worker::Args),
     /// List the presets and options, or show one set of rules in full
@@ -98,6 +101,7 @@ impl Command {
     pub fn run(self, context: &Context<'_>) -> Outcome {
         match self {
             Command::Train(args) => train::run(&args, context),
+            Command::Sweep(args) => sweep::run(&args, context),
             Command::Worker(args) => worker::run(&args, context),
             Command::Rules(args) => rules::run(&args, context),
             Command::Moves(args) => moves::run(&args, context),

@@ -27,7 +27,6 @@ pub fn first_game(named: Option<&str>, player: &PlayerSpec, context: &Context<'_
 
 /// A model that cannot be read is reported when it is loaded to play.
 fn learned_rules(player: &PlayerSpec) -> Option<String> {
-    // With a folder in front, no path is taken for `builtin`.
-    let model = Model::load(&kwet_arena::model_file(&Path::new(".").join(player.path()?))?).ok()?;
+    let model = Model::load(&kwet_arena::model_file_of(player)?).ok()?;
     Some(model.rules().to_owned())
 }

@@ -1,6 +1,7 @@
 //! What the studies share: players, the folder, the cost, and the result.
 
 mod plan;
+mod trainee;
 
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -15,6 +16,7 @@ use kwet_study::{DEFAULT_PLAYOUT, Findings, Session, StudyFolder, counted};
 use serde_json::{Value, json};
 
 pub use self::plan::{Defaults, Plan};
+pub use self::trainee::{Trainee, new_job, parent};
 use crate::command_line;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};

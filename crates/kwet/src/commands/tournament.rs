@@ -14,6 +14,7 @@ use kwet_stats::Anchor;
 use kwet_train::RunFiles;
 use serde_json::json;
 
+use self::curve::XAxis;
 use self::standing::{Stage, Standing};
 use super::contest::{Contest, Flags, figures, searched};
 use crate::context::Context;
@@ -46,6 +47,10 @@ pub struct Args {
     /// Draw the learning curve in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+
+    /// What that curve runs along; time is that of the processor in training
+    #[arg(long, value_name = "AXIS", default_value = "generations", requires = "svg")]
+    x_axis: XAxis,
 
     #[command(flatten)]
     flags: Flags,
@@ -105,7 +110,7 @@ fn play(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
         };
         format!("{games} games of {}, seed {}; {zero} is 0", game.rules(), settings.seed)
     };
-    let drawing = || curve::svg(&standings, &heading(|standing| &standing.public_name));
+    let drawing = || curve::svg(&standings, args.x_axis, &heading(|standing| &standing.public_name));
     let drawn = svg.map_or(Ok(()), |mut svg| svg.write(|file| file.write_all(drawing().as_bytes())));
     let (heading, curves) = (heading(|standing| &standing.name), curve::text(&standings));
     context.output.result(&data, format!("{heading}\n{}{curves}{}", table(&ranked), contest.footnotes()))?;
@@ -118,7 +123,9 @@ type Field = (Vec<PlayerConfig>, Vec<Option<Stage>>);
 /// Every player under a name of its own, with each run folder replaced by its generations.
 fn enter_all(contest: &mut Contest<'_>, args: &Args) -> Outcome<Field> {
     let specs = args.players.iter().map(|text| parse_player(text)).collect::<Result<Vec<_>, _>>()?;
-    let models = Vec::from_iter(specs.iter().map(|spec| generations(spec.path(), args.generations.into())));
+    let models = Vec::from_iter(specs.iter().map(|spec| {
+        generations(spec.path().filter(|_| spec.generation().is_none()), args.generations.into())
+    }));
     let is_only_run = models.iter().filter(|models| !models.is_empty()).count() == 1;
     let (mut players, mut stages): Field = Default::default();
     for (spec, models) in specs.into_iter().zip(models) {
@@ -127,16 +134,23 @@ fn enter_all(contest: &mut Contest<'_>, args: &Args) -> Outcome<Field> {
             players.push(contest.enter(spec.clone())?);
             stages.push(None);
         }
+        let history = spec.path().and_then(RunFiles::of).map_or(Vec::new(), |run| run.generations());
         for (generation, path) in models {
             let name = format!(
                 "{}generation {generation}",
                 if is_only_run { String::new() } else { format!("{spec} ") }
             );
-            players.push(contest.enter(spec.clone().with_path(&path))?.named(&name));
+            let player = players.push_mut(contest.enter(spec.clone().with_path(&path))?.named(&name));
+            let place = args.x_axis.place(generation, player, &history).ok_or_else(|| {
+                Failure::bad_input(format!(
+                    "{name} has no processor time in its run's metrics; use --x-axis games"
+                ))
+            })?;
             stages.push(Some(Stage {
                 run: spec.to_string(),
                 public_run: spec.without_folders(),
                 generation,
+                place,
             }));
         }
     }

@@ -1,5 +1,6 @@
 //! `kwet train`
 
+mod book;
 pub(super) mod words;
 
 use std::path::{Path, PathBuf};
@@ -40,9 +41,17 @@ pub struct Args {
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
 
-    /// Start a new run from the weights of a model, of a run or of `builtin`
+    /// Start a new run from the weights of a model, a run, RUN,generation=N or `builtin`
     #[arg(long, value_name = "MODEL")]
     init: Option<PathBuf>,
+
+    /// Start a new run as a copy of this one: its weights, optimiser, replay window and counters
+    #[arg(long, value_name = "RUN", conflicts_with = "init", requires = "run")]
+    fork: Option<PathBuf>,
+
+    /// Start half of the games from the openings, positions or games of an EPD, FEN, PGN or PDN file
+    #[arg(long, value_name = "FILE", conflicts_with = "shards")]
+    book: Option<PathBuf>,
 
     /// auto, cpu, cuda or wgpu. On a GPU, a new run gets a residual network
     #[arg(long, value_name = "D", default_value = "auto")]
@@ -80,6 +89,8 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     }
     (job.device, job.launcher, job.shards) = (args.device, args.launcher, args.shards.clone());
     job.tables = context.registry.games().table_source().clone();
+    job.book = args.book.as_deref().map(|path| book::read(path, &rules, context)).transpose()?;
+    (job.fork, job.command) = (args.fork.clone(), command_line::for_sharing(&context.arguments));
     job.program = command_line::program(&context.arguments);
     in_pool(job.overrides.threads(), || train(&rules, &job, context))
 }
@@ -159,6 +170,10 @@ fn train(rules: &Rules, job: &Job, context: &Context<'_>) -> Outcome {
         "games": summary.experience.games,
         "positions": summary.experience.positions,
         "strength": summary.strength,
+        "rating": summary.newest.as_ref().and_then(|newest| newest.rating),
+        "rating_low": summary.newest.as_ref().and_then(|newest| newest.rating_low),
+        "rating_high": summary.newest.as_ref().and_then(|newest| newest.rating_high),
+        "report": summary.report.to_string_lossy(),
     });
     context.output.result(&data, words::closing(rules, job, &summary))?;
     if summary.interrupted { Err(Failure::Interrupted) } else { Ok(()) }

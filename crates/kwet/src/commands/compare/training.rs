@@ -1,23 +1,18 @@
 //! Training every variant's models with one recipe and one budget.
 
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
 
-use kwet_core::{AnyGame, PlayerConfig, PlayerSpec};
+use kwet_core::{AnyGame, PlayerConfig};
 use kwet_game::hash_words;
-use kwet_model::Model;
 use kwet_study::{StudyFolder, Variant, variant_letter};
-use kwet_train::{Event, Job, Overrides, Parent};
+use kwet_train::{Overrides, Parent};
 use serde_json::{Value, json};
 
 use super::args::Args;
 use crate::commands::flags::set_if_given;
-use crate::commands::models::load_model;
-use crate::commands::study::arranging;
+use crate::commands::study::{Trainee, arranging, new_job, parent};
 use crate::context::Context;
-use crate::failure::{Failure, Outcome};
-use crate::output::note;
-use crate::progress::Progress;
+use crate::failure::Outcome;
 
 const MINUTES: f64 = 6.0;
 /// The budget of the player who is timed for the cost.
@@ -27,7 +22,7 @@ pub struct Training<'a> {
     args: &'a Args,
     context: &'a Context<'a>,
     overrides: Overrides,
-    init: Option<Model>,
+    init: Option<Parent>,
     models: usize,
     /// For each model, unless the budget is in generations.
     minutes: Option<f64>,
@@ -47,7 +42,7 @@ impl<'a> Training<'a> {
             args,
             context,
             overrides,
-            init: args.init.as_deref().map(|path| load_model(path, games[0].rules(), context)).transpose()?,
+            init: args.init.as_deref().map(|path| parent(path, games[0].rules(), context)).transpose()?,
             models,
             minutes: args.generations.is_none().then(|| args.minutes.unwrap_or(MINUTES) / models as f64),
         })
@@ -55,18 +50,22 @@ impl<'a> Training<'a> {
 
     pub fn settings(&self) -> Value {
         let Args { seeds, generations, set, .. } = self.args;
-        let init = self.init.as_ref().map(Model::checksum);
+        let init = self.init.as_ref().map(|init| init.model().checksum());
         json!({ "seeds": seeds, "minutes_each": self.minutes, "generations": generations, "set": set, "init": init })
     }
 
     pub fn is_residual(&self) -> bool {
-        let inherited = || self.init.as_ref().is_some_and(|model| model.shape().is_residual());
+        let inherited = || self.init.as_ref().is_some_and(|init| init.model().shape().is_residual());
         self.overrides.whole("network.blocks").map_or_else(inherited, |blocks| blocks > 0)
     }
 
     /// A player who is about as quick as the trained ones will be.
     pub fn stand_in(&self, game: &AnyGame) -> Outcome<Option<PlayerConfig>> {
-        let model = self.init.clone().or_else(|| PlayerConfig::builtin_model(game.rules()).ok());
+        let model = self
+            .init
+            .as_ref()
+            .map(|init| init.model().clone())
+            .or_else(|| PlayerConfig::builtin_model(game.rules()).ok());
         Ok(model.map(|model| PlayerConfig::of_model("each model", model, TIMED_NODES, game)).transpose()?)
     }
 
@@ -82,14 +81,8 @@ impl<'a> Training<'a> {
         format!("training {} models, for {} each", self.models, self.budget())
     }
 
-    /// The model to start from, as a folder for sharing may name it.
-    fn init_name(&self) -> Option<String> {
-        let (path, model) = self.args.init.as_ref().zip(self.init.as_ref())?;
-        Some(kwet_arena::model_file(path).map_or("builtin".into(), |_| PlayerSpec::model_name(path, model)))
-    }
-
     pub fn origin(&self) -> String {
-        let start = self.init_name().map_or("nothing".into(), |name| format!("the model {name}"));
+        let start = self.init.as_ref().map_or("nothing".into(), |init| format!("the model {}", init.name()));
         let models = match self.args.seeds {
             1 => "one model, trained".into(),
             seeds => format!("{seeds} models from different seeds, each trained"),
@@ -114,36 +107,14 @@ impl<'a> Training<'a> {
         for seed in 1..=u64::from(self.args.seeds) {
             for (place, Variant { game, players }) in variants.iter_mut().enumerate() {
                 let name = format!("runs/{}{seed}", variant_letter(place));
-                let mut job = Job::new(folder.path().join(&name), self.overrides.clone());
-                job.tables = self.context.registry.games().table_source().clone();
-                job.init = self
-                    .init_name()
-                    .zip(self.init.clone())
-                    .map(|(name, model)| Parent::new(name.as_ref(), model));
+                let mut job = new_job(folder, &name, self.overrides.clone(), self.context);
+                job.init = self.init.clone();
                 job.overrides.set(&format!(
                     "seed={}",
                     hash_words(&[self.args.flags.play.seed(), place as u64, seed]) >> 1
                 ))?;
-                let load = || load_model(&job.folder, game.rules(), self.context);
-                let trained: String = folder.recall_or(&format!("model of {name}"), || {
-                    self.train(game, job.clone(), &name, folder, stop)?;
-                    load().map(|model| model.checksum())
-                })?;
-                let model = load().or_else(|_| {
-                    // Opening a run, with no budget, writes its model again from its checkpoint.
-                    let mut job = job.clone();
-                    job.overrides.set("generations=0")?;
-                    self.context.registry.typed(game.rules())?.train(&job, stop, &mut |event| {
-                        if let Event::Warning(warning) = event {
-                            note(format!("warning: {name}: {warning}"));
-                        }
-                    })?;
-                    load()
-                })?;
-                if model.checksum() != trained {
-                    let run = job.folder.display();
-                    return Err(Failure::BadInput(format!("{run} has changed since this study trained it")));
-                }
+                let trainee = Trainee { game, job, name: &name, minutes: self.minutes };
+                let model = trainee.model(&format!("model of {name}"), folder, stop, self.context)?;
                 if model.experience().rounds == 0 {
                     warnings.push(format!(
                         "{name} did not finish one round of training; give it a larger budget"
@@ -156,40 +127,5 @@ impl<'a> Training<'a> {
             }
         }
         Ok((variants, warnings))
-    }
-
-    /// The journal keeps the minutes behind the run's last checkpoint, so a resumed run gets only the rest.
-    fn train(
-        &self,
-        game: &AnyGame,
-        mut job: Job,
-        name: &str,
-        folder: &StudyFolder,
-        stop: &AtomicBool,
-    ) -> Outcome {
-        let (key, began) = (format!("minutes of {name}"), Instant::now());
-        let before: f64 = folder.recall(&key)?.unwrap_or_default();
-        let spent = || before + began.elapsed().as_secs_f64() / 60.0;
-        set_if_given(&mut job.overrides, "minutes", self.minutes.map(|minutes| (minutes - before).max(0.0)))?;
-
-        let (mut progress, mut games_before, mut last_round, mut recorded) =
-            (Progress::new("games"), 0, None, Ok(()));
-        progress.line(format!("Training {name} under {}", game.rules()));
-        let summary =
-            self.context.registry.typed(game.rules())?.train(&job, stop, &mut |event| match event {
-                Event::Opened(experience) => games_before = experience.games,
-                Event::Round(experience, share) => {
-                    last_round = Some((experience.rounds, spent()));
-                    progress.update(experience.games - games_before, share);
-                }
-                Event::Generation(_) if recorded.is_ok() => recorded = folder.record(&key, &spent()),
-                Event::Warning(warning) => progress.line(format!("warning: {name}: {warning}")),
-                _ => {}
-            })?;
-        recorded?;
-        if let Some((_, minutes)) = last_round.filter(|&(rounds, _)| rounds == summary.experience.rounds) {
-            folder.record(&key, &minutes)?;
-        }
-        if summary.interrupted { Err(Failure::Interrupted) } else { Ok(()) }
     }
 }

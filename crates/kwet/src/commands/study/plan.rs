@@ -26,7 +26,7 @@ pub struct Defaults {
 
 impl Defaults {
     /// Those of a study whose settings name neither.
-    const UNNAMED: Defaults = Defaults { search: Method::Mcts, table_men: 0 };
+    pub const UNNAMED: Defaults = Defaults { search: Method::Mcts, table_men: 0 };
 
     /// For a new study with this player. The default limit of nodes takes almost no time.
     pub fn of(spec: &PlayerSpec, player: &PlayerConfig) -> Defaults {

@@ -12,6 +12,8 @@ pub struct Stage {
     /// The run, as a file for sharing calls it.
     pub public_run: String,
     pub generation: u64,
+    /// Along the drawing.
+    pub place: f64,
 }
 
 /// One line of the table.

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use kwet_game::Rules;
 use kwet_model::Experience;
-use kwet_train::{Generation, GpuCheck, Job, Launcher, Losses, Strength, Summary};
+use kwet_train::{Generation, GpuCheck, Job, Launcher, Strength, Summary};
 
 use crate::command_line::path_word;
-use crate::output::{count, elo_interval};
+use crate::output::{count, elo};
 
 /// The first line of a call, for a run that has `experience`.
 pub fn opening(rules: &Rules, job: &Job, experience: Experience) -> String {
@@ -31,39 +31,33 @@ pub fn gpu_line(GpuCheck { name, output_error, gradient_error, .. }: &GpuCheck) 
     )
 }
 
+/// Such as `+412 [+331, +493]`. An end that the games leave open is a question mark.
+fn rating(report: &Generation) -> Option<String> {
+    let [middle, low, high] =
+        [Some(report.rating?), report.rating_low, report.rating_high].map(|figure| elo(figure, "?"));
+    Some(format!("{middle} [{low}, {high}]"))
+}
+
+/// It fits 80 columns.
 pub fn generation_line(report: &Generation) -> String {
-    let mut line = format!("gen {:<3}", report.generation);
-    for result in &report.matches {
-        let name =
-            result.opponent_generation.map_or(result.opponent.clone(), |number| format!("gen {number}"));
-        let _ = write!(line, " Elo {} v {name} |", elo_interval(&result.estimate));
-    }
-    let terms = |losses: &Losses| [Some(losses.value), losses.policy, losses.setup];
-    let (trained, held_out) = (report.loss.as_ref().map(terms), report.held_out_loss.as_ref().map(terms));
-    line.push_str(" loss (held out)");
-    for (index, name) in ["value", "policy", "set-up"].into_iter().enumerate() {
-        if let Some(loss) = trained.and_then(|terms| terms[index]) {
-            let held_out =
-                held_out.and_then(|terms| terms[index]).map_or("-".into(), |loss| format!("{loss:.3}"));
-            let _ = write!(line, " {name} {loss:.3} ({held_out})");
-        }
-    }
-    let activity = &report.activity;
-    let (decisive, capped) = (100.0 * activity.decisive_share, 100.0 * activity.capped_share);
-    let (plies, speed) = (activity.mean_plies, count(activity.sims_per_second));
-    let end = if report.unfinished { " | cut short; the next call finishes its figures" } else { "" };
-    format!("{line} | {decisive:.0}% decisive, {capped:.0}% capped, {plies:.0} plies | {speed} sims/s{end}")
+    let (activity, games) = (&report.activity, count(report.games as f64));
+    let rating = match rating(report) {
+        _ if report.unfinished => " rated by the next call".into(),
+        rating => rating.map_or(String::new(), |rating| format!(" Elo {rating:<19}")),
+    };
+    let (won, capped, speed) =
+        (100.0 * activity.decisive_share, 100.0 * activity.capped_share, count(activity.sims_per_second));
+    format!(
+        "gen {:<3} {games:>5} games {rating} {won:>2.0}% won {capped:>2.0}% capped {speed:>5} sims/s",
+        report.generation
+    )
 }
 
 fn strength_line(result: &Strength) -> String {
     let Strength { opponent, nodes, seed, wins, draws, losses, estimate, .. } = result;
     format!(
-        "At {nodes} simulations against {opponent}: +{wins} ={draws} -{losses}, score {:.2} [{:.2}, {:.2}], Elo {} \
-         (95% intervals, seed {seed})",
-        estimate.score,
-        estimate.score_low,
-        estimate.score_high,
-        elo_interval(estimate)
+        "At {nodes} simulations against {opponent}: +{wins} ={draws} -{losses}, score {:.2} [{:.2}, {:.2}] (seed {seed})",
+        estimate.score, estimate.score_low, estimate.score_high,
     )
 }
 
@@ -76,6 +70,11 @@ pub fn closing(rules: &Rules, job: &Job, summary: &Summary) -> String {
         count(experience.games as f64),
         count(experience.positions as f64),
     );
+    if let Some((rating, zero)) =
+        summary.newest.as_ref().and_then(|newest| rating(newest).zip(newest.rating_zero.as_ref()))
+    {
+        let _ = writeln!(text, "Rating: {rating} Elo against {zero}. Brackets are 95% intervals");
+    }
     if let Some(result) = &summary.strength {
         let _ = writeln!(text, "{}", strength_line(result));
     }
@@ -86,8 +85,6 @@ pub fn closing(rules: &Rules, job: &Job, summary: &Summary) -> String {
     let _ =
         writeln!(text, "\nNext:\n  train on:       {kwet} train {rules} --run {run}{launcher} --minutes 30");
     let _ = writeln!(text, "  meet {opponent}:   {kwet} match {rules} {run} {opponent}");
-    if which::which("tensorboard").is_ok() {
-        let _ = writeln!(text, "  see the curves: tensorboard --logdir {run}");
-    }
+    let _ = writeln!(text, "  see the run:    open {} in a browser", summary.report.display());
     text
 }

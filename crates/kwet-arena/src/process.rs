@@ -1,4 +1,6 @@
-//! How much memory this process can have.
+//! How much memory this process can have, and how much processor time it has used.
+
+use std::time::Duration;
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -27,4 +29,14 @@ pub fn memory_limit() -> u64 {
         limits.extend(getrlimit(Resource::Data).current);
     }
     limits.into_iter().min().unwrap_or(u64::MAX)
+}
+/// On all threads since the process began, or zero if the system does not say.
+pub fn cpu_time() -> Duration {
+    let milliseconds = || {
+        let (mut system, id) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+        let wanted = ProcessRefreshKind::nothing().with_cpu().without_tasks();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, wanted);
+        Some(system.process(id)?.accumulated_cpu_time())
+    };
+    Duration::from_millis(milliseconds().unwrap_or(0))
 }
