@@ -91,15 +91,15 @@ pub(super) fn add(page: &mut Page, history: &[Generation], ratings: &BTreeMap<Ra
     let one = |figure: fn(&Generation) -> Option<f64>, ticks| chart(GAMES, vec![curve("", &figure)], ticks);
     let losses = |term: fn(Losses) -> Option<f32>| {
         let of = |losses: Option<Losses>| losses.and_then(term).map(f64::from);
-        let intervals = shown.iter().filter_map(|report| {
-            let (loss, margin) = (of(report.held_out_loss)?, of(report.held_out_margin)?);
-            // An interval from two or three games would flatten the rest of the chart.
-            (report.held_out_games? >= 8).then_some((GAMES.1(report)?, loss - margin, loss + margin))
-        });
-        let held_out = Curve {
-            band: band(&Vec::from_iter(intervals)),
-            ..curve("Held out", &|report| of(report.held_out_loss))
+        // A figure from two or three games would flatten the rest of the chart.
+        let readable = |report: &Generation| {
+            of(report.held_out_loss).filter(|_| report.held_out_games.is_none_or(|games| games >= 8))
         };
+        let intervals = shown.iter().filter_map(|report| {
+            let (loss, margin) = (readable(report)?, of(report.held_out_margin)?);
+            Some((GAMES.1(report)?, loss - margin, loss + margin))
+        });
+        let held_out = Curve { band: band(&Vec::from_iter(intervals)), ..curve("Held out", &readable) };
         chart(GAMES, vec![curve("Trained on", &|report| of(report.loss)), held_out], Ticks::Decimal)
     };
     let reasons = BTreeSet::from_iter(shown.iter().flat_map(|report| report.endings.keys()));
