@@ -47,12 +47,13 @@ impl Sandbox {
         String::from_utf8(self.read(name)).unwrap()
     }
 
-    /// `program`, not yet started, with this as its folder. All tests share their endgame tables.
+    /// `program`, not yet started, with this as its folder. All tests share their endgame tables and adapted models.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())
-            .env("KWET_TABLES", Path::new(env!("CARGO_TARGET_TMPDIR")).join("tables"));
+            .env("KWET_TABLES", Path::new(env!("CARGO_TARGET_TMPDIR")).join("tables"))
+            .env("KWET_MODELS", Path::new(env!("CARGO_TARGET_TMPDIR")).join("models"));
         command
     }
 

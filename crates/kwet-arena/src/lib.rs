@@ -43,5 +43,5 @@ pub use referee::{Playout, PlayoutSettings, Referee};
 pub use result::{MatchResult, PlayedGame};
 pub use settings::MatchSettings;
 pub use stopwatch::Timer;
-pub use table_cache::{TableCache, TableEvent};
+pub use table_cache::{TableCache, TableEvent, cache_folder};
 pub use tournament::{TournamentResult, play_tournament};

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::Duration;
 
 use kwet_endgame::{Bytes, Cost, Host, Room, TableError, TableFile};
 use kwet_store::{Fault, FileError, Lock, write_atomically};
@@ -17,6 +16,13 @@ use crate::memory_limit;
 
 /// The positions between two reports of progress.
 const STEP: u64 = 1 << 18;
+
+/// Where things of one `kind` are kept that can be made again: for `tables`, in `$KWET_TABLES` or else in the user's cache
+/// folder.
+pub fn cache_folder(kind: &str) -> PathBuf {
+    let named = std::env::var_os(format!("KWET_{}", kind.to_uppercase())).filter(|name| !name.is_empty());
+    named.map_or_else(|| dirs::cache_dir().unwrap_or_default().join("kwet").join(kind), PathBuf::from)
+}
 
 /// News of a [`TableCache`].
 #[derive(Debug)]
@@ -63,10 +69,8 @@ impl TableCache {
         stop: Arc<AtomicBool>,
         listener: impl Fn(TableEvent<'_>) + Send + Sync + 'static,
     ) -> Self {
-        let named = std::env::var_os("KWET_TABLES").filter(|name| !name.is_empty()).map(PathBuf::from);
-        let usual = || dirs::cache_dir().unwrap_or_default().join("kwet").join("tables");
         TableCache {
-            folder: folder.or(named).unwrap_or_else(usual),
+            folder: folder.unwrap_or_else(|| cache_folder("tables")),
             stop,
             listener: Arc::new(listener),
             must_save: false,
@@ -117,20 +121,16 @@ impl Host for TableCache {
 
     /// A folder that cannot be locked cannot be written either, which [`Self::save`] reports.
     fn lock(&self, name: &str) -> Box<dyn Any> {
-        let take =
-            || self.make_folder().and_then(|()| Lock::take_briefly(&self.folder, &format!("{name}.lock")));
         let mut has_waited = false;
-        loop {
-            match take() {
-                Err(FileError { fault: Fault::Locked(_), .. }) if !self.is_stopped() => {
-                    if !std::mem::replace(&mut has_waited, true) {
-                        (self.listener)(TableEvent::Waiting);
-                    }
-                    std::thread::sleep(Duration::from_millis(50));
-                }
-                lock => return Box::new(lock),
+        let goes_on = || {
+            if !std::mem::replace(&mut has_waited, true) {
+                (self.listener)(TableEvent::Waiting);
             }
-        }
+            !self.is_stopped()
+        };
+        Box::new(
+            self.make_folder().and_then(|()| Lock::wait_for(&self.folder, &format!("{name}.lock"), goes_on)),
+        )
     }
 
     fn spread(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {

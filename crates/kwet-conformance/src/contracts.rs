@@ -5,9 +5,12 @@ use std::collections::{HashMap, HashSet};
 use kwet_game::{Action, ActionCode, Game, Phase, seeded_rng};
 
 use crate::legend::{all_distinct, check_legend};
-use crate::{presets, random_game};
+use crate::{presets, random_game, random_mixes};
 
-/// Plays `games` random games under each preset and checks every state.
+const MIXES: usize = 24;
+
+/// Plays `games` random games under each preset, and a sixth as many under each of some random mixes of the options, and
+/// checks every state.
 ///
 /// `swap_colours` turns a FEN into that of the same position with the sides exchanged, or gives `None`
 /// where the game has no such symmetry. `identity` cuts a FEN down to what the repetition rule compares.
@@ -17,7 +20,8 @@ pub fn check_contracts<G: Game>(
     identity: impl Fn(&str) -> String,
 ) {
     check_legend::<G>();
-    for game in presets::<G>() {
+    let mixes = random_mixes::<G>(MIXES).map(|game| (game, games.div_ceil(6)));
+    for (game, games) in presets::<G>().map(|game| (game, games)).chain(mixes) {
         let mut by_key = HashMap::new();
         let mut by_identity = HashMap::new();
         let mut swaps = 0;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use kwet_endgame::{Clocks, TableError, Tables};
-use kwet_game::{Action, FenError, Game, Phase, Position, Rules, Value, evaluate_one};
+use kwet_game::{Action, FenError, Game, Phase, PieceKind, Position, Rules, Value, evaluate_one};
 use kwet_model::{Model, Network};
 
 use crate::search::baselines::Minimax;
@@ -20,6 +20,9 @@ trait Typed: Send + Sync {
     fn network(&self, model: &Model) -> Result<Arc<dyn AnyNetwork>, String>;
     fn empty_tables(&self, clocks: Clocks) -> Result<Box<dyn AnyTables>, TableError>;
     fn usual_table_men(&self) -> u8;
+    fn draw_clocks(&self) -> &'static [&'static str];
+    fn piece_kinds(&self) -> Vec<PieceKind>;
+    fn varied_plies(&self) -> u32;
 }
 
 impl<G: Game> Typed for G {
@@ -45,6 +48,18 @@ impl<G: Game> Typed for G {
 
     fn usual_table_men(&self) -> u8 {
         self.endgames().map_or(0, |endgames| endgames.usual_men())
+    }
+
+    fn draw_clocks(&self) -> &'static [&'static str] {
+        G::DRAW_CLOCKS
+    }
+
+    fn varied_plies(&self) -> u32 {
+        G::VARIED_PLIES
+    }
+
+    fn piece_kinds(&self) -> Vec<PieceKind> {
+        self.pieces().map_or(Vec::new(), |pieces| pieces.kinds_in_words())
     }
 }
 
@@ -125,6 +140,28 @@ impl AnyGame {
     /// Says why the model cannot play it.
     pub fn network(&self, model: &Model) -> Result<Arc<dyn AnyNetwork>, String> {
         self.typed.network(model)
+    }
+
+    /// Whether `model` was trained under these rules, or under ones that differ only in their draw clocks.
+    pub fn is_learned_by(&self, model: &Model) -> bool {
+        model.learned_rules(self.rules().book()).is_ok_and(|learned| {
+            learned.differences(self.rules()).iter().all(|(option, _)| self.draw_clocks().contains(option))
+        })
+    }
+
+    /// See [`Game::DRAW_CLOCKS`].
+    pub fn draw_clocks(&self) -> &'static [&'static str] {
+        self.typed.draw_clocks()
+    }
+
+    /// See [`Game::VARIED_PLIES`].
+    pub fn varied_plies(&self) -> u32 {
+        self.typed.varied_plies()
+    }
+
+    /// The kinds of piece, with their moves under these rules.
+    pub fn piece_kinds(&self) -> Vec<PieceKind> {
+        self.typed.piece_kinds()
     }
 
     /// How a model searches this game by default.

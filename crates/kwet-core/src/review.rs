@@ -47,7 +47,7 @@ pub struct Verdict {
     pub score: Score,
     /// The expected score that it gave away, from 0 to 1.
     pub loss: f32,
-    /// `None` for a sound turn, and for any turn of a set-up.
+    /// `None` for a sound turn, for any turn of a set-up, and if the model learned other rules.
     pub mark: Option<Mark>,
     /// After a marked turn, the turns that should have been played.
     pub better: Vec<Turn>,
@@ -130,7 +130,7 @@ impl Reviewer {
         let loss_from =
             |score: Score| (player.sign() * (score.value.lead - after.score.value.lead) / 2.0).max(0.0);
         verdict.loss = loss_from(before.score);
-        if Mark::of(verdict.loss).is_some() {
+        if Mark::of(verdict.loss).is_some() && self.player.knows_the_rules() {
             // The search after the turn saw a ply further than the one before it, and may only have found trouble
             // that no turn avoids. So the better turn is put to the same test.
             let mut other = board.continued();

@@ -21,6 +21,8 @@ struct Set {
     ground: &'static str,
     /// The colour of a1 and its like, where the board is chequered.
     chequer: Option<&'static str>,
+    /// Whether the squares in play have numbers, as in draughts.
+    is_numbered: bool,
 }
 
 static SETS: [Set; 3] = [
@@ -33,6 +35,7 @@ static SETS: [Set; 3] = [
         ],
         ground: "#edd5a3",
         chequer: None,
+        is_numbered: false,
     },
     Set {
         game: "maya",
@@ -50,6 +53,7 @@ static SETS: [Set; 3] = [
         ],
         ground: "#e9edf0",
         chequer: Some("#8fa9bd"),
+        is_numbered: false,
     },
     Set {
         game: "kyarkwet",
@@ -60,10 +64,33 @@ static SETS: [Set; 3] = [
         ],
         ground: "#f2a3bd",
         chequer: Some("#fffafb"),
+        is_numbered: true,
     },
 ];
 
 impl Set {
+    /// Numbers in the squares, or else files and ranks in a margin to the left and below.
+    fn define_coordinates(&self, viewer: usize, out: &mut String) -> std::fmt::Result {
+        let size = if self.is_numbered { 30 } else { 38 };
+        write!(
+            out,
+            r##"<g id="kwet-{}-coordinates-{viewer}" font-size="{size}" font-family="sans-serif" fill="#333">"##,
+            self.game
+        )?;
+        let mut label = |x: i32, y: i32, text: String| write!(out, r#"<text x="{x}" y="{y}">{text}</text>"#);
+        let seen = |line: i32| if viewer == 0 { line } else { 7 - line };
+        for (file, rank) in (0..64).map(|square| (square % 8, square / 8)) {
+            let (x, y) = (100 * seen(file), 700 - 100 * seen(rank));
+            if !self.is_numbered && file == rank {
+                label(x + 39, 838, char::from(b'a' + file as u8).into())?;
+                label(-34, y + 63, (rank + 1).to_string())?;
+            } else if self.is_numbered && (file + rank) % 2 == 1 {
+                label(x + 2, y + 26, (4 * rank + 4 - file / 2).to_string())?;
+            }
+        }
+        writeln!(out, "</g>")
+    }
+
     fn define(&self, out: &mut String) -> std::fmt::Result {
         let game = self.game;
         write!(out, r#"<g id="kwet-{game}"><path d="M0 0h800v800H0z" fill="{}"/>"#, self.ground)?;
@@ -84,6 +111,7 @@ impl Set {
             }
         }
         writeln!(out, "</g>")?;
+        [0, 1].into_iter().try_for_each(|viewer| self.define_coordinates(viewer, out))?;
         for &(letter, shape) in self.kinds {
             for (letter, paint) in [letter, letter.to_ascii_lowercase()].into_iter().zip(&self.paints) {
                 let Paint { fill, outline, trim } = paint;

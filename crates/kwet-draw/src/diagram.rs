@@ -51,7 +51,7 @@ impl Render for Diagram {
         let spoken =
             String::from_iter(self.pieces.iter().map(|piece| format!(", {} {}", piece.letter, piece.square)));
         html! {
-            svg class="kwet-diagram" viewBox="0 0 800 800" role="img" aria-label={ (game) " board" (spoken) } {
+            svg class="kwet-diagram" viewBox="-44 -4 848 852" role="img" aria-label={ (game) " board" (spoken) } {
                 use href={ "#kwet-" (game) } {}
                 @for (square, shade) in self.shades.iter().enumerate().filter(|(_, shade)| **shade > 0.0) {
                     @let (x, y) = self.corner(square);
@@ -62,6 +62,7 @@ impl Render for Diagram {
                     @let (x, y) = self.corner(piece.square.0.into());
                     use href={ "#kwet-" (game) "-" (piece.letter) } x=(x) y=(y) {}
                 }
+                use href={ "#kwet-" (game) "-coordinates-" (self.viewer.index()) } {}
                 path d="M0 0h800v800H0z" fill="none" stroke="#555" stroke-width="5" {}
             }
         }

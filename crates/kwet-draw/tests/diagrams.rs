@@ -16,7 +16,7 @@ fn draw_a_random_game(name: &'static str) {
     let symbols = symbols();
     while board.ending().is_none() {
         let svg = Diagram::new(name, board.pieces().unwrap()).unwrap().to_string();
-        assert!(svg.len() < 2600, "{svg}");
+        assert!(svg.len() < 2700, "{svg}");
         assert_defined(&svg, &symbols);
         board.push(&board.random_turn(&mut rng).unwrap());
     }

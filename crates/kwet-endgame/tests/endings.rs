@@ -61,11 +61,8 @@ fn follows_from_its_children<G: Game>(rules: &str, clocks: Clocks, endings: &[&s
                 let value = tables.probe(&state).unwrap();
                 let place = format!("{rules}, {}: {value:?}", game.fen(&state));
                 if let Some(ending) = game.ending(&state) {
-                    assert_eq!(
-                        value,
-                        if ending.winner.is_some() { Exact::Loss(0) } else { Exact::Draw },
-                        "{place}"
-                    );
+                    assert_eq!(value.winner(game.to_act(&state)), ending.winner, "{place}");
+                    assert_eq!(value.plies(), ending.winner.map(|_| 0), "{place}");
                     break;
                 }
                 let after =
@@ -97,6 +94,28 @@ fn sittuyin_values_follow_from_their_children() {
         Clocks::Obeyed,
         &["KRvK", "KPvK"],
     );
+}
+
+#[test]
+fn values_under_a_users_own_rules_follow_from_their_children() {
+    for options in [
+        "stalemate=loss,promotion_squares=none",
+        "stalemate=win,sitke_moves=WfF",
+        "sitke_moves=WF,promotion_piece=sin,sin_moves=WN",
+    ] {
+        follows_from_its_children::<Sittuyin>(
+            &format!("sittuyin:{options}"),
+            Clocks::Ignored,
+            &["KRvK", "KFvK", "KPvK"],
+        );
+    }
+    for options in ["capture=optional,flying_kings=off", "capture=any,backward_capture=on"] {
+        follows_from_its_children::<KyarKwet>(
+            &format!("kyarkwet:{options}"),
+            Clocks::Ignored,
+            &["MMvM", "KKvM"],
+        );
+    }
 }
 
 #[test]

@@ -21,6 +21,8 @@ pub struct Startup<'a> {
     pub registry: &'a Registry,
     /// The player until the front end names another. Its own `nodes` and `ms` cap every search with limits.
     pub player: PlayerSpec,
+    /// Reads rules that the front end names.
+    pub game: fn(&Registry, &str) -> Result<AnyGame, String>,
     /// Reads a player that the front end names.
     pub parse: fn(&str) -> Result<PlayerSpec, PlayerError>,
     /// Called whenever the rules or the player change. It must give no outside engine.
@@ -32,9 +34,10 @@ pub struct Startup<'a> {
 }
 
 impl<'a> Startup<'a> {
-    /// One thread, seed 0, and no player that is a file.
+    /// One thread, seed 0, and no rules or player that is a file.
     pub fn new(registry: &'a Registry, player: PlayerSpec) -> Self {
-        Startup { registry, player, parse: str::parse, load: PlayerConfig::new, threads: 1, seed: 0 }
+        let game = |registry: &Registry, text: &str| registry.game(text).map_err(|error| error.to_string());
+        Startup { registry, player, game, parse: str::parse, load: PlayerConfig::new, threads: 1, seed: 0 }
     }
 }
 
@@ -179,7 +182,7 @@ impl<'a> Session<'a> {
     fn change(&mut self, name: &str, value: &str) -> Result<(), String> {
         let is_empty = matches!(value, "" | "<empty>");
         let search = (self.options.megabytes, self.options.threads, self.options.method);
-        let game_of = |text| self.startup.registry.game(text).map_err(|error| error.to_string());
+        let game_of = |text| (self.startup.game)(self.startup.registry, text);
         match name {
             "Clear Hash" => self.searcher = searcher(&self.player, &self.options),
             "Model" if is_empty => self.set_player(self.startup.player.clone())?,

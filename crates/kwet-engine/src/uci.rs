@@ -215,8 +215,12 @@ fn read_go(session: &mut Session<'_>, arguments: &str) -> Go {
 fn go(session: &mut Session<'_>, arguments: &str) {
     let go = read_go(session, arguments);
     let Some(choice) = session.search(go, &Uci).and_then(|result| result.choice) else {
-        let is_lost = session.board.ending().is_some_and(|ending| ending.winner.is_some());
-        let (score, wdl) = if is_lost { ("mate 0", " wdl 0 0 1000") } else { ("cp 0", " wdl 0 1000 0") };
+        let (score, wdl) = match session.board.ending().and_then(|ending| ending.winner) {
+            None => ("cp 0", " wdl 0 1000 0"),
+            // `mate 0` means mated, and UCI has no word for a game that is already won.
+            Some(winner) if winner == session.board.to_act() => ("mate 1", " wdl 1000 0 0"),
+            Some(_) => ("mate 0", " wdl 0 0 1000"),
+        };
         session
             .out
             .send(&format!("info depth 0 score {score}{}", if session.options.shows_wdl { wdl } else { "" }));

@@ -20,6 +20,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The game's name, options and presets.
     const RULEBOOK: &'static Rulebook;
 
+    /// The plies for which a study's player draws among its best moves, so that few games repeat.
+    const VARIED_PLIES: u32 = 20;
+
+    /// The options that only say when a game without progress is drawn. A model need not learn them anew.
+    const DRAW_CLOCKS: &'static [&'static str] = &[];
+
     // Rules
 
     /// The game under `rules`, which come from [`Self::RULEBOOK`].

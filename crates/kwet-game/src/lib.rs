@@ -37,7 +37,7 @@ pub use game::Game;
 pub use layout::{ActionCode, Layout, Phase};
 pub use legend::{Axis, Block, HeadLegend, Legend};
 pub use notation::{Algebraic, DecodedMove, MoveKind, Notation};
-pub use pieces::{Piece, Pieces, Step, Way};
+pub use pieces::{Piece, PieceKind, Pieces, Step, Way};
 pub use player::{Ending, Player};
 pub use position::{Position, repeats_in_search};
 pub use rules::{OptionSpec, OptionValues, Preset, Rulebook, Rules, RulesError};

@@ -13,6 +13,17 @@ pub struct Piece {
     pub letter: char,
 }
 
+/// One kind of piece, in words.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct PieceKind {
+    /// The first player's [`Piece::letter`] for it.
+    pub letter: char,
+    /// What players call it.
+    pub name: &'static str,
+    /// A sentence or two on how it moves under these rules. Empty for a piece of chess.
+    pub moves: String,
+}
+
 /// One choice that a person makes at the board. A `piece` is a [`Piece::letter`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -54,6 +65,11 @@ pub trait Pieces<S> {
 
     /// At least one way to make each legal turn.
     fn ways(&self, state: &S) -> Vec<Way>;
+
+    /// Every kind of piece.
+    fn kinds_in_words(&self) -> Vec<PieceKind> {
+        Vec::new()
+    }
 
     /// Every piece on the board, in the order of their squares.
     fn on_board(&self, state: &S) -> Vec<Piece> {

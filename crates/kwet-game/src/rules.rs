@@ -1,6 +1,7 @@
 //! Presets and options, and the text that names them: `sittuyin-falkener:promotion_squares=far-half`.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::{same_name, suggestion};
 
@@ -18,6 +19,17 @@ pub enum OptionValues {
         /// The greatest value.
         max: u16,
     },
+    /// Text in a notation of the game's own, which the game packs into a number.
+    Coded {
+        /// The number unless a preset or the user says otherwise.
+        default: u16,
+        /// What may be written, in a few words.
+        takes: &'static str,
+        /// The number for some text, or what is wrong with it.
+        read: fn(&str) -> Result<u16, String>,
+        /// The one spelling of a number.
+        write: fn(u16) -> String,
+    },
 }
 
 impl fmt::Display for OptionValues {
@@ -25,6 +37,7 @@ impl fmt::Display for OptionValues {
         match self {
             OptionValues::Choice(words) => f.write_str(&words.join(", ")),
             OptionValues::Number { min, max, .. } => write!(f, "{min} to {max}"),
+            OptionValues::Coded { takes, .. } => f.write_str(takes),
         }
     }
 }
@@ -90,6 +103,7 @@ pub struct Rules {
     preset: &'static Preset,
     /// For each option, its number or the index of its word.
     values: Vec<u16>,
+    name: Option<Arc<str>>,
 }
 
 impl Rules {
@@ -116,9 +130,9 @@ impl Rules {
     fn of_preset(book: &'static Rulebook, preset: &'static Preset) -> Rules {
         let defaults = book.options.iter().map(|option| match option.values {
             OptionValues::Choice(_) => 0,
-            OptionValues::Number { default, .. } => default,
+            OptionValues::Number { default, .. } | OptionValues::Coded { default, .. } => default,
         });
-        let mut rules = Rules { book, preset, values: defaults.collect() };
+        let mut rules = Rules { book, preset, values: defaults.collect(), name: None };
         rules.assign(preset.changes).expect("a preset sets only its own game's options");
         rules
     }
@@ -139,6 +153,25 @@ impl Rules {
             self.values[index] = read_value(&options[index], value.trim())?;
         }
         Ok(())
+    }
+
+    /// The same rules with other values for some options, written as after a preset's colon.
+    ///
+    /// # Errors
+    /// As for [`Self::parse`].
+    pub fn with(mut self, assignments: &str) -> Result<Rules, RulesError> {
+        self.assign(assignments).map(|()| self)
+    }
+
+    /// The same rules, under a name that their author has given them.
+    #[must_use]
+    pub fn named(self, name: &str) -> Rules {
+        Rules { name: Some(name.into()), ..self }
+    }
+
+    /// What a report calls them: their author's name for them, or else their shortest spelling.
+    pub fn title(&self) -> String {
+        self.name.as_ref().map_or_else(|| self.to_string(), |name| name.to_string())
     }
 
     /// The game that these rules belong to.
@@ -171,7 +204,7 @@ impl Rules {
         truth(self.choice(option)) == Some(true)
     }
 
-    /// The value of a number.
+    /// The value of a number, or the number of a coded option.
     ///
     /// # Panics
     /// If the game has no such option.
@@ -184,6 +217,7 @@ impl Rules {
         self.book.options.iter().zip(&self.values).map(|(option, &value)| match option.values {
             OptionValues::Choice(words) => (option.name, words[usize::from(value)].to_owned()),
             OptionValues::Number { .. } => (option.name, value.to_string()),
+            OptionValues::Coded { write, .. } => (option.name, write(value)),
         })
     }
 
@@ -196,6 +230,13 @@ impl Rules {
     /// a default.
     pub fn resolved(&self) -> String {
         self.spelled(self.options().collect())
+    }
+
+    /// The same rules, spelled as changes to the game's first preset. Equal rules are then spelled alike, and stay so when
+    /// the game gains options.
+    #[must_use]
+    pub fn canonical(&self) -> Rules {
+        Rules { preset: &self.book.presets[0], name: None, ..self.clone() }
     }
 
     fn spelled(&self, options: Vec<(&'static str, String)>) -> String {
@@ -217,18 +258,18 @@ fn truth(word: &str) -> Option<bool> {
 }
 
 fn read_value(option: &OptionSpec, value: &str) -> Result<u16, RulesError> {
+    let refusal = |allowed| RulesError::BadValue { option: option.name, value: value.to_owned(), allowed };
     let read = match option.values {
+        OptionValues::Coded { read, takes, .. } => {
+            return read(value).map_err(|problem| refusal(format!("{takes}, and {problem}")));
+        }
         OptionValues::Choice(words) => words
             .iter()
             .position(|word| same_name(word, value) || (truth(word).is_some() && truth(word) == truth(value)))
             .map(|index| index as u16),
         OptionValues::Number { min, max, .. } => value.parse().ok().filter(|n| (min..=max).contains(n)),
     };
-    read.ok_or_else(|| RulesError::BadValue {
-        option: option.name,
-        value: value.to_owned(),
-        allowed: option.values.to_string(),
-    })
+    read.ok_or_else(|| refusal(option.values.to_string()))
 }
 
 impl PartialEq for Rules {

@@ -7,12 +7,22 @@ use crate::{Action, Player};
 pub struct SetupCatalogue {
     /// The names of the openings. Each is a family of set-ups.
     pub openings: Vec<&'static str>,
+    /// What each of those means.
+    pub glosses: Vec<&'static str>,
     /// Names that players know, but that nothing defines.
     pub undefined: &'static [&'static str],
     /// For each side, the set-ups of champions, each as its drops.
     pub champions: [Vec<Vec<Action>>; 2],
-    /// Where those come from, such as `the three championship games in Nicolaus (2002)`.
+    /// Where those come from, to follow the words `the set-ups of`.
     pub source: &'static str,
+}
+
+impl SetupCatalogue {
+    /// Such as `Myin Shin (parallel Myin)`. Any other name stays as it is.
+    pub fn glossed(&self, name: &str) -> String {
+        let gloss = self.openings.iter().zip(&self.glosses).find(|(opening, _)| **opening == name);
+        gloss.map_or(name.into(), |(_, gloss)| format!("{name} ({gloss})"))
+    }
 }
 
 /// A game that begins with set-ups which have names. Its states are `S`.

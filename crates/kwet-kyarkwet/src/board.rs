@@ -65,6 +65,25 @@ fn half_turn(viewer: Player) -> u8 {
     63 * viewer.index() as u8
 }
 
+/// How the pieces move under one set of rules.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Movement {
+    pub men_capture_backwards: bool,
+    pub kings_fly: bool,
+}
+
+impl Movement {
+    /// What a king or a man does.
+    pub fn in_words(self, is_king: bool) -> &'static str {
+        match is_king {
+            true if self.kings_fly => "flies along a diagonal either way, and can capture from afar",
+            true => "steps or jumps diagonally, forward or back",
+            false if self.men_capture_backwards => "steps diagonally forward, and jumps forward or back",
+            false => "steps or jumps diagonally forward",
+        }
+    }
+}
+
 /// The pieces, seen by the side whose men move up the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Board {
@@ -96,24 +115,28 @@ impl Board {
 
     /// The enemy pieces that a first jump could take.
     #[inline]
-    pub fn capturable(&self) -> u64 {
-        self.victims(self.own, self.enemy, FORWARD)
+    pub fn capturable(&self, movement: Movement) -> u64 {
+        self.victims(movement, self.own, self.enemy, FORWARD)
     }
 
     /// The own pieces that the enemy's first jump could take.
     #[inline]
-    pub fn threatened(&self) -> u64 {
-        self.victims(self.enemy, self.own, BACKWARD)
+    pub fn threatened(&self, movement: Movement) -> u64 {
+        self.victims(movement, self.enemy, self.own, BACKWARD)
     }
 
     #[inline(always)]
-    fn victims(&self, attackers: u64, targets: u64, forward: [i32; 2]) -> u64 {
+    fn victims(&self, movement: Movement, attackers: u64, targets: u64, forward: [i32; 2]) -> u64 {
         let (empty, kings) = (self.empty(), attackers & self.kings);
         let jumped = |from, direction: i32| shift(from, direction) & shift(empty, -direction);
         let mut victims = jumped(attackers, forward[0]) | jumped(attackers, forward[1]);
+        if movement.men_capture_backwards {
+            victims |= jumped(attackers, -forward[0]) | jumped(attackers, -forward[1]);
+        }
         if kings != 0 {
+            let runway = if movement.kings_fly { empty } else { 0 };
             for direction in DIAGONALS {
-                victims |= jumped(slide(kings, empty, direction), direction);
+                victims |= jumped(slide(kings, runway, direction), direction);
             }
         }
         victims & targets
@@ -121,10 +144,10 @@ impl Board {
 
     /// Whether any step, slide or jump is possible.
     #[inline]
-    pub fn can_move(&self) -> bool {
+    pub fn can_move(&self, movement: Movement) -> bool {
         let kings = self.own & self.kings;
         (self.own << 7 | self.own << 9 | kings >> 7 | kings >> 9) & self.empty() != 0
-            || self.capturable() != 0
+            || self.capturable(movement) != 0
     }
 
     /// The material in `pieces`, in men.

@@ -2,9 +2,10 @@
 
 use kwet_game::{Action, ActionCode, Layout};
 
-use crate::board::{Board, FAR_ROW, WORTH, each};
+use crate::board::{Board, FAR_ROW, Movement, WORTH, each};
 use crate::moves::{Move, is_huff, same_ends};
-use crate::state::{Options, State};
+use crate::rules::Options;
+use crate::state::State;
 
 /// Own men, own kings, enemy men and enemy kings.
 pub(crate) const GROUPS: u16 = 4;
@@ -64,8 +65,8 @@ pub(crate) fn features(options: Options, state: &State, out: &mut Vec<u16>) {
         each(pieces).for_each(|piece| out.push(index(group, piece)));
         out.push(COUNTS + group * COUNT_VALUES + (out.len() - before) as u16);
     }
-    let capturable = board.capturable();
-    for (plane, pieces) in (GROUPS..).zip([capturable, board.threatened(), state.marked]) {
+    let capturable = board.capturable(options.movement);
+    for (plane, pieces) in (GROUPS..).zip([capturable, board.threatened(options.movement), state.marked]) {
         each(pieces).for_each(|piece| out.push(index(plane, piece)));
     }
 
@@ -82,7 +83,7 @@ pub(crate) fn features(options: Options, state: &State, out: &mut Vec<u16>) {
         out.push(CLOCK + (state.quiet / 4).min(CLOCK_VALUES - 1));
     }
     if capturable != 0 {
-        out.push(if options.huffing { MAY_CAPTURE } else { MUST_CAPTURE });
+        out.push(if options.may_decline { MAY_CAPTURE } else { MUST_CAPTURE });
     }
     if state.huffed {
         out.push(HUFFED);
@@ -100,15 +101,15 @@ pub(crate) fn material_prior(feature: u16) -> f32 {
 
 #[inline]
 pub(crate) fn action_codes(options: Options, board: &Board, actions: &[Action], out: &mut Vec<ActionCode>) {
-    let may_miss = options.huffing && board.capturable() != 0;
+    let may_miss = options.may_decline && board.capturable(options.movement) != 0;
     for &action in actions {
-        let mut code = code(board, action, may_miss);
+        let mut code = code(board, options.movement, action, may_miss);
         // Chains of two jumps or more can share both ends. One that would also share its kind with an earlier
         // twin gets a kind that says only how many twins come before it.
         let taken = Move::of(action).taken;
         if taken & taken.wrapping_sub(1) != 0 {
             let earlier = || actions.iter().filter(|&&other| other < action && same_ends(other, action));
-            if earlier().any(|&twin| self::code(board, twin, may_miss) == code) {
+            if earlier().any(|&twin| self::code(board, options.movement, twin, may_miss) == code) {
                 code.kind =
                     (usize::from(TWIN_KINDS) + earlier().count() - 1).min(usize::from(KINDS) - 1) as u16;
             }
@@ -118,7 +119,7 @@ pub(crate) fn action_codes(options: Options, board: &Board, actions: &[Action], 
 }
 
 #[inline(always)]
-fn code(board: &Board, action: Action, may_miss: bool) -> ActionCode {
+fn code(board: &Board, movement: Movement, action: Action, may_miss: bool) -> ActionCode {
     let played = Move::of(action);
     let is_king = u16::from(board.kings & played.from != 0);
     if is_huff(action) {
@@ -134,9 +135,9 @@ fn code(board: &Board, action: Action, may_miss: bool) -> ActionCode {
         (ENDS_CHAIN, 2 * played.taken.count_ones().min(3) as u16 + takes_king)
     };
     let after = board.after(played);
-    let threatened = after.threatened();
+    let threatened = after.threatened(movement);
     let danger = u16::from(threatened != 0) + u16::from(threatened & played.to != 0);
-    let consequence = 2 * danger + u16::from(after.capturable() != 0);
+    let consequence = 2 * danger + u16::from(after.capturable(movement) != 0);
     ActionCode {
         from: index(LEAVES + is_king, played.from),
         to: index(plane, played.to),

@@ -3,8 +3,9 @@
 use kwet_game::{FenError, Player};
 
 use crate::board::{Board, FAR_ROW, PLAY, each, number, read_number, square};
+use crate::rules::Options;
 use crate::rules::{DRAW_PLIES, side_name};
-use crate::state::{Options, State};
+use crate::state::State;
 
 /// Reads a list such as `1-4,K9` into all its squares and those with a `K`, as `viewer` sees them.
 fn read_list(list: &str, viewer: Player, field: &'static str) -> Result<(u64, u64), FenError> {

@@ -9,8 +9,8 @@ use kwet_game::{
 
 use crate::board::FAR_ROW;
 use crate::moves::{Move, huff, is_huff};
-use crate::rules::{DRAW_PLIES, RULEBOOK};
-use crate::state::{Options, State};
+use crate::rules::{DRAW_PLIES, Options, RULEBOOK};
+use crate::state::State;
 use crate::{features, fen, notation};
 
 /// Kyar Kwet under one set of rules.
@@ -25,12 +25,10 @@ impl Game for KyarKwet {
 
     const RULEBOOK: &'static Rulebook = &RULEBOOK;
 
+    const VARIED_PLIES: u32 = 40;
+
     fn new(rules: Rules) -> Result<Self, RulesError> {
-        if rules.book().game != Self::RULEBOOK.game {
-            return Err(RulesError::Contradiction("these are not rules of Kyar Kwet"));
-        }
-        let options = Options { most_kings: rules.flag("most_kings"), huffing: rules.flag("huffing") };
-        Ok(KyarKwet { rules, options })
+        Ok(KyarKwet { options: Options::read(&rules)?, rules })
     }
 
     fn rules(&self) -> &Rules {
@@ -63,7 +61,9 @@ impl Game for KyarKwet {
 
     #[inline]
     fn ending(&self, state: &State) -> Option<Ending> {
-        if !state.board.can_move() && state.huffable().next().is_none() {
+        if !state.board.can_move(self.options.movement)
+            && state.huffable(self.options.movement).next().is_none()
+        {
             let reason = if state.board.own == 0 { "no pieces" } else { "no moves" };
             return Some(Ending::win(state.mover.other(), reason));
         }
@@ -105,7 +105,8 @@ impl Game for KyarKwet {
 
     #[inline]
     fn is_forcing(&self, state: &State) -> bool {
-        state.board.capturable() != 0 || state.marked != 0
+        let is_owed = self.options.huffing || !self.options.may_decline;
+        is_owed && state.board.capturable(self.options.movement) != 0 || state.marked != 0
     }
 
     #[inline]
@@ -163,7 +164,7 @@ impl Game for KyarKwet {
         self.actions(state, scratch);
         let mut turns = (scratch.len() - base) as u64;
         scratch.truncate(base);
-        for piece in state.huffable() {
+        for piece in state.huffable(self.options.movement) {
             let next = self.apply(state, huff(piece));
             if next.huffed {
                 turns += self.count_turns(&next, scratch) - 1;

@@ -13,8 +13,8 @@ const TERMS: &[(&str, &str)] = &[
     (
         "exposed",
         "A piece that some enemy piece could take with the first jump of a chain, whether or not the duty to take \
-         the most would allow that chain. A man jumps forward only, over a neighbour. A king jumps along any \
-         diagonal, from any distance. The square just behind the victim must be empty.",
+         the most would allow that chain. A man jumps over a neighbour: forward only, unless \
+         backward_capture=on. A king jumps along any diagonal: from any distance, unless flying_kings=off. The square just behind the victim must be empty.",
     ),
     (
         "action",
@@ -76,13 +76,13 @@ fn feature_blocks() -> Vec<Block> {
             "must_capture",
             features::MUST_CAPTURE,
             &[],
-            "If side 1 has an exposed piece, with huffing=off.",
+            "If side 1 has an exposed piece, unless may_capture applies.",
         ),
         Block::new(
             "may_capture",
             features::MAY_CAPTURE,
             &[],
-            "If side 1 has an exposed piece, with huffing=on.",
+            "If side 1 has an exposed piece, with huffing=on or capture=optional.",
         ),
         Block::new("opposition", features::OPPOSITION, &[], opposition),
         Block::new("huffed", features::HUFFED, &[], "In mid-turn."),
@@ -90,7 +90,7 @@ fn feature_blocks() -> Vec<Block> {
 }
 
 fn kinds() -> Vec<Block> {
-    let haul = "Without a capture: 1 if side 1 has an exposed piece, which huffing allows, or else 0. With one: \
+    let haul = "Without a capture: 1 if side 1 has an exposed piece, which some rules allow, or else 0. With one: \
         2 * min(pieces taken, 3), plus 1 if any is a king.";
     let danger =
         "After the move: 2 if the piece that moved is exposed; or else 1 if any of side 0 is; or else 0.";

@@ -2,7 +2,7 @@
 
 use kwet_game::Action;
 
-use crate::board::{Board, DIAGONALS, FAR_ROW, FORWARD, PLAY, each, shift, slide};
+use crate::board::{Board, DIAGONALS, FAR_ROW, FORWARD, Movement, PLAY, each, shift, slide};
 
 const HUFF: u32 = 1 << 30;
 
@@ -50,24 +50,30 @@ pub(crate) fn same_ends(a: Action, b: Action) -> bool {
 /// What one piece meets during a chain. Jumped pieces stay in the way, and its own first square is empty.
 #[derive(Clone, Copy)]
 pub(crate) struct Jumper {
-    is_king: bool,
+    flies: bool,
+    jumps_backwards: bool,
     empty: u64,
 }
 
 impl Jumper {
     #[inline]
-    pub fn new(board: &Board, from: u64) -> Jumper {
-        Jumper { is_king: board.kings & from != 0, empty: board.empty() | from }
+    pub fn new(board: &Board, movement: Movement, from: u64) -> Jumper {
+        let is_king = board.kings & from != 0;
+        Jumper {
+            flies: is_king && movement.kings_fly,
+            jumps_backwards: is_king || movement.men_capture_backwards,
+            empty: board.empty() | from,
+        }
     }
 
     /// The one of `targets` that can be jumped in `direction` from `at`, and the squares to land on. There is no
     /// such jump if there are none of those.
     #[inline(always)]
     pub fn jump(self, at: u64, direction: i32, targets: u64) -> (u64, u64) {
-        if self.is_king {
+        if self.flies {
             let victim = shift(slide(at, self.empty, direction), direction) & targets;
             (victim, slide(victim, self.empty, direction) ^ victim)
-        } else if direction > 0 {
+        } else if direction > 0 || self.jumps_backwards {
             let victim = shift(at, direction) & targets;
             (victim, shift(victim, direction) & self.empty)
         } else {
@@ -92,17 +98,21 @@ impl Jumper {
 
 impl Board {
     /// Calls `found` with every complete chain, once for each route.
-    pub fn chains(&self, mut found: impl FnMut(Move)) {
+    pub fn chains(&self, movement: Movement, mut found: impl FnMut(Move)) {
         let empty = self.empty();
         let men = (empty >> 7 & self.enemy) >> 7 | (empty >> 9 & self.enemy) >> 9;
-        for from in each(self.own & (men | self.kings)) {
-            Jumper::new(self, from).finish(Move { from, to: from, taken: 0 }, self.enemy, &mut found);
+        for from in each(self.own & if movement.men_capture_backwards { !0 } else { men | self.kings }) {
+            Jumper::new(self, movement, from).finish(
+                Move { from, to: from, taken: 0 },
+                self.enemy,
+                &mut found,
+            );
         }
     }
 
     /// Appends every move that takes nothing.
     #[inline]
-    pub fn quiet_moves(&self, out: &mut Vec<Action>) {
+    pub fn quiet_moves(&self, movement: Movement, out: &mut Vec<Action>) {
         let empty = self.empty();
         for direction in FORWARD {
             for to in each(shift(self.own & !self.kings, direction) & empty) {
@@ -110,8 +120,11 @@ impl Board {
             }
         }
         for from in each(self.own & self.kings) {
-            let reach = DIAGONALS.iter().fold(0, |reach, &direction| reach | slide(from, empty, direction));
-            for to in each(reach ^ from) {
+            let along = |direction| {
+                if movement.kings_fly { slide(from, empty, direction) } else { shift(from, direction) }
+            };
+            let reach = DIAGONALS.into_iter().fold(0, |reach, direction| reach | along(direction));
+            for to in each(reach & empty) {
                 out.push(Move { from, to, taken: 0 }.action());
             }
         }

@@ -4,8 +4,8 @@ use kwet_game::{Action, Player, Turn};
 
 use crate::board::{DIAGONALS, each, number, read_number, shift, square};
 use crate::moves::{Jumper, Move, huff, is_huff};
-use crate::rules::side_name;
-use crate::state::{Options, State};
+use crate::rules::{Options, side_name};
+use crate::state::State;
 
 /// One way to make a move. The least route is the move's spelling.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,12 +15,12 @@ struct Route {
     squares: Vec<u8>,
 }
 
-fn routes(state: &State, played: Move) -> Vec<Route> {
+fn routes(options: Options, state: &State, played: Move) -> Vec<Route> {
     let name = |square| number(square, state.mover);
     if played.taken.count_ones() < 2 {
         return vec![Route { dawdles: false, squares: vec![name(played.from), name(played.to)] }];
     }
-    let jumper = Jumper::new(&state.board, played.from);
+    let jumper = Jumper::new(&state.board, options.movement, played.from);
     let mut found = Vec::new();
     // `overshot` is the direction of the last jump, if that flew on past the first empty square.
     let mut begun =
@@ -47,23 +47,26 @@ fn routes(state: &State, played: Move) -> Vec<Route> {
     found
 }
 
-pub(crate) fn paths(state: &State, played: Move) -> Vec<Vec<u8>> {
+pub(crate) fn paths(options: Options, state: &State, played: Move) -> Vec<Vec<u8>> {
     let index = |number| square(number, Player::First).trailing_zeros() as u8;
-    routes(state, played).into_iter().map(|route| route.squares.into_iter().map(index).collect()).collect()
+    routes(options, state, played)
+        .into_iter()
+        .map(|route| route.squares.into_iter().map(index).collect())
+        .collect()
 }
 
-fn move_text(state: &State, played: Move) -> String {
+fn move_text(options: Options, state: &State, played: Move) -> String {
     if played.taken == 0 {
         return format!("{}-{}", number(played.from, state.mover), number(played.to, state.mover));
     }
-    let route = routes(state, played).into_iter().min().expect("a legal move has a route");
+    let route = routes(options, state, played).into_iter().min().expect("a legal move has a route");
     route.squares.iter().map(u8::to_string).collect::<Vec<_>>().join("x")
 }
 
 pub(crate) fn turn_text(options: Options, state: &State, actions: &[Action]) -> String {
     match *actions {
         [] => String::new(),
-        [first, ..] if !is_huff(first) => move_text(state, Move::of(first)),
+        [first, ..] if !is_huff(first) => move_text(options, state, Move::of(first)),
         [first, ref rest @ ..] => {
             let then = turn_text(options, &options.apply(state, first), rest);
             let comma = if rest.is_empty() { "" } else { "," };
@@ -100,7 +103,7 @@ fn parse_huff(options: Options, state: &State, text: &str) -> Result<Action, Str
     let piece = square(number, state.mover);
     if state.marked & piece == 0 {
         Err(format!("no piece on {number} has just missed a capture"))
-    } else if state.huffable().any(|huffable| huffable == piece) {
+    } else if state.huffable(options.movement).any(|huffable| huffable == piece) {
         Ok(huff(piece))
     } else {
         Err(format!("huffing {number} would leave no move, and nobody may pass"))
@@ -123,7 +126,7 @@ fn parse_move(options: Options, state: &State, text: &str) -> Result<Action, Str
     let fitting = |captures: bool, fits: &dyn Fn(&[u8]) -> bool| -> Vec<Move> {
         let same_ends = legal().filter(|m| (m.from, m.to) == ends && (m.taken != 0) == captures);
         same_ends
-            .filter(|&m| routes(state, m).iter().any(|r| fits(&r.squares[1..r.squares.len() - 1])))
+            .filter(|&m| routes(options, state, m).iter().any(|r| fits(&r.squares[1..r.squares.len() - 1])))
             .collect()
     };
     let exact = |stops: &[u8]| stops == via;
@@ -142,12 +145,12 @@ fn parse_move(options: Options, state: &State, text: &str) -> Result<Action, Str
     match *found {
         [only] => Ok(only.action()),
         [] => Err(why_not(options, state, from, &legal().collect::<Vec<_>>())),
-        _ => Err(format!("it is ambiguous: it could be {}", choices(state, found.into_iter()))),
+        _ => Err(format!("it is ambiguous: it could be {}", choices(options, state, found.into_iter()))),
     }
 }
 
-fn choices(state: &State, moves: impl Iterator<Item = Move>) -> String {
-    let mut texts: Vec<_> = moves.map(|played| move_text(state, played)).collect();
+fn choices(options: Options, state: &State, moves: impl Iterator<Item = Move>) -> String {
+    let mut texts: Vec<_> = moves.map(|played| move_text(options, state, played)).collect();
     texts.sort_unstable();
     texts.join(" or ")
 }
@@ -157,18 +160,19 @@ fn why_not(options: Options, state: &State, from: u8, legal: &[Move]) -> String 
     if board.own & piece == 0 {
         return format!("{side} has no piece on {from}");
     }
-    if board.capturable() != 0 && !options.huffing {
+    if board.capturable(options.movement) != 0 && !options.may_decline {
         let kings = if options.most_kings { ", and then the most kings" } else { "" };
-        let owed = choices(state, legal.iter().copied());
-        return format!("capturing is compulsory, and must take the most pieces{kings}: {owed}");
+        let owed = choices(options, state, legal.iter().copied());
+        let duty =
+            if options.must_take_most { "must take the most pieces" } else { "a chain must be finished" };
+        return format!("capturing is compulsory, and {duty}{kings}: {owed}");
     }
-    let (role, rule) = match board.kings & piece {
-        0 => ("man", "a man steps or jumps diagonally forward to an empty square"),
-        _ => ("king", "a king goes along a diagonal over empty squares, and jumps one enemy piece at a time"),
-    };
-    let chain = if board.capturable() == 0 { "" } else { ", and a chain of jumps must be finished" };
-    match choices(state, legal.iter().copied().filter(|played| played.from == piece)).as_str() {
+    let is_king = board.kings & piece != 0;
+    let (role, rule) = (if is_king { "king" } else { "man" }, options.movement.in_words(is_king));
+    let chain =
+        if board.capturable(options.movement) == 0 { "" } else { ", and a chain of jumps must be finished" };
+    match choices(options, state, legal.iter().copied().filter(|played| played.from == piece)).as_str() {
         "" => format!("the {role} on {from} is blocked"),
-        moves => format!("{rule}{chain}; the {role} on {from} can play {moves}"),
+        moves => format!("a {role} {rule}{chain}; the {role} on {from} can play {moves}"),
     }
 }

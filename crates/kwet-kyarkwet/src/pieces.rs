@@ -1,6 +1,6 @@
 //! Kyar Kwet's pieces for a page, and its huffs and jumps as steps.
 
-use kwet_game::{Game, Pieces, Player, Square, Step, Way};
+use kwet_game::{Game, PieceKind, Pieces, Player, Square, Step, Way};
 
 use crate::moves::{Move, is_huff};
 use crate::{KyarKwet, State, notation};
@@ -19,6 +19,13 @@ impl Pieces<State> for KyarKwet {
         is_in(state.board.own | state.board.enemy).then(|| side.letter(letter))
     }
 
+    fn kinds_in_words(&self) -> Vec<PieceKind> {
+        let moves = |letter| format!("It {}.", self.options.movement.in_words(letter == 'K'));
+        [('M', "tiger"), ('K', "king (ကင်း)")]
+            .map(|(letter, name)| PieceKind { letter, name, moves: moves(letter) })
+            .into()
+    }
+
     fn ways(&self, state: &State) -> Vec<Way> {
         let mut ways = Vec::new();
         for turn in self.turns(state) {
@@ -32,7 +39,7 @@ impl Pieces<State> for KyarKwet {
                 ways.push(Way { r#move: turn.text, steps: Vec::from_iter(huff) });
                 continue;
             };
-            for path in notation::paths(&before_move, Move::of(action)) {
+            for path in notation::paths(self.options, &before_move, Move::of(action)) {
                 let start = Square(path[0]);
                 let is_in_the_way =
                     |&square: &Square| square != start && self.piece_on(&before_move, square).is_some();

@@ -2,8 +2,9 @@
 
 use kwet_game::{Action, Player};
 
-use crate::board::{Board, PLAY, each};
+use crate::board::{Board, Movement, PLAY, each};
 use crate::moves::{Move, huff, is_huff};
+use crate::rules::Options;
 
 /// A Kyar Kwet position. Make one with [`Game::start`](kwet_game::Game::start) or
 /// [`Game::parse_fen`](kwet_game::Game::parse_fen).
@@ -30,10 +31,11 @@ impl State {
 
     /// The marked pieces whose removal wins, or leaves a move to make.
     #[inline]
-    pub(crate) fn huffable(&self) -> impl Iterator<Item = u64> {
+    pub(crate) fn huffable(&self, movement: Movement) -> impl Iterator<Item = u64> {
         let board = self.board;
-        each(self.marked)
-            .filter(move |&piece| (piece == board.enemy && board.own != 0) || board.without(piece).can_move())
+        each(self.marked).filter(move |&piece| {
+            (piece == board.enemy && board.own != 0) || board.without(piece).can_move(movement)
+        })
     }
 
     #[inline]
@@ -41,12 +43,6 @@ impl State {
         let marked = if marked == 0 { 0 } else { marked.reverse_bits() };
         State { board: board.turned(), marked, quiet, mover: self.mover.other(), huffed: false }
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Options {
-    pub most_kings: bool,
-    pub huffing: bool,
 }
 
 impl Options {
@@ -59,20 +55,20 @@ impl Options {
 
     #[inline]
     pub fn actions(self, state: &State, out: &mut Vec<Action>) {
-        let can_capture = state.board.capturable() != 0;
+        let can_capture = state.board.capturable(self.movement) != 0;
         if can_capture {
             self.captures(&state.board, out);
         }
-        if !can_capture || self.huffing {
-            state.board.quiet_moves(out);
-            out.extend(state.huffable().map(huff));
+        if !can_capture || self.may_decline {
+            state.board.quiet_moves(self.movement, out);
+            out.extend(state.huffable(self.movement).map(huff));
         }
     }
 
     fn captures(self, board: &Board, out: &mut Vec<Action>) {
         let (base, mut greatest) = (out.len(), 0);
-        board.chains(|chain| {
-            let weight = if self.huffing { 0 } else { self.weight(board, chain.taken) };
+        board.chains(self.movement, |chain| {
+            let weight = if self.must_take_most { self.weight(board, chain.taken) } else { 0 };
             if weight > greatest {
                 greatest = weight;
                 out.truncate(base);
@@ -93,7 +89,8 @@ impl Options {
                 _ => State { board, marked: 0, quiet: 0, mover: state.mover, huffed: true },
             };
         }
-        let marked = if self.huffing && board.capturable() != 0 { self.marks(board, played) } else { 0 };
+        let marked =
+            if self.huffing && board.capturable(self.movement) != 0 { self.marks(board, played) } else { 0 };
         let is_quiet = board.kings & played.from != 0 && played.taken == 0 && !state.huffed;
         state.handed_over(
             board.after(played),
@@ -105,7 +102,7 @@ impl Options {
     /// Where the pieces that owed a greater capture than `played` stand after it.
     fn marks(self, board: &Board, played: Move) -> u64 {
         let (mut greatest, mut owing) = (0, 0);
-        board.chains(|chain| {
+        board.chains(self.movement, |chain| {
             let weight = self.weight(board, chain.taken);
             if weight > greatest {
                 (greatest, owing) = (weight, 0);

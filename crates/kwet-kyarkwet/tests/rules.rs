@@ -160,3 +160,30 @@ fn a_king_among_many_victims_has_a_code_and_a_spelling_for_each_chain() {
     }
     assert!(most_turns > 30, "only {most_turns} turns in the busiest position");
 }
+
+/// The counts are those of English checkers and Brazilian draughts, as in Rein Halbersma's DCTL.
+#[test]
+fn two_mixes_have_the_published_perft_counts_of_other_games() {
+    for (options, counts) in [
+        ("capture=any,flying_kings=off", [7361, 36_768, 179_740, 845_931, 3_963_680, 18_391_564, 85_242_128]),
+        ("backward_capture=on", [7473, 37_628, 187_302, 907_830, 4_431_766, 21_560_022, 105_491_257]),
+    ] {
+        let game = KyarKwet::named(&format!("kyarkwet:{options}")).unwrap();
+        for (depth, count) in (1..).zip([7, 49, 302, 1469].into_iter().chain(counts)) {
+            assert_eq!(game.perft(&game.start(), depth), count, "{options}, depth {depth}");
+        }
+    }
+}
+
+#[test]
+fn the_duty_to_capture_can_be_eased() {
+    let fen = "W:W9,12:B13,15,21,32";
+    assert_eq!(read("kyarkwet:capture=any", fen, "12x19"), "12x19");
+    assert!(read("kyarkwet:capture=any", fen, "12-16").contains("compulsory"));
+    assert_eq!(read("kyarkwet:capture=optional", fen, "12-16"), "12-16");
+    assert!(read("kyarkwet:capture=optional", fen, "9x18").contains("must be finished"));
+    for preset in ["kyarkwet-spanish", "kyarkwet-huffing"] {
+        let refusal = KyarKwet::named(&format!("{preset}:capture=any")).unwrap_err().to_string();
+        assert!(refusal.ends_with("=on needs capture=longest"));
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kwet_game::{Game, Pieces, Square, Step, Turn, Way};
+use kwet_game::{Game, PieceKind, Pieces, Square, Step, Turn, Way};
 
 use crate::action::Move;
 use crate::board::Role;
@@ -40,6 +40,12 @@ impl Pieces<State> for Maya {
             }
         }
         ways
+    }
+
+    fn kinds_in_words(&self) -> Vec<PieceKind> {
+        let names =
+            [('K', "king"), ('Q', "queen"), ('R', "rook"), ('B', "bishop"), ('N', "knight"), ('P', "pawn")];
+        names.map(|(letter, name)| PieceKind { letter, name, moves: String::new() }).into()
     }
 
     /// A piece moves as their kinds, or as itself if there are none.

@@ -17,6 +17,8 @@
  * @property {string} id
  * @property {string} game
  * @property {string} rules
+ * @property {string} title
+ * @property {{letter: string, name: string, moves: string}[]} kinds
  * @property {string[]} sides
  * @property {number} side
  * @property {number} level

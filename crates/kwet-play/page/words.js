@@ -11,7 +11,6 @@ import { nextSteps, preview } from "./draft.js";
  * @property {string} burmese
  * @property {string} emblem The letter of the piece that stands for the game.
  * @property {string} summary
- * @property {Record<string, string[]>} pieces By letter: the name, then how it moves.
  */
 
 /** @type {Record<string, Words>} */
@@ -21,34 +20,18 @@ const GAMES = {
     burmese: "",
     emblem: "S",
     summary: "Select any piece to learn how it moves.",
-    pieces: {
-      K: ["Min-gyi", "The king moves one step in any direction."],
-      F: ["Sit-ke", "The general moves one step diagonally."],
-      S: ["Sin", "The elephant moves one step diagonally, or one step forward."],
-      N: ["Myin", "The horse moves as a chess knight."],
-      R: ["Yattah", "The chariot moves as a chess rook."],
-      P: [
-        "Ne",
-        "The pawn steps forward, and captures diagonally forward. It can promote on the long diagonals.",
-      ],
-    },
   },
   maya: {
     title: "Maya Chess",
     burmese: "",
     emblem: "N",
     summary: "A piece with a gold badge is false: it moves only as the pieces on the badge.",
-    pieces: { K: ["king"], Q: ["queen"], R: ["rook"], B: ["bishop"], N: ["knight"], P: ["pawn"] },
   },
   kyarkwet: {
     title: "Kyar Kwet",
     burmese: "ကျားကွက်",
     emblem: "M",
-    summary: "Play is on the pink squares. The longest capture is owed.",
-    pieces: {
-      M: ["tiger", "It steps or jumps diagonally forward."],
-      K: ["king (ကင်း)", "It flies along a diagonal either way, and can capture from afar."],
-    },
+    summary: "Play is on the pink squares. Select any piece to learn how it moves.",
   },
 };
 
@@ -64,13 +47,16 @@ export const LEVELS = [
 
 /** @type {(game: string) => Words} A game that another crate has added has only its name. */
 export const wordsOf = (game) =>
-  GAMES[game] ?? { title: capitalised(game), burmese: "", emblem: "", summary: "", pieces: {} };
+  GAMES[game] ?? { title: capitalised(game), burmese: "", emblem: "", summary: "" };
 
 /** @type {(letter: string) => number} */
 export const sideOf = (letter) => Number(letter !== letter.toUpperCase());
 
+/** @type {(game: Game, letter: string) => Game["kinds"][number] | undefined} */
+const kindOf = (game, letter) => game.kinds.find((kind) => kind.letter === letter.toUpperCase());
+
 /** @type {(game: Game, letter: string) => string} */
-export const nameOf = (game, letter) => wordsOf(game.game).pieces[letter.toUpperCase()]?.[0] ?? letter;
+export const nameOf = (game, letter) => kindOf(game, letter)?.name ?? letter;
 
 /** @type {(square: string) => [number, number]} */
 export const fileAndRank = (square) => [square.charCodeAt(0) - 97, Number(square[1]) - 1];
@@ -109,7 +95,7 @@ export function pieceLabel(game, piece) {
 export function explanation(game, piece) {
   const words = wordsOf(game.game);
   if (!piece) return isOrthodox(game) ? "" : words.summary;
-  const manner = words.pieces[piece.piece.toUpperCase()]?.[1] ?? "";
+  const manner = kindOf(game, piece.piece)?.moves ?? "";
   const support = piece.supporters ? `It is supported by ${listed(piece.supporters)}.` : "";
   return `${pieceLabel(game, piece)}. ${manner}${support}`;
 }
@@ -123,7 +109,7 @@ export const titleOf = (game) => (isOrthodox(game) ? "Chess" : wordsOf(game.game
 /** @type {(game: Game) => string} */
 export function termsOf(game) {
   const level = LEVELS.find(([number]) => number === game.level)?.[1] ?? `Level ${game.level}`;
-  const rules = game.rules === game.game || isOrthodox(game) ? [] : [game.rules];
+  const rules = game.title === game.game || isOrthodox(game) ? [] : [game.title];
   return [`You are ${game.sides[game.side]}`, level, ...rules].join(" · ");
 }
 

@@ -69,8 +69,10 @@ impl Lobby {
 
     pub fn open(&self, new: &NewGame) -> Result<View, Refusal> {
         let game = match &new.rules {
-            Some(text) => self.options.registry.game(text).map_err(Refusal::bad_request)?,
-            None => self.options.game.clone(),
+            Some(text) if *text != self.options.game.rules().to_string() => {
+                self.options.registry.game(text).map_err(Refusal::bad_request)?
+            }
+            _ => self.options.game.clone(),
         };
         let side = *Player::BOTH.get(new.side).ok_or_else(|| Refusal::bad_request("side is 0 or 1"))?;
         let skill = new.level.map_or(Some(Skill::FULL), Skill::new);

@@ -123,6 +123,8 @@ impl GameSession {
             id: id.to_owned(),
             game: rules.book().game,
             rules: rules.to_string(),
+            title: rules.title(),
+            kinds: self.opponent.player().game().piece_kinds(),
             sides: rules.book().sides,
             side: side.index(),
             level: self.terms.skill.level(),

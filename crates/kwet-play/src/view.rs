@@ -1,6 +1,6 @@
 //! The JSON that describes a game. `docs/play.md` explains each field.
 
-use kwet_game::{Square, Step, Way};
+use kwet_game::{PieceKind, Square, Step, Way};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -8,6 +8,8 @@ pub(crate) struct View {
     pub id: String,
     pub game: &'static str,
     pub rules: String,
+    pub title: String,
+    pub kinds: Vec<PieceKind>,
     pub sides: [&'static str; 2],
     pub side: usize,
     pub level: u8,

@@ -17,7 +17,8 @@
 //! # What is counted
 //!
 //! The side to move is the *attacker*. A win in N is on the board by the end of the attacker's Nth turn,
-//! however many actions a turn takes, and whether or not turns alternate. Any kind of win counts.
+//! however many actions a turn takes, and whether or not turns alternate. Any kind of win counts. So where the
+//! defender can be forced to play a losing turn, as when giving stalemate loses, that takes one more.
 //!
 //! # Draws
 //!

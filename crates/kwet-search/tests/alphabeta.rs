@@ -97,6 +97,8 @@ fn with_its_pruning_off_it_gives_minimaxs_values() {
     agrees_with_minimax::<Maya>("maya-every-move", 3);
     agrees_with_minimax::<KyarKwet>("kyarkwet", 5);
     agrees_with_minimax::<KyarKwet>("kyarkwet-huffing", 4);
+    agrees_with_minimax::<Sittuyin>("sittuyin:stalemate=loss,bare_king=loses,sitke_moves=WD", 3);
+    agrees_with_minimax::<KyarKwet>("kyarkwet:capture=optional,backward_capture=on", 4);
 }
 
 #[test]

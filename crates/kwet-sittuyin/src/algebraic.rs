@@ -36,7 +36,7 @@ impl Algebraic<State> for Sittuyin {
     }
 
     fn is_check(&self, state: &State) -> bool {
-        state.in_check(state.mover)
+        state.in_check(&self.options.attacks, state.mover)
     }
 
     fn translate_fen(&self, board: &mut String, fields: &mut Vec<String>) {

@@ -124,6 +124,16 @@ impl Arrangement {
         CHAMPIONSHIP.map(|names| Arrangement::new(side, names.map(square)))
     }
 
+    /// Who played each of [`Self::championship`], and when.
+    pub const CHAMPIONS: [&str; 6] = [
+        "Tun Aung, 1983",
+        "Thein Zaw, 1983",
+        "Thein Zaw, 1986",
+        "Maung Maung Latt, 1986",
+        "Thein Zaw, Yangon, 1986",
+        "Chit Sein, Yangon, 1986",
+    ];
+
     /// Whose it is.
     pub fn side(self) -> Player {
         self.side

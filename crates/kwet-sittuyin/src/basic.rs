@@ -6,7 +6,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use kwet_game::{Action, Player};
 
-use crate::board::{Role, Square, attacks, between, east, forward, squares, west};
+use crate::attacks::Attacks;
+use crate::board::{Role, Square, between, east, forward, squares, west, yattah_attacks};
 use crate::options::Options;
 use crate::state::State;
 use crate::turn::{FROM, Move, PLACE, TO};
@@ -54,6 +55,7 @@ const DROP_ORDER: [Role; 6] = [Role::Yattah, Role::Mingyi, Role::Sitke, Role::Si
 pub(crate) struct Generator<'a> {
     state: &'a State,
     options: &'a Options,
+    attacks: &'a Attacks,
     us: Player,
     occupied: u64,
     king: Option<Square>,
@@ -65,10 +67,10 @@ pub(crate) struct Generator<'a> {
 impl<'a> Generator<'a> {
     #[inline]
     pub fn new(state: &'a State, options: &'a Options) -> Self {
-        let (us, occupied) = (state.mover, state.occupied());
+        let (us, occupied, attacks) = (state.mover, state.occupied(), &*options.attacks);
         let (king, mut remedies, mut pinned) = (state.king(us), !0, 0);
         if let Some(king) = king {
-            for checker in squares(state.attackers(king, us.other(), occupied)) {
+            for checker in squares(state.attackers(attacks, king, us.other(), occupied)) {
                 let slides = state.all(Role::Yattah) & checker.bit() != 0;
                 remedies &= checker.bit() | if slides { between(king, checker) } else { 0 };
             }
@@ -79,7 +81,7 @@ impl<'a> Generator<'a> {
                 }
             }
         }
-        Generator { state, options, us, occupied, king, remedies, pinned }
+        Generator { state, options, attacks, us, occupied, king, remedies, pinned }
     }
 
     #[inline]
@@ -129,11 +131,9 @@ impl<'a> Generator<'a> {
     fn leash(&self, from: Square) -> u64 {
         match self.king {
             Some(king) if self.pinned & from.bit() != 0 => {
-                if king.rank() == from.rank() {
-                    king.rank()
-                } else {
-                    king.file()
-                }
+                // It must stay between the two, since a piece may be able to leap over either.
+                let line = if king.rank() == from.rank() { king.rank() } else { king.file() };
+                line & yattah_attacks(from, self.occupied)
             }
             _ => !0,
         }
@@ -153,7 +153,7 @@ impl<'a> Generator<'a> {
 
         let mut pieces = |role| {
             for from in squares(state.men(us, role)) {
-                let reach = attacks(role, us, from, self.occupied) & !state.side(us);
+                let reach = self.attacks.of(role, us, from, self.occupied) & !state.side(us);
                 let targets = reach & self.remedies & self.leash(from);
                 visit(Group::new(Move::Step { role, from, to: A1 }, TO, targets))?;
             }
@@ -165,8 +165,8 @@ impl<'a> Generator<'a> {
         pieces(Role::Yattah)?;
 
         let Some(from) = self.king else { return Continue(()) };
-        let reach = attacks(Role::Mingyi, us, from, 0) & !state.side(us);
-        let targets = reach & !state.attacked_by(us.other(), self.occupied ^ from.bit());
+        let reach = self.attacks.of(Role::Mingyi, us, from, 0) & !state.side(us);
+        let targets = reach & !state.attacked_by(self.attacks, us.other(), self.occupied ^ from.bit());
         visit(Group::new(Move::Step { role: Role::Mingyi, from, to: A1 }, TO, targets))
     }
 
@@ -179,7 +179,7 @@ impl<'a> Generator<'a> {
             let mut arrivals = from.bit();
             if promotion.on_arrival {
                 arrivals |= forward(from.bit(), us) & !self.occupied;
-                arrivals |= attacks(Role::Ne, us, from, 0) & state.side(us.other());
+                arrivals |= self.attacks.of(Role::Ne, us, from, 0) & state.side(us.other());
             }
             for to in squares(arrivals & zone) {
                 let group = Group::new(Move::Promote { from, to, place: A1 }, PLACE, self.places(from, to));
@@ -197,10 +197,10 @@ impl<'a> Generator<'a> {
         let allowed = |place: &Square| {
             let occupied = others | place.bit();
             let attacked = |king: Option<Square>, by| {
-                king.is_some_and(|king| state.attackers(king, by, occupied) & others != 0)
+                king.is_some_and(|king| state.attackers(self.attacks, king, by, occupied) & others != 0)
             };
             let is_quiet = || {
-                attacks(promotion.role, us, *place, occupied) & state.side(us.other()) & others == 0
+                self.attacks.of(promotion.role, us, *place, occupied) & state.side(us.other()) & others == 0
                     && !attacked(state.king(us.other()), us)
             };
             !attacked(self.king, us.other()) && (!promotion.quiet || is_quiet())
@@ -221,10 +221,10 @@ impl<'a> Generator<'a> {
         }
         let mut targets = free & self.options.area(role, us) & self.remedies;
         if role == Role::Mingyi {
-            targets &= !state.attacked_by(us.other(), self.occupied);
+            targets &= !state.attacked_by(self.attacks, us.other(), self.occupied);
         }
         if let Some(their_king) = state.king(us.other()) {
-            targets &= !attacks(role, us.other(), their_king, self.occupied);
+            targets &= !self.attacks.of(role, us.other(), their_king, self.occupied);
         }
         if role == Role::Yattah {
             targets &= !restricted_file(state, self.options);
@@ -240,7 +240,7 @@ impl<'a> Generator<'a> {
         for role in Role::ALL.into_iter().filter(|&role| role != Role::Ne) {
             let is_harmless = |&from: &Square| {
                 let next = state.after(Move::Lift { role, from }, self.options);
-                !next.in_check(us) && !next.in_check(us.other())
+                !next.in_check(self.attacks, us) && !next.in_check(self.attacks, us.other())
             };
             let targets =
                 squares(state.men(us, role)).filter(is_harmless).fold(0, |set, from| set | from.bit());

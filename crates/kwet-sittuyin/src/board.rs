@@ -170,9 +170,9 @@ pub(crate) const fn west(set: u64) -> u64 {
     (set & !FILE_A) >> 1
 }
 
-/// The squares that any `role` of `player`'s on one of `men` attacks. Not for the Yattah, which slides.
+/// The squares that any `role` of `player`'s on one of `men` attacks, unless its leaps are changed. None for the Yattah.
 #[inline]
-pub(crate) const fn steps(role: Role, player: Player, men: u64) -> u64 {
+pub(crate) const fn usual_steps(role: Role, player: Player, men: u64) -> u64 {
     let beside = east(men) | west(men);
     let diagonal = beside << 8 | beside >> 8;
     match role {
@@ -187,17 +187,6 @@ pub(crate) const fn steps(role: Role, player: Player, men: u64) -> u64 {
         Role::Yattah => 0,
     }
 }
-
-static STEPS: [[[u64; 64]; 6]; 2] = {
-    let mut table = [[[0; 64]; 6]; 2];
-    let mut index = 0;
-    while index < 2 * 6 * 64 {
-        let (side, role, square) = (index / 384, index / 64 % 6, index % 64);
-        table[side][role][square] = steps(Role::ALL[role], Player::BOTH[side], 1 << square);
-        index += 1;
-    }
-    table
-};
 
 /// The places on a line of eight that a slider at `from` reaches, given the six inner places' occupancy.
 const fn slide(from: usize, inner: usize) -> u8 {
@@ -232,21 +221,12 @@ static SLIDES: ([[u8; 64]; 8], [[u64; 64]; 8]) = {
 };
 
 #[inline]
-fn yattah_attacks(from: Square, occupied: u64) -> u64 {
+pub(crate) fn yattah_attacks(from: Square, occupied: u64) -> u64 {
     let (file, rank) = (from.index() % 8, from.index() / 8);
     let along_rank = SLIDES.0[file][(occupied >> (8 * rank + 1) & 63) as usize];
     // The product gathers the file's eight bits into the top byte, rank 1 lowest.
     let on_file = (occupied >> file & FILE_A).wrapping_mul(0x0102_0408_1020_4080);
     u64::from(along_rank) << (8 * rank) | SLIDES.1[rank][(on_file >> 57 & 63) as usize] << file
-}
-
-/// The squares that one man attacks.
-#[inline]
-pub(crate) fn attacks(role: Role, player: Player, from: Square, occupied: u64) -> u64 {
-    match role {
-        Role::Yattah => yattah_attacks(from, occupied),
-        _ => STEPS[player.index()][role as usize][from.index()],
-    }
 }
 
 /// The squares strictly between two squares of one rank or file.

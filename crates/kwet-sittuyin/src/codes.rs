@@ -2,7 +2,8 @@
 
 use kwet_game::{Action, ActionCode};
 
-use crate::board::{Role, Square, attacks, has, squares, steps};
+use crate::attacks::Attacks;
+use crate::board::{Role, Square, has, squares};
 use crate::state::State;
 use crate::threats::Reach;
 use crate::turn::Move;
@@ -38,7 +39,7 @@ struct Outlook {
 
 impl Outlook {
     #[inline(always)]
-    fn of(state: &State, role: Role, own: &Reach, enemy: &Reach) -> Outlook {
+    fn of(state: &State, attacks: &Attacks, role: Role, own: &Reach, enemy: &Reach) -> Outlook {
         let them = state.mover.other();
         let dearer = match role {
             Role::Ne => !state.all(Role::Ne),
@@ -47,12 +48,12 @@ impl Outlook {
             Role::Yattah | Role::Mingyi => 0,
         };
         let prey = state.side(them) & !state.all(Role::Mingyi) & (dearer | !enemy.once);
-        let checks = state.king(them).map_or(0, |king| attacks(role, them, king, state.occupied()));
+        let checks = state.king(them).map_or(0, |king| attacks.of(role, them, king, state.occupied()));
         let threats = match role {
             Role::Yattah => {
-                squares(prey).fold(0, |set, man| set | attacks(role, them, man, state.occupied()))
+                squares(prey).fold(0, |set, man| set | attacks.of(role, them, man, state.occupied()))
             }
-            _ => steps(role, them, prey),
+            _ => attacks.of_all(role, them, prey),
         };
         // A piece attacks its own arrival square, so it takes a second attacker to defend that.
         let defended = if role == Role::Ne { own.twice | own.once & !state.occupied() } else { own.twice };
@@ -66,12 +67,12 @@ impl Outlook {
 }
 
 #[inline(always)]
-pub(crate) fn action_codes(state: &State, actions: &[Action], out: &mut Vec<ActionCode>) {
+pub(crate) fn action_codes(state: &State, attacks: &Attacks, actions: &[Action], out: &mut Vec<ActionCode>) {
     let us = state.mover;
-    let (own, enemy) = (Reach::of(state, us), Reach::of(state, us.other()));
+    let (own, enemy) = (Reach::of(state, attacks, us), Reach::of(state, attacks, us.other()));
     let mut outlooks = [Outlook::default(); 6];
     for role in Role::ALL {
-        outlooks[role as usize] = Outlook::of(state, role, &own, &enemy);
+        outlooks[role as usize] = Outlook::of(state, attacks, role, &own, &enemy);
     }
     let row = |plane: u16, square: Square| plane * 64 + square.seen_by(us);
     let first = out.len();

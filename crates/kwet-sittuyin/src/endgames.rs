@@ -3,7 +3,7 @@
 use kwet_game::{Bearing, Endgames, Kind, Man, Nature, Placement, Player, Symmetry};
 
 use crate::Sittuyin;
-use crate::board::{BACK_RANK, Role, Square, attacks};
+use crate::board::{BACK_RANK, Role, Square};
 use crate::state::State;
 
 /// The side that has only its king, if there is no Ne either.
@@ -22,14 +22,16 @@ fn unchecked(placement: &Placement) -> State {
 
 impl Endgames<State> for Sittuyin {
     fn kinds(&self) -> Vec<Kind> {
+        let (attacks, promotion) = (&self.options.attacks, &self.options.promotion);
+        let is_symmetric = |role| attacks.leaps(role).map_or(role != Role::Ne, |leaps| leaps.is_symmetric());
         let kind = |role: Role| Kind {
             letter: role.letter(),
             squares: if role == Role::Ne { !BACK_RANK } else { !0 },
-            symmetry: if matches!(role, Role::Ne | Role::Sin) { Symmetry::Mirror } else { Symmetry::Full },
+            symmetry: if is_symmetric(role) { Symmetry::Full } else { Symmetry::Mirror },
             nature: match role {
                 Role::Ne => Nature::Pawn,
                 Role::Mingyi => Nature::Royal,
-                _ => Nature::Piece { is_promotion: role == self.options.promotion.role },
+                _ => Nature::Piece { is_promotion: role == promotion.role && promotion.squares != [0; 2] },
             },
         };
         Role::ALL.map(kind).into()
@@ -50,7 +52,7 @@ impl Endgames<State> for Sittuyin {
     }
 
     fn state(&self, placement: &Placement) -> Option<State> {
-        Some(unchecked(placement)).filter(|state| !state.in_check(state.mover.other()))
+        Some(unchecked(placement)).filter(|state| !state.in_check(&self.options.attacks, state.mover.other()))
     }
 
     fn placement(&self, state: &State) -> Option<Placement> {
@@ -69,7 +71,7 @@ impl Endgames<State> for Sittuyin {
     }
 
     fn origins(&self, man: Man, occupied: u64) -> u64 {
-        attacks(
+        self.options.attacks.of(
             Role::ALL[usize::from(man.kind)],
             man.side.other(),
             Square::new(man.square.0.into()),

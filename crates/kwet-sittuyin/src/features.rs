@@ -8,7 +8,8 @@
 
 use kwet_game::{Layout, Player};
 
-use crate::board::{Role, Square, attacks, between, forward, has, squares};
+use crate::attacks::Attacks;
+use crate::board::{Role, Square, between, forward, has, squares};
 use crate::codes;
 use crate::options::Options;
 use crate::state::State;
@@ -47,7 +48,8 @@ pub(crate) const OPEN_SETUP: u16 = ARRANGING_AS_BLACK + 1;
 const FEATURES: u16 = OPEN_SETUP + 2;
 
 pub(crate) const NEAR: u16 = 4;
-/// Four features for each of 32 men, 35 checks and 4 shields for each king, and the rest.
+/// Four features for each of 32 men, 35 checks and 4 shields for each king, and the rest. Changed leaps allow more checks,
+/// but only a composed position could fill it.
 const MOST_ACTIVE: usize = 256;
 
 pub(crate) fn layout() -> Layout {
@@ -142,7 +144,7 @@ impl Writer<'_> {
     }
 
     #[inline(always)]
-    fn king(&mut self, side: u16, player: Player, own: &Reach, enemy: &Reach) {
+    fn king(&mut self, attacks: &Attacks, side: u16, player: Player, own: &Reach, enemy: &Reach) {
         let (state, them) = (self.state, player.other());
         let Some(king) = state.king(player) else { return };
         let (ring, occupied) = (own.by_role[Role::Mingyi as usize], state.occupied());
@@ -157,13 +159,14 @@ impl Writer<'_> {
         arrivals[0] = arrivals[0] & occupied | forward(state.men(them, Role::Ne), them) & !occupied;
         let safe = !own.once | ring & enemy.twice & !own.twice;
         let checks: [u64; 5] = std::array::from_fn(|role| {
-            arrivals[role] & !state.side(them) & attacks(Role::ALL[role], player, king, occupied)
+            arrivals[role] & !state.side(them) & attacks.of(Role::ALL[role], player, king, occupied)
         });
         for to in squares(checks.iter().fold(0, |all, set| all | set)) {
             let mut roles = (0..5).fold(0, |roles, role| roles | has(checks[role], to) << role);
             while roles != 0 {
                 let role = roles.trailing_zeros() as u16;
-                let left = flights & !attacks(Role::ALL[usize::from(role)], them, to, occupied & !king.bit());
+                let left =
+                    flights & !attacks.of(Role::ALL[usize::from(role)], them, to, occupied & !king.bit());
                 let left = u16::from(left != 0) + u16::from(left & left.wrapping_sub(1) != 0);
                 self.write(CHECKS + ((side * 5 + role) * 2 + has(safe, to)) * 3 + left);
                 roles &= roles - 1;
@@ -195,15 +198,15 @@ impl Writer<'_> {
 
 #[inline(always)]
 pub(crate) fn features(state: &State, options: &Options, out: &mut Vec<u16>) {
-    let players = [state.mover, state.mover.other()];
-    let reach = [Reach::of(state, players[0]), Reach::of(state, players[1])];
+    let (players, attacks) = ([state.mover, state.mover.other()], &*options.attacks);
+    let reach = [Reach::of(state, attacks, players[0]), Reach::of(state, attacks, players[1])];
     let mut writer = Writer { state, list: [0; MOST_ACTIVE], len: 0 };
     writer.men(players);
     writer.attacked(players, &reach);
-    writer.king(0, players[0], &reach[0], &reach[1]);
-    writer.king(1, players[1], &reach[1], &reach[0]);
+    writer.king(attacks, 0, players[0], &reach[0], &reach[1]);
+    writer.king(attacks, 1, players[1], &reach[1], &reach[0]);
     writer.stage(options);
-    out.extend_from_slice(&writer.list[..writer.len]);
+    out.extend_from_slice(&writer.list[..writer.len.min(MOST_ACTIVE)]);
 }
 
 #[cfg(test)]

@@ -163,7 +163,9 @@ fn validate(state: &State, options: &Options) -> Result<(), FenError> {
         }
         total += men;
     }
-    if let Some(king) = state.king(state.mover.other()).filter(|_| state.in_check(state.mover.other())) {
+    if let Some(king) =
+        state.king(state.mover.other()).filter(|_| state.in_check(&options.attacks, state.mover.other()))
+    {
         return Err(FenError::new("side to move", format!("the king on {king} is in check but not to move")));
     }
     if state.is_arranging() && total < 32 && options.setup != Setup::Gollon {

@@ -40,6 +40,8 @@ impl Game for Sittuyin {
 
     const RULEBOOK: &'static Rulebook = &options::RULEBOOK;
 
+    const DRAW_CLOCKS: &'static [&'static str] = &["counting", "quiet_plies", "repetitions"];
+
     fn new(rules: Rules) -> Result<Self, RulesError> {
         Ok(Sittuyin { options: Options::read(&rules)?, rules })
     }
@@ -109,7 +111,7 @@ impl Game for Sittuyin {
 
     #[inline]
     fn is_forcing(&self, state: &State) -> bool {
-        state.in_check(state.mover)
+        state.in_check(&self.options.attacks, state.mover)
     }
 
     #[inline]
@@ -150,7 +152,7 @@ impl Game for Sittuyin {
     }
 
     fn diagram(&self, state: &State) -> String {
-        notation::diagram(state)
+        notation::diagram(state, &self.options)
     }
 
     fn notation(&self) -> Notation<'_, State> {
@@ -224,7 +226,7 @@ impl Game for Sittuyin {
     fn action_codes(&self, state: &State, actions: &[Action], out: &mut Vec<ActionCode>) {
         vectorised(
             #[inline(always)]
-            || codes::action_codes(state, actions, out),
+            || codes::action_codes(state, &self.options.attacks, actions, out),
         );
     }
 

@@ -5,14 +5,14 @@ use std::ops::ControlFlow;
 use kwet_game::{Ending, Player};
 
 use crate::basic::{Generator, Group, Visit, break_at_a_turn};
-use crate::board::{DARK, Role, Square, attacks, forward, squares};
-use crate::options::Options;
+use crate::board::{DARK, Role, Square, forward, squares};
+use crate::options::{DeadPositions, Options, Stalemate};
 use crate::state::State;
 use crate::turn::Move;
 
 #[inline]
 pub(crate) fn visit_legal(state: &State, options: &Options, visit: &mut impl Visit) -> ControlFlow<()> {
-    let risky = if options.stalemate_ban { risky_squares(state, options) } else { 0 };
+    let risky = if options.bans_stalemate() { risky_squares(state, options) } else { 0 };
     Generator::new(state, options).visit(&mut |mut group: Group| {
         if (group.targets | group.via) & risky != 0 {
             group.targets &= !banned(state, options, &group, risky);
@@ -56,7 +56,7 @@ fn risky_squares(state: &State, options: &Options) -> u64 {
     }
     // A piece cannot be blocked, since it may capture the blocker.
     for role in [Role::Yattah, Role::Myin, Role::Sin, Role::Sitke] {
-        let can_move = |&from: &Square| attacks(role, them, from, !0) & !state.side(them) != 0;
+        let can_move = |&from: &Square| options.attacks.of(role, them, from, !0) & !state.side(them) != 0;
         if let Some(witness) = squares(state.men(them, role) & unpinnable).find(can_move) {
             return witness.bit();
         }
@@ -69,8 +69,12 @@ pub(crate) fn ending(state: &State, options: &Options) -> Option<Ending> {
     if visit_legal(state, options, &mut break_at_a_turn).is_continue() {
         return Some(without_a_move(state, options));
     }
-    if !options.stalemate_ban && can_only_promote(state, options) {
+    if options.stalemate == Stalemate::Draw && can_only_promote(state, options) {
         Some(Ending::draw("stalemate"))
+    } else if options.bare_king_loses
+        && let Some(loser) = only_bare_king(state)
+    {
+        Some(Ending::win(loser.other(), "bare king"))
     } else if is_dead(state, options) {
         Some(Ending::draw("dead position"))
     } else if state.count.is_some_and(|count| count.plies > count.limit) {
@@ -89,8 +93,18 @@ fn without_a_move(state: &State, options: &Options) -> Ending {
     } else if generator.in_check() {
         Ending::win(state.mover.other(), "checkmate")
     } else {
-        Ending::draw("stalemate")
+        match options.stalemate {
+            Stalemate::Illegal | Stalemate::Draw => Ending::draw("stalemate"),
+            Stalemate::Win => Ending::win(state.mover.other(), "stalemate"),
+            Stalemate::Loss => Ending::win(state.mover, "stalemate"),
+        }
     }
+}
+
+/// The side that has nothing but its king, unless both are so.
+fn only_bare_king(state: &State) -> Option<Player> {
+    let men = |player| Role::ALL.into_iter().map(|role| state.owned(player, role)).sum::<u32>();
+    Player::BOTH.into_iter().find(|&player| men(player) == 1 && men(player.other()) > 1)
 }
 
 /// A king and one Ne are not forced to promote.
@@ -109,11 +123,15 @@ fn is_dead(state: &State, options: &Options) -> bool {
         return false;
     }
     let men = state.occupied() & !state.all(Role::Mingyi);
+    if options.dead_positions == DeadPositions::BareKings {
+        return men == 0;
+    }
+    let is_modern = options.dead_positions == DeadPositions::Modern;
     if men & men.wrapping_sub(1) == 0 {
-        let ne_is_harmless = options.modern_dead_positions && options.promotion.role == Role::Sitke;
+        let ne_is_harmless = is_modern && options.promotion.role == Role::Sitke;
         return state.all(Role::Ne) == 0 || ne_is_harmless;
     }
-    options.modern_dead_positions && men == state.all(Role::Sitke) && (men & DARK == 0 || men & !DARK == 0)
+    is_modern && men == state.all(Role::Sitke) && (men & DARK == 0 || men & !DARK == 0)
 }
 
 #[cfg(test)]
@@ -128,7 +146,10 @@ mod tests {
     #[test]
     fn the_shortcut_bans_the_same_moves_as_trying_every_one() {
         let mut bans = 0;
-        for game in kwet_conformance::presets::<Sittuyin>().filter(|game| game.options.stalemate_ban) {
+        let mixes = kwet_conformance::random_mixes::<Sittuyin>(16);
+        for game in
+            kwet_conformance::presets::<Sittuyin>().chain(mixes).filter(|game| game.options.bans_stalemate())
+        {
             for state in
                 (0..40).flat_map(|seed| kwet_conformance::random_game(&game, &mut seeded_rng(seed, &[])))
             {

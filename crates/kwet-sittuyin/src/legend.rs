@@ -13,9 +13,11 @@ const TERMS: &[(&str, &str)] = &[
     (
         "pattern",
         "The squares on which a man could capture, whatever stands there, and pinned or not. A Ne's are one step \
-         diagonally forward; a Sit-ke's one step diagonally; a Sin's those and one step forward; a Myin's a chess \
-         knight's; a king's the eight neighbours. A Yattah's run along rank and file, up to and including the \
-         first man in each direction.",
+         diagonally forward, and a king's the eight neighbours. A Yattah's run along rank and file, up to and \
+         including the first man in each direction. The others' are the leaps of the options sitke_moves, sin_moves \
+         and myin_moves: W is one step along a rank or file, F one diagonally, D and A are jumps of two squares in \
+         those directions, and N is a chess knight's. The letters f, b and s before a leap keep only its forward, \
+         backward and sideways directions.",
     ),
     (
         "attack",

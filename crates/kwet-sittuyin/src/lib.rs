@@ -14,6 +14,7 @@
 mod algebraic;
 mod arrangement;
 mod arrangements;
+mod attacks;
 mod basic;
 mod board;
 mod codes;
@@ -22,6 +23,7 @@ mod families;
 mod features;
 mod fen;
 mod game;
+mod leaps;
 mod legal;
 mod legend;
 mod notation;

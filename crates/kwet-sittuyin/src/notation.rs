@@ -5,7 +5,7 @@ use std::fmt::Write;
 use kwet_game::Player;
 
 use crate::basic::{Generator, restricted_file};
-use crate::board::{Role, Square, attacks, forward};
+use crate::board::{Role, Square, forward};
 use crate::fen::{hand_text, rank_letters};
 use crate::legal::is_stalemate;
 use crate::options::{Options, Placement, RULEBOOK};
@@ -28,7 +28,7 @@ pub(crate) fn turn_text(turn: Move, options: &Options) -> String {
     }
 }
 
-pub(crate) fn diagram(state: &State) -> String {
+pub(crate) fn diagram(state: &State, options: &Options) -> String {
     let mut text = String::new();
     for rank in (0..8).rev() {
         let letters: String = rank_letters(state, rank).flat_map(|letter| [' ', letter]).collect();
@@ -41,7 +41,7 @@ pub(crate) fn diagram(state: &State) -> String {
     if let Some(count) = state.count {
         let _ = writeln!(text, "Count: {} of {}", count.plies, count.limit);
     }
-    let check = if state.in_check(state.mover) { ", in check" } else { "" };
+    let check = if state.in_check(&options.attacks, state.mover) { ", in check" } else { "" };
     let _ = write!(text, "{} to move{check}", RULEBOOK.sides[state.mover.index()]);
     text
 }
@@ -55,9 +55,11 @@ pub(crate) fn why_illegal(state: &State, options: &Options, text: &str) -> Strin
     let (us, next) = (state.mover, state.after(turn, options));
     let from_or_to_hand = matches!(turn, Move::Drop { .. } | Move::Lift { .. });
     match next.king(us) {
-        Some(king) if next.in_check(us) => format!("it leaves the king on {king} in check"),
-        _ if from_or_to_hand && next.in_check(us.other()) => "a drop or a lift may not give check".into(),
-        _ if options.stalemate_ban && is_stalemate(&next, options) => "stalemate is not allowed".into(),
+        Some(king) if next.in_check(&options.attacks, us) => format!("it leaves the king on {king} in check"),
+        _ if from_or_to_hand && next.in_check(&options.attacks, us.other()) => {
+            "a drop or a lift may not give check".into()
+        }
+        _ if options.bans_stalemate() && is_stalemate(&next, options) => "stalemate is not allowed".into(),
         _ if options.promotion.quiet && matches!(turn, Move::Promote { .. }) => {
             "a promotion may not attack an enemy man or give check".into()
         }
@@ -97,7 +99,7 @@ fn read(state: &State, options: &Options, text: &str) -> Result<Move, String> {
             let (from, to) = (square(0)?, square(2)?);
             let role = own_man(from)?;
             may_move()?;
-            reaches(state, role, from, to)?;
+            reaches(state, options, role, from, to)?;
             Ok(Move::Step { role, from, to })
         }
         [_, _, _, _, _] | [_, _, _, _, _, b'@', _, _] => {
@@ -105,7 +107,7 @@ fn read(state: &State, options: &Options, text: &str) -> Result<Move, String> {
             require(own_man(from)? == Role::Ne, format!("only a Ne promotes, and none is on {from}"))?;
             may_move()?;
             let stands = options.promotion.placement == Placement::Diagonal
-                && reaches(state, Role::Ne, from, to).is_err();
+                && reaches(state, options, Role::Ne, from, to).is_err();
             match text.len() {
                 5 if stands => read_promotion(state, options, piece, [from, from, to]),
                 5 => read_promotion(state, options, piece, [from, to, to]),
@@ -116,9 +118,9 @@ fn read(state: &State, options: &Options, text: &str) -> Result<Move, String> {
     }
 }
 
-fn reaches(state: &State, role: Role, from: Square, to: Square) -> Result<(), String> {
+fn reaches(state: &State, options: &Options, role: Role, from: Square, to: Square) -> Result<(), String> {
     let us = state.mover;
-    let mut reach = attacks(role, us, from, state.occupied()) & !state.side(us);
+    let mut reach = options.attacks.of(role, us, from, state.occupied()) & !state.side(us);
     if role == Role::Ne {
         reach = reach & state.occupied() | forward(from.bit(), us) & !state.occupied();
     }
@@ -153,13 +155,14 @@ fn read_promotion(
 ) -> Result<Move, String> {
     let (us, promotion) = (state.mover, &options.promotion);
     let name = promotion.role.name();
+    require(promotion.squares != [0; 2], "under these rules no Ne promotes")?;
     require(piece == promotion.role, format!("a Ne promotes only to a {name}"))?;
     require(
         !promotion.limited || state.owned(us, piece) == 0,
         format!("the Ne on {from} may not promote while its side has a {name}"),
     )?;
     if from != to {
-        reaches(state, Role::Ne, from, to)?;
+        reaches(state, options, Role::Ne, from, to)?;
         require(promotion.on_arrival, format!("a Ne may not promote in the turn that it arrives on {to}"))?;
     }
     let anywhere = promotion.last_pawn && state.owned(us, Role::Ne) == 1;

@@ -5,7 +5,7 @@ use std::fmt;
 use kwet_game::{Player, same_name};
 
 use crate::State;
-use crate::board::{BACK_RANK, INNER_ZONE, PAWN_LINE, Role, east, for_side, steps, west};
+use crate::board::{BACK_RANK, INNER_ZONE, PAWN_LINE, Role, east, for_side, usual_steps, west};
 
 /// A named way to arrange one side's pieces. A name stands for a main feature, whatever the other pieces do,
 /// so an arrangement may have several names or none. Squares below are Red's; turn the board for Black.
@@ -87,6 +87,19 @@ impl NamedOpening {
         }
     }
 
+    /// What the name means.
+    pub const fn gloss(self) -> &'static str {
+        match self {
+            NamedOpening::MyinSetPyinKwet => "Myin guards Myin",
+            NamedOpening::MyinShin => "parallel Myin",
+            NamedOpening::MinGyiPone => "hidden king",
+            NamedOpening::SalinKwetPyaung => "Salin's change of squares",
+            NamedOpening::MyinHtut => "stacked Myin",
+            NamedOpening::MyinKhwa => "Myin astride",
+            NamedOpening::SinShinMyinKhwa => "parallel Sin, Myin astride",
+        }
+    }
+
     /// The opening of that name, whatever the letter case, spaces and hyphens.
     pub fn named(name: &str) -> Option<NamedOpening> {
         Self::ALL.iter().copied().find(|opening| same_name(opening.name(), name))
@@ -104,7 +117,7 @@ impl NamedOpening {
     pub(crate) fn is_shown(self, men: &Men) -> bool {
         let [_, sitke, sin, myin, _, king] = *men;
         match self {
-            NamedOpening::MyinSetPyinKwet => steps(Role::Myin, Player::First, myin) & myin != 0,
+            NamedOpening::MyinSetPyinKwet => usual_steps(Role::Myin, Player::First, myin) & myin != 0,
             NamedOpening::MyinShin => east(myin) & myin != 0,
             NamedOpening::MinGyiPone => king & RANK_2 & east(sin) & west(sin) != 0,
             NamedOpening::SalinKwetPyaung => only(king, sitke, sin, myin) == SALIN,

@@ -1,10 +1,10 @@
 //! Sittuyin's pieces for a page, and its drops, lifts and promotions as steps.
 
-use kwet_game::{Game, Pieces, Player, Square, Step, Turn, Way};
+use kwet_game::{Game, PieceKind, Pieces, Player, Square, Step, Turn, Way};
 
 use crate::board::{self, Role};
 use crate::fen::hand_text;
-use crate::options::Placement;
+use crate::options::{Placement, Promotion};
 use crate::turn::Move;
 use crate::{Sittuyin, State};
 
@@ -29,6 +29,25 @@ impl Pieces<State> for Sittuyin {
             }
         }
         ways
+    }
+
+    fn kinds_in_words(&self) -> Vec<PieceKind> {
+        let Promotion { role: promoted, squares, .. } = self.options.promotion;
+        let promotes = match squares {
+            [0, 0] => "It never promotes.".into(),
+            _ => format!("It can promote to a {} on the long diagonals.", promoted.name()),
+        };
+        let kind = |role: Role| {
+            let english = ["pawn", "general", "elephant", "horse", "chariot", "king"][role as usize];
+            let moves = match (role, self.options.attacks.leaps(role)) {
+                (_, Some(leaps)) => format!("moves {}.", leaps.in_words()),
+                (Role::Ne, _) => format!("steps forward, and captures diagonally forward. {promotes}"),
+                (Role::Yattah, _) => "moves as a chess rook.".into(),
+                _ => "moves one step in any direction.".into(),
+            };
+            PieceKind { letter: role.letter(), name: role.name(), moves: format!("The {english} {moves}") }
+        };
+        Role::ALL.into_iter().rev().map(kind).collect()
     }
 
     fn in_hand(&self, state: &State) -> String {

@@ -10,9 +10,11 @@ impl Setups<State> for Sittuyin {
         let champions = |side| Arrangement::championship(side).map(|setup| setup.drops().collect()).into();
         SetupCatalogue {
             openings: NamedOpening::ALL.iter().map(|opening| opening.name()).collect(),
+            glosses: NamedOpening::ALL.iter().map(|opening| opening.gloss()).collect(),
             undefined: &["Myin Chate", "Atwin Sit-ke Pauk"],
             champions: Player::BOTH.map(champions),
-            source: "the three championship games in Nicolaus (2002)",
+            source: "three championship games in Nicolaus (2002): Tun Aung against Thein Zaw in 1983, and Thein Zaw against \
+                Maung Maung Latt and against Chit Sein in 1986",
         }
     }
 

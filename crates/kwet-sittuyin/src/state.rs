@@ -2,7 +2,8 @@
 
 use kwet_game::{Player, hash_words};
 
-use crate::board::{PAWN_LINE, Role, Square, attacks, for_side, has, squares, steps};
+use crate::attacks::Attacks;
+use crate::board::{PAWN_LINE, Role, Square, for_side, has, squares};
 use crate::options::{Options, Setup};
 use crate::turn::Move;
 
@@ -154,8 +155,8 @@ impl State {
 
     /// The men of `by` that attack `square`, if only `occupied` stood in the way.
     #[inline]
-    pub(crate) fn attackers(&self, square: Square, by: Player, occupied: u64) -> u64 {
-        let from_there = |role| attacks(role, by.other(), square, occupied) & self.all(role);
+    pub(crate) fn attackers(&self, attacks: &Attacks, square: Square, by: Player, occupied: u64) -> u64 {
+        let from_there = |role| attacks.of(role, by.other(), square, occupied) & self.all(role);
         let leapers = from_there(Role::Ne) | from_there(Role::Sitke) | from_there(Role::Sin);
         (leapers | from_there(Role::Myin) | from_there(Role::Mingyi) | from_there(Role::Yattah))
             & self.side(by)
@@ -163,16 +164,18 @@ impl State {
 
     /// Every square that `by` attacks, if only `occupied` stood in the way.
     #[inline]
-    pub(crate) fn attacked_by(&self, by: Player, occupied: u64) -> u64 {
-        let reach = |role| steps(role, by, self.men(by, role));
+    pub(crate) fn attacked_by(&self, attacks: &Attacks, by: Player, occupied: u64) -> u64 {
+        let reach = |role| attacks.of_all(role, by, self.men(by, role));
         let leapers = reach(Role::Ne) | reach(Role::Sitke) | reach(Role::Sin) | reach(Role::Myin);
-        squares(self.men(by, Role::Yattah))
-            .fold(leapers | reach(Role::Mingyi), |set, from| set | attacks(Role::Yattah, by, from, occupied))
+        squares(self.men(by, Role::Yattah)).fold(leapers | reach(Role::Mingyi), |set, from| {
+            set | attacks.of(Role::Yattah, by, from, occupied)
+        })
     }
 
     #[inline]
-    pub(crate) fn in_check(&self, player: Player) -> bool {
-        self.king(player).is_some_and(|king| self.attackers(king, player.other(), self.occupied()) != 0)
+    pub(crate) fn in_check(&self, attacks: &Attacks, player: Player) -> bool {
+        self.king(player)
+            .is_some_and(|king| self.attackers(attacks, king, player.other(), self.occupied()) != 0)
     }
 
     #[inline]

@@ -4,7 +4,8 @@ use std::hint::select_unpredictable;
 
 use kwet_game::Player;
 
-use crate::board::{Role, Square, attacks, east, forward, has, west};
+use crate::attacks::Attacks;
+use crate::board::{Role, Square, east, forward, has, west};
 use crate::state::State;
 
 /// The squares that one side attacks. A Yattah reaches through the enemy king, who cannot flee along its line.
@@ -19,18 +20,18 @@ pub(crate) struct Reach {
 
 impl Reach {
     #[inline(always)]
-    pub fn of(state: &State, player: Player) -> Reach {
+    pub fn of(state: &State, attacks: &Attacks, player: Player) -> Reach {
         let mut reach = Reach::default();
         let fronts = forward(state.men(player, Role::Ne), player);
         reach.add(east(fronts));
         reach.add(west(fronts));
         reach.by_role[0] = reach.once;
         let occupied = state.occupied() & !state.men(player.other(), Role::Mingyi);
-        reach.add_each::<1>(state, player, Role::Sitke, occupied);
-        reach.add_each::<2>(state, player, Role::Sin, occupied);
-        reach.add_each::<2>(state, player, Role::Myin, occupied);
-        reach.add_each::<2>(state, player, Role::Yattah, occupied);
-        reach.add_each::<1>(state, player, Role::Mingyi, occupied);
+        reach.add_each::<1>(state, attacks, player, Role::Sitke, occupied);
+        reach.add_each::<2>(state, attacks, player, Role::Sin, occupied);
+        reach.add_each::<2>(state, attacks, player, Role::Myin, occupied);
+        reach.add_each::<2>(state, attacks, player, Role::Yattah, occupied);
+        reach.add_each::<1>(state, attacks, player, Role::Mingyi, occupied);
         let [ne, sitke, sin, myin, ..] = reach.by_role;
         reach.by_cheaper = [0, ne, ne | sitke, ne | sitke, ne | sitke | sin | myin, reach.once];
         reach
@@ -44,11 +45,18 @@ impl Reach {
 
     /// The first `USUAL` men are dealt with whether they exist or not, which saves a mispredicted branch.
     #[inline(always)]
-    fn add_each<const USUAL: usize>(&mut self, state: &State, player: Player, role: Role, occupied: u64) {
+    fn add_each<const USUAL: usize>(
+        &mut self,
+        state: &State,
+        attacks: &Attacks,
+        player: Player,
+        role: Role,
+        occupied: u64,
+    ) {
         let (mut men, mut done) = (state.men(player, role), 0);
         while done < USUAL || men != 0 {
             let attacked =
-                select_unpredictable(men != 0, attacks(role, player, Square::first(men), occupied), 0);
+                select_unpredictable(men != 0, attacks.of(role, player, Square::first(men), occupied), 0);
             self.add(attacked);
             self.by_role[role as usize] |= attacked;
             (men, done) = (men & men.wrapping_sub(1), done + 1);

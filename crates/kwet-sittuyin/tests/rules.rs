@@ -18,6 +18,7 @@ fn reference_positions_agree() {
 #[test]
 fn reference_playouts_agree() {
     kwet_conformance::check_playouts::<Sittuyin>(include_str!("data/playouts.jsonl"));
+    kwet_conformance::check_playouts::<Sittuyin>(include_str!("data/variant-playouts.jsonl"));
 }
 
 #[test]
@@ -117,6 +118,8 @@ fn a_refused_turn_names_the_rule_that_it_breaks() {
         ("sittuyin", "k7/8/1K6/8/8/8/8/1R6[] w", "b1b7", "Yattah on b1 cannot go to b7"),
         ("sittuyin", "6k1/r7/8/8/4P3/7F/8/1K6[] w", "e4e5f", "while its side has a Sit-ke"),
         ("sittuyin", "6k1/r7/8/8/1P6/8/8/1K6[] w", "b4b5f", "b5 is not a promotion square"),
+        ("sittuyin:promotion_squares=none", "6k1/r7/8/8/4P3/8/8/1K6[] w", "e4e5f", "no Ne promotes"),
+        ("sittuyin:sitke_moves=D", "7k/8/8/8/4r3/4F3/4K3/8[] w", "e3e5", "king on e2 in check"),
         ("sittuyin-modern", "6k1/r7/5n2/4P3/8/7P/8/1K6[] w", "e5e5f", "may not attack"),
         ("sittuyin-gollon-setup", "1k2r3/8/8/8/8/4N3/8/R3K3[] w - - 0 12 1,1", "^e3", "king on e1 in check"),
     ] {
@@ -147,4 +150,27 @@ fn the_file_restriction_needs_a_sequential_set_up() {
         Sittuyin::named("sittuyin:setup=curtain").unwrap_err().to_string().contains("file_restriction=false")
     );
     assert!(Sittuyin::named("sittuyin:setup=curtain,file_restriction=false").is_ok());
+}
+
+#[test]
+fn no_promotion_contradicts_that_of_the_last_pawn() {
+    let refusal = Sittuyin::named("sittuyin-modern:promotion_squares=none").unwrap_err().to_string();
+    assert!(refusal.contains("promotion_squares=none needs promotion_last_pawn=false"));
+}
+
+#[test]
+fn a_stalemate_or_a_bare_king_may_decide_the_game() {
+    let [stalemated, bare, kings] =
+        ["k7/8/K7/8/8/8/8/1R6[] b", "k7/8/8/8/8/8/8/KF6[] b", "k7/8/8/8/8/8/8/K7[] b"];
+    for (options, fen, expected) in [
+        ("stalemate=win", stalemated, Some(("1-0", "stalemate"))),
+        ("stalemate=loss,bare_king=loses", stalemated, Some(("0-1", "stalemate"))),
+        ("bare_king=loses", bare, Some(("1-0", "bare king"))),
+        ("bare_king=loses", kings, Some(("1/2-1/2", "dead position"))),
+        ("sitke_moves=WF", bare, None),
+        ("stalemate=win", bare, None),
+    ] {
+        let ending = position(&format!("sittuyin:{options}"), fen).ending();
+        assert_eq!(ending.map(|ending| (ending.result(), ending.reason)), expected, "{options}");
+    }
 }

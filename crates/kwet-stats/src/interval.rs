@@ -40,6 +40,17 @@ impl Interval {
     }
 }
 
+/// Whether a difference holds at both of two search budgets, given its interval at each. True if both find it with one sign,
+/// false if one finds what the other rules out, and otherwise unknown.
+pub fn settled(a: Interval, b: Interval) -> Option<bool> {
+    let found = [a, b].map(|interval| !interval.holds(0.0));
+    if found == [true; 2] {
+        Some((a.value > 0.0) == (b.value > 0.0))
+    } else {
+        (found.contains(&true) && (a.high < b.low || b.high < a.low)).then_some(false)
+    }
+}
+
 impl fmt::Display for Interval {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (Interval { value, low, high }, places) = (self, f.precision().unwrap_or(3));
@@ -69,6 +80,18 @@ impl Level {
     #[must_use]
     pub fn shared_by(self, intervals: usize) -> Level {
         Level { risk: self.risk / intervals.max(1) as f64 }
+    }
+
+    /// The level for the `look`th look at a study that may grow, counted from 1, so that the intervals of all its looks hold
+    /// together at this one. The looks get a half of the risk, a sixth, a twelfth and so on.
+    #[must_use]
+    pub fn at_look(self, look: usize) -> Level {
+        self.shared_by(look * (look + 1))
+    }
+
+    /// The least true difference that is found four times in five, from its estimate's variance and degrees of freedom.
+    pub fn least_difference(self, variance: f64, freedom: f64) -> f64 {
+        (self.quantile(freedom) + Level { risk: 0.4 }.quantile(freedom)) * variance.sqrt()
     }
 
     /// The chance that an interval misses.

@@ -29,7 +29,7 @@ mod sprt;
 
 pub use arms::Arms;
 pub use estimate::Estimate;
-pub use interval::{Interval, Level};
+pub use interval::{Interval, Level, settled};
 pub use mean::{Mean, student, tiers, weighted_sum};
 pub use pairs::Pairs;
 pub use piece_values::{MaterialGame, PieceValues};

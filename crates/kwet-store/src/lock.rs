@@ -37,6 +37,21 @@ impl Lock {
         Ok(lock)
     }
 
+    /// As [`Self::take_briefly`], but while another process has the lock, it tries again for as long as `goes_on` says.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn wait_for(folder: &Path, name: &str, mut goes_on: impl FnMut() -> bool) -> Result<Lock, FileError> {
+        loop {
+            match Lock::take_briefly(folder, name) {
+                Err(FileError { fault: Fault::Locked(_), .. }) if goes_on() => {
+                    std::thread::sleep(std::time::Duration::from_millis(50));
+                }
+                lock => return lock,
+            }
+        }
+    }
+
     fn take_by(
         folder: &Path,
         name: &str,

@@ -1,5 +1,8 @@
 //! A study's output folder: who owns it, what it was begun with, and the work that it has finished.
 
+mod looks;
+mod settings;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,7 +11,9 @@ use std::sync::{Mutex, PoisonError};
 use kwet_store::{Fault, FileError, Format, Kind, Lock, stray_entry, write_atomically};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
+
+use self::settings::{SIZE, changes, saved};
 
 /// Made before anything else and never removed, so it also marks the folder as a study's.
 const LOCK: &str = "kwet-study.lock";
@@ -46,6 +51,7 @@ pub type Upgrade = fn(Value) -> Value;
 #[derive(Debug)]
 pub struct StudyFolder {
     path: PathBuf,
+    settings: Value,
     is_resumed: bool,
     warnings: Mutex<Vec<String>>,
     _lock: Lock,
@@ -54,7 +60,7 @@ pub struct StudyFolder {
 impl StudyFolder {
     /// Where a study goes unless the user says: `studies/NAME-CHECKSUM`. The checksum is of the settings, so
     /// the same command resumes and another starts afresh. A folder whose settings [`Upgrade`] to the same is
-    /// taken whatever its checksum.
+    /// taken whatever its checksum, and failing that one that could grow to them.
     pub fn default_path(name: &str, settings: &Value, upgrade: Upgrade) -> PathBuf {
         let (studies, prefix) =
             (Path::new("studies"), name.replace(|c: char| !c.is_ascii_alphanumeric(), "-") + "-");
@@ -62,16 +68,20 @@ impl StudyFolder {
         let entries = fs::read_dir(studies).into_iter().flatten().flatten();
         let others = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
         let others = BTreeSet::from_iter(others.map(|entry| entry.path()));
-        let is_same = |path: &&PathBuf| Self::is_begun_with(path, settings, upgrade);
-        [&usual].into_iter().chain(&others).find(is_same).unwrap_or(&usual).clone()
+        let fitting =
+            [&usual].into_iter().chain(&others).filter(|path| Self::is_begun_with(path, settings, upgrade));
+        let is_smaller =
+            |path: &&PathBuf| saved(path, upgrade).is_ok_and(|saved| saved[SIZE] != settings[SIZE]);
+        fitting.min_by_key(is_smaller).unwrap_or(&usual).clone()
     }
 
-    /// Whether `path` holds a study of these settings.
+    /// Whether `path` holds a study of these settings, or a smaller one.
     pub fn is_begun_with(path: &Path, settings: &Value, upgrade: Upgrade) -> bool {
         changes(path, settings, upgrade).is_ok_and(|changes| changes.is_empty())
     }
 
-    /// Makes or resumes the folder at `path`. `settings` is an object of all that the results depend on.
+    /// Makes or resumes the folder at `path`. `settings` is an object of all that the results depend on. What it has
+    /// under `size` may grow: a number may rise, and a list or an object may gain entries.
     ///
     /// # Errors
     /// If the folder holds someone else's files, is in use, or was begun with other settings.
@@ -92,9 +102,17 @@ impl StudyFolder {
         if !changes.is_empty() {
             return Err(FolderError::OtherSettings(path.to_owned(), changes));
         }
-        write_atomically(&path.join(SETTINGS), format!("{settings:#}\n").as_bytes())?;
+        // A study takes on a larger size only when it has reached it, so that asking for too much is no trap.
+        let kept = if is_resumed { &saved(path, upgrade)? } else { settings };
+        write_atomically(&path.join(SETTINGS), format!("{kept:#}\n").as_bytes())?;
         fs::create_dir_all(path.join(JOURNAL)).map_err(unwritable)?;
-        Ok(StudyFolder { path: path.to_owned(), is_resumed, warnings: Mutex::default(), _lock: lock })
+        Ok(StudyFolder {
+            path: path.to_owned(),
+            settings: settings.clone(),
+            is_resumed,
+            warnings: Mutex::default(),
+            _lock: lock,
+        })
     }
 
     /// Where the folder is.
@@ -105,6 +123,11 @@ impl StudyFolder {
     /// Whether an earlier call began it.
     pub fn is_resumed(&self) -> bool {
         self.is_resumed
+    }
+
+    /// Whether its settings have a `size`. Those that kwet 0.1 began have none, and grow only by games.
+    pub fn has_size(&self) -> bool {
+        !self.settings[SIZE].is_null()
     }
 
     /// Writes or replaces a file of results, all or nothing, and returns its path.
@@ -188,31 +211,5 @@ impl StudyFolder {
         let start = key.chars().take(80).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' });
         let checksum = crc32fast::hash(key.as_bytes());
         self.path.join(JOURNAL).join(format!("{}-{checksum:08x}.entry", String::from_iter(start)))
-    }
-}
-
-/// How `settings` differ from those that the study at `path` was begun with.
-fn changes(path: &Path, settings: &Value, upgrade: Upgrade) -> Result<Vec<String>, FileError> {
-    let file = path.join(SETTINGS);
-    let before = fs::read(&file).map_err(|error| Fault::Unreadable(error).at(&file))?;
-    // Both sides are read from text, since a float need not read back to the same last bit.
-    let [before, now] = [before, settings.to_string().into()].map(|bytes| {
-        serde_json::from_slice::<Map<_, _>>(&bytes)
-            .map_err(|error| Fault::Damaged(error.to_string()).at(&file))
-    });
-    Ok(differences("", &upgrade(before?.into()), &now?.into()))
-}
-
-fn differences(name: &str, before: &Value, now: &Value) -> Vec<String> {
-    match (before, now) {
-        _ if before == now => Vec::new(),
-        (Value::Object(old), Value::Object(new)) => {
-            let inside = |key: &String| {
-                let name = if name.is_empty() { key.clone() } else { format!("{name}.{key}") };
-                differences(&name, &before[key], &now[key])
-            };
-            BTreeSet::from_iter(old.keys().chain(new.keys())).into_iter().flat_map(inside).collect()
-        }
-        _ => vec![format!("{name} was {before} and is now {now}")],
     }
 }

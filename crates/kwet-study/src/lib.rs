@@ -28,8 +28,11 @@
 //! The methods are in `docs/statistics.md`.
 
 mod compare;
+mod duel;
 mod error;
+mod finding;
 mod folder;
+mod game_table;
 mod openings;
 mod played;
 pub mod report;
@@ -40,10 +43,16 @@ pub mod sweep;
 mod words;
 
 pub use compare::Comparison;
-pub use compare::variant::{Variant, variant_letter};
+pub use compare::practice::PRACTICE;
+pub use compare::variant::{Variant, streams, variant_letter};
 pub use error::StudyError;
 pub use folder::{FolderError, StudyFolder, Upgrade};
 pub use openings::{MAX_LINES, Openings};
 pub use series::{DEFAULT_PLAYOUT, seconds_per_game};
 pub use session::{Findings, Progress, Session};
 pub use words::{counted, list};
+
+/// A study's defaults are sized to find a difference of this much in a score or a draw rate.
+pub const WANTED_DIFFERENCE: f64 = 0.1;
+/// The variance of a game's score between equals who draw three games in five.
+const SCORE_VARIANCE: f64 = 0.1;

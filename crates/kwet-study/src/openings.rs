@@ -1,10 +1,11 @@
 //! How the games go from each of several starts.
 
+mod contrast;
 mod lines;
 mod matrix;
 mod row;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use kwet_arena::PlayoutSettings;
 use kwet_core::{Opening, PlayerConfig, Setup};
@@ -12,17 +13,23 @@ use kwet_game::Player;
 use kwet_stats::Level;
 use serde_json::json;
 
+use self::contrast::Contrast;
 use self::matrix::{CHAMPIONS, Families, LEARNED, RANDOM};
 use self::row::Row;
 use crate::error::{Result, refuse};
+use crate::finding::{CHECK_GAMES, Checks, Claim, Standard, budget};
 use crate::played::Sample;
 use crate::report::Page;
 use crate::series::{Series, check_size, games_kept, play_all};
 use crate::words::counted;
-use crate::{Findings, Session, StudyFolder};
+use crate::{Findings, SCORE_VARIANCE, Session, StudyFolder, WANTED_DIFFERENCE};
 
 /// The most lines in one study.
 pub const MAX_LINES: usize = 10_000;
+/// The most games in a study whose size nobody has chosen.
+const USUAL_MOST: usize = 10_000;
+/// Added to the first number of a stream of chance, for the games that check its findings.
+const CHECK: u64 = 16;
 
 /// Starts to be scored, and the player who plays both sides of each.
 pub struct Openings {
@@ -137,38 +144,98 @@ impl Openings {
         check_size(total).map(|()| total)
     }
 
-    /// Plays `games` games from each start, and writes the report.
+    /// The least difference between two lines, or two set-ups of the matrix, that `games` games from each start would find.
+    fn least_difference_at(&self, games: u32, level: Level) -> f64 {
+        let count = self.families.as_ref().map_or(self.starts(), |families| families.names.len());
+        // The lead of one set-up over another is known as well as the score of `count` cells.
+        let starts = if self.families.is_some() { count as f64 } else { 1.0 / count.min(2) as f64 };
+        level
+            .shared_by(count * (count - 1) / 2)
+            .least_difference(SCORE_VARIANCE / (starts * f64::from(games)), f64::INFINITY)
+    }
+
+    /// The least difference in score that the study in `folder` would find, with `games` games from each start.
+    ///
+    /// # Errors
+    /// If the folder's journal cannot be read.
+    pub fn least_difference(&self, games: u32, folder: &StudyFolder) -> Result<f64> {
+        Ok(self.least_difference_at(games, folder.level(&games.to_string())?))
+    }
+
+    /// The games from each start that find [`WANTED_DIFFERENCE`], as far as ten thousand in all allow. At least 20.
+    pub fn usual_games(&self) -> u32 {
+        let is_enough = |&games: &u32| {
+            self.starts() * (games as usize + 10) > USUAL_MOST
+                || self.least_difference_at(games, Level::NINETY_FIVE.at_look(1)) <= WANTED_DIFFERENCE
+        };
+        (20..).step_by(10).find(is_enough).expect("some number is too many")
+    }
+
+    /// Plays `games` games from each start, checks what they show with a longer search, and writes the report.
     ///
     /// # Errors
     /// See [`StudyError`](crate::StudyError).
     pub fn run(mut self, games: u32, playout: PlayoutSettings, mut session: Session<'_>) -> Result<Findings> {
         self.total_games(games)?;
         self.series.iter_mut().for_each(|series| series.games = games.into());
-        let played = play_all(&self.series, playout, &mut session)?;
-        let level = Level::NINETY_FIVE.shared_by(played.len());
+        let player = &self.series[0].player;
+        let standard =
+            Standard { level: session.look(games.to_string())?, knows_the_rules: player.knows_the_rules() };
+        let played = play_all(&self.series, "games", playout, &mut session)?;
+        let level = standard.level.shared_by(played.len());
         let names = self.series.iter().map(|series| series.opening.as_deref().unwrap_or_default());
         let rows = Vec::from_iter(names.zip(&played).map(|(name, games)| Row::of(name, games, level)));
 
-        let player = &self.series[0].player;
         let rules = player.game().rules();
-        let mut page = Page::new(format!("Openings of {rules}"));
-        let mut draft = match &self.families {
-            Some(families) => families.describe(&rows, &mut page),
-            None => lines::describe(player.game(), &rows, &mut page),
+        let mut page = Page::new(format!("Openings of {}", rules.title())).with_key(player.game());
+        let (mut draft, claims) = match &self.families {
+            Some(families) => families.describe(&rows, standard, &mut page),
+            None => lines::describe(player.game(), &rows, standard, &mut page),
         };
-        let (total, distinct) =
-            (rows.len() as u64 * u64::from(games), Sample::of(played.iter().flatten()).0.len());
-        let nodes = player.limits().nodes.map_or(String::new(), |nodes| format!(" at {nodes} nodes a move"));
+        let checks = self.check(claims, standard.level, playout, &mut session)?;
+        draft.summary = match standard.knows_the_rules {
+            true => [checks.summary(), draft.summary].concat(),
+            false => vec![Standard::disclaimer(player.name())],
+        };
+        let (total, all) = (rows.len() as u64 * u64::from(games), Sample::of(played.iter().flatten()));
         draft.summary.push(format!(
-            "This rests on {}, {distinct} of them distinct, in which {} played both sides{nodes}. \
-             A stronger or weaker player may rank the openings otherwise.",
+            "This rests on {}, {} of them distinct, in which {} played both sides at {}. They ended by {}.",
             counted(total, "game"),
-            player.name()
+            all.0.len(),
+            player.name(),
+            budget(player.limits()),
+            all.endings_in_words()
         ));
         (draft.data["rules"], draft.data["player"]) = (json!(rules.resolved()), json!(player.name()));
-        (draft.data["games"], draft.data["distinct_games"]) = (json!(total), json!(distinct));
-        draft.data["conduct"] = json!(playout);
+        (draft.data["games"], draft.data["distinct_games"]) = (json!(total), json!(all.0.len()));
+        (draft.data["conduct"], draft.data["findings"]) = (json!(playout), checks.json());
+        draft.data["endings"] = json!(all.endings());
         session.publish(&page, "results.json", draft)
+    }
+
+    /// Plays as many games again, with a longer search, from the starts that the claims rest on.
+    fn check(
+        &self,
+        claims: Vec<Claim<Contrast>>,
+        level: Level,
+        playout: PlayoutSettings,
+        session: &mut Session<'_>,
+    ) -> Result<Checks<Contrast>> {
+        let mut checks = Checks::new(claims, &self.series[0].player);
+        let starts = BTreeSet::from_iter(checks.claims.iter().flat_map(|claim| claim.test.starts()));
+        if !starts.is_empty() {
+            session.begin("checking the findings with a longer search");
+            let again = |&start: &usize| {
+                let series @ Series { id: [kind, row, column], .. } = &self.series[start];
+                Series { id: [CHECK + kind, *row, *column], player: checks.player.clone(), ..series.clone() }
+            };
+            let played = play_all(&Vec::from_iter(starts.iter().map(again)), CHECK_GAMES, playout, session)?;
+            let means = BTreeMap::from_iter(
+                starts.into_iter().zip(played.iter().map(|games| Sample::of(games).mean_score())),
+            );
+            checks.measure(level, |contrast, level| Some(contrast.measure(|start| means[&start], level)));
+        }
+        Ok(checks)
     }
 }
 

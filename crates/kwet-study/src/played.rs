@@ -1,13 +1,16 @@
 //! Finished games, with all that a study counts in them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use kwet_arena::Playout;
 use kwet_core::Termination;
-use kwet_game::Player;
+use kwet_game::{Phase, Player};
+use kwet_record::Record;
 use kwet_stats::{Mean, Results};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+
+use crate::words::list;
 
 /// A balance of material counts once it has stood for this many plies. Until then an exchange may be half done.
 const SETTLED: u32 = 3;
@@ -64,6 +67,25 @@ impl Played {
         played
     }
 
+    /// What a row of `games.csv` needs of a game that began with its set-up, and that no forfeit ended.
+    pub fn of_record(Record { board, .. }: &Record) -> Played {
+        let (mut start, ending) = (board.restarted(), board.ending().unwrap_or(Termination::PLY_CAP));
+        for turn in board.turns() {
+            if start.phase() != Phase::Setup {
+                break;
+            }
+            start.push(turn);
+        }
+        Played {
+            first_fen: start.fen(),
+            last_fen: board.fen(),
+            plies: (board.turns().len() - start.turns().len()) as u32,
+            half_points: ending.half_points(Player::First),
+            ending: ending.reason.into(),
+            ..Played::default()
+        }
+    }
+
     pub fn is_capped(&self) -> bool {
         self.ending == Termination::PLY_CAP.reason
     }
@@ -116,6 +138,23 @@ impl<'a> Sample<'a> {
 
     pub fn capped(&self) -> u64 {
         self.count(Played::is_capped)
+    }
+
+    /// The number of games that ended each way.
+    pub fn endings(&self) -> BTreeMap<&'a str, u64> {
+        let mut endings = BTreeMap::new();
+        self.0.iter().for_each(|&(game, copies)| *endings.entry(game.ending.as_str()).or_default() += copies);
+        endings
+    }
+
+    /// Such as `repetition (60%) and checkmate (40%)`.
+    pub fn endings_in_words(&self) -> String {
+        let (mut endings, games) = (Vec::from_iter(self.endings()), self.count(|_| true) as f64);
+        endings.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        list(
+            endings.into_iter().map(|(way, count)| format!("{way} ({:.0}%)", 100.0 * count as f64 / games)),
+            "and",
+        )
     }
 
     /// The counts that every study reports, as a JSON object.

@@ -17,6 +17,7 @@
 //!
 //! Every piece of text is escaped on its way into a page.
 
+mod glossary;
 mod matrix;
 mod page;
 mod plot;

@@ -11,6 +11,7 @@ use kwet_record::{Heading, Record};
 use rayon::prelude::*;
 
 use crate::error::{Result, refuse};
+use crate::game_table::{Circumstances, game_table};
 use crate::played::{Played, Sample};
 use crate::session::countable;
 use crate::{Session, StudyError, StudyFolder};
@@ -32,9 +33,12 @@ const TRIAL_TIME: Duration = Duration::from_millis(300);
 pub(crate) type Way = (PlayerConfig, Vec<Vec<Action>>);
 
 /// Games that differ only by chance.
+#[derive(Clone)]
 pub(crate) struct Series {
     /// Names its streams of chance and its entries in the journal.
     pub id: [u64; 3],
+    /// Tells apart the journal's entries for the models of a player who may train on.
+    pub stamp: String,
     pub games: u64,
     pub opening: Option<String>,
     pub start: Board,
@@ -47,7 +51,19 @@ impl Series {
     /// From the start of the game, with the player's own set-ups.
     pub fn new(id: [u64; 3], games: u64, player: &PlayerConfig) -> Self {
         let ways = [(); 2].map(|()| (player.clone(), Vec::new()));
-        Series { id, games, opening: None, start: player.game().board(), ways, player: player.clone() }
+        Series {
+            id,
+            stamp: String::new(),
+            games,
+            opening: None,
+            start: player.game().board(),
+            ways,
+            player: player.clone(),
+        }
+    }
+
+    fn key(&self, games: &Range<u64>) -> String {
+        batch_key(self.id, games) + &self.stamp
     }
 
     fn referee(&self, settings: PlayoutSettings) -> Referee<'_> {
@@ -70,7 +86,7 @@ impl Series {
         settings: PlayoutSettings,
         session: &Session<'_>,
     ) -> Result<Vec<Played>> {
-        session.batch(&batch_key(self.id, &range), |on_game| {
+        session.batch(&self.key(&range), |on_game| {
             let mut referee = self.referee(settings);
             let play = |index| {
                 let rng = seeded_rng(session.provenance.seed, &[&self.id[..], &[index]].concat());
@@ -117,9 +133,10 @@ pub(crate) fn check_size(games: u64) -> Result<()> {
     }
 }
 
-/// The games of each series, which are also written as records.
+/// The games of each series. They are also written as records and as a table, to files of this `name`.
 pub(crate) fn play_all(
     all: &[Series],
+    name: &str,
     settings: PlayoutSettings,
     session: &mut Session<'_>,
 ) -> Result<Vec<Vec<Played>>> {
@@ -129,9 +146,8 @@ pub(crate) fn play_all(
         batches.extend(firsts.map(|first| (place, first..series.games.min(first + BATCH), Vec::new())));
     }
     // Those that are kept come first, so that the time left is known from the first new game on.
-    let (kept, new): (Vec<_>, _) = batches
-        .iter_mut()
-        .partition(|(place, range, _)| session.folder.has(&batch_key(all[*place].id, range)));
+    let (kept, new): (Vec<_>, _) =
+        batches.iter_mut().partition(|(place, range, _)| session.folder.has(&all[*place].key(range)));
     kept.into_iter().chain(new).par_bridge().try_for_each(|(place, range, games)| {
         all[*place].batch(range.clone(), settings, session).map(|batch| *games = batch)
     })?;
@@ -140,7 +156,7 @@ pub(crate) fn play_all(
     batches.into_iter().for_each(|(place, _, batch)| games[place].extend(batch));
     all.iter().for_each(|series| session.credit(&series.player));
     warnings(&games, settings).for_each(|warning| session.warn(warning));
-    write_games(all, &games, session)?;
+    write_games(all, &games, name, session)?;
     Ok(games)
 }
 
@@ -160,7 +176,7 @@ fn warnings(games: &[Vec<Played>], settings: PlayoutSettings) -> impl Iterator<I
     repeated.into_iter().chain(cut)
 }
 
-fn write_games(all: &[Series], games: &[Vec<Played>], session: &Session<'_>) -> Result<()> {
+fn write_games(all: &[Series], games: &[Vec<Played>], name: &str, session: &Session<'_>) -> Result<()> {
     let mut text = String::new();
     for (place, (series, games)) in all.iter().zip(games).enumerate() {
         let write = |(index, game)| {
@@ -171,7 +187,18 @@ fn write_games(all: &[Series], games: &[Vec<Played>], session: &Session<'_>) -> 
         };
         text += &games.par_iter().enumerate().map(write).collect::<Result<String>>()?;
     }
-    session.folder.write(&format!("games.{}", Record::extension(&all[0].start)), text)?;
+    session.folder.write(&format!("{name}.{}", Record::extension(&all[0].start)), text)?;
+    let rows = all.iter().zip(games).zip(1..).flat_map(|((series, games), place)| {
+        let about = move |number| Circumstances {
+            round: format!("{place}.{number}"),
+            rules: series.player.game().rules(),
+            opening: series.opening.as_deref().unwrap_or_default(),
+            players: [series.player.name(); 2],
+            nodes: series.player.limits().nodes,
+        };
+        (1..).map(about).zip(games)
+    });
+    session.folder.write(&format!("{name}.csv"), game_table(rows).to_csv())?;
     Ok(())
 }
 

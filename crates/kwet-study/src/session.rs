@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use kwet_arena::Playout;
 use kwet_core::PlayerConfig;
 use kwet_draw::plain;
+use kwet_stats::Level;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -34,6 +35,8 @@ pub struct Session<'a> {
     pub(crate) folder: &'a StudyFolder,
     pub(crate) provenance: Provenance,
     pub(crate) stop: &'a AtomicBool,
+    /// See [`Self::look`].
+    extent: String,
     progress: Mutex<(Progress, Listener<'a>)>,
 }
 
@@ -72,13 +75,27 @@ impl<'a> Session<'a> {
     /// `folder` keeps the games and gets the report; its settings must cover all but the number of games. The
     /// study adds its rules and warnings to `provenance`. `stop` ends it with [`StudyError::Interrupted`].
     pub fn new(folder: &'a StudyFolder, provenance: Provenance, stop: &'a AtomicBool) -> Self {
-        Session { folder, provenance, stop, progress: Mutex::new((Progress::default(), Box::new(|_| {}))) }
+        Session {
+            folder,
+            provenance,
+            stop,
+            extent: String::new(),
+            progress: Mutex::new((Progress::default(), Box::new(|_| {}))),
+        }
     }
 
     /// The same, calling `listener` after each game and at each new stage.
     #[must_use]
     pub fn with_progress(self, listener: impl FnMut(Progress) + Send + 'a) -> Self {
         Session { progress: Mutex::new((Progress::default(), Box::new(listener))), ..self }
+    }
+
+    /// Begins the work, and gives the level of each family of intervals. `extent` is all that the figures depend on besides
+    /// the folder's settings.
+    pub(crate) fn look(&mut self, extent: String) -> Result<Level> {
+        self.folder.keep_results(&extent)?;
+        self.extent = extent;
+        Ok(self.folder.level(&self.extent)?)
     }
 
     pub(crate) fn is_stopped(&self) -> bool {
@@ -135,6 +152,7 @@ impl<'a> Session<'a> {
 
     /// Writes `report.html`, the CSV files, and the JSON under the name `json_file`.
     pub(crate) fn publish(mut self, page: &Page, json_file: &str, draft: Draft) -> Result<Findings> {
+        self.folder.record_look(&self.extent)?;
         self.folder.take_warnings().into_iter().for_each(|warning| self.warn(warning));
         let Draft { mut data, summary, main_tables, files } = draft;
         let Provenance { seed, warnings, .. } = &self.provenance;

@@ -1,6 +1,6 @@
 //! Finds and scores Sittuyin set-ups.
 //!
-//! The network screens the arrangements, games halve the candidates, and only games that chose nothing are
+//! The network screens the arrangements, games halve the candidates, and only games played after the choice are
 //! reported. Behind the curtain the answer is a mixture for each side, with its measured exploitability.
 //!
 //! ```
@@ -25,6 +25,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod check;
 mod curtain;
 mod findings;
 mod games;

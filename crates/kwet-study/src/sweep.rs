@@ -3,20 +3,18 @@
 //! Every model plays one reference model, so their results are independent, and a new setting or seed needs no game
 //! played again.
 
-use kwet_arena::{MatchSettings, play_match};
 use kwet_core::PlayerConfig;
-use kwet_game::{hash_bytes, hash_words};
 use kwet_stats::{Arms, Interval, Level, Mean};
 use serde_json::{Value, json};
 
+use crate::duel::{DuelGame, duel, score};
 use crate::error::{Result, refuse};
+use crate::finding::budget;
+use crate::game_table::{Circumstances, game_table};
 use crate::report::{Cell, Page, Plot, Table};
 use crate::session::Draft;
 use crate::words::list;
 use crate::{Findings, Session, counted};
-
-/// The games in one entry of the journal.
-const BATCH: u32 = 100;
 
 /// A model of a sweep.
 #[derive(Clone)]
@@ -48,10 +46,20 @@ pub fn run(
     origin: &str,
     mut session: Session<'_>,
 ) -> Result<Findings> {
+    if games == 0 {
+        return refuse("a sweep needs at least one pair of games");
+    }
     session.credit(reference);
-    let rate = |model: &Trained| elo_against(&model.player, reference, games, &session);
-    let means = settings.iter().map(|setting| setting.models.iter().map(rate).collect());
-    let results = Results { settings, arms: Arms::new(means.collect::<Result<_>>()?) };
+    let models = Vec::from_iter(settings.iter().flat_map(|setting| &setting.models));
+    let checksums = Vec::from_iter(models.iter().filter_map(|model| Some(model.player.model()?.checksum())));
+    let level = session.look(format!("{games} games of {checksums:?}, {}", budget(reference.limits())))?;
+    let played = models
+        .iter()
+        .map(|model| duel([&model.player, reference], games, &session))
+        .collect::<Result<Vec<_>>>()?;
+    let mut elos = played.iter().filter_map(|games| score(games)).map(Mean::as_elo);
+    let means = settings.iter().map(|setting| elos.by_ref().take(setting.models.len()).collect());
+    let results = Results { settings, arms: Arms::new(means.collect()), level };
     if results.arms.training_deviation().is_none() {
         session.warn("with one seed, nothing here allows for the variance between seeds, so the findings are about these models".into());
     }
@@ -62,7 +70,7 @@ pub fn run(
         plot.row_with_marks(&setting.set, results.elo(place), &results.by_seed(place));
     }
     let (table, mut page) =
-        (results.table(), Page::new(format!("Training settings for {}", reference.game().rules())));
+        (results.table(), Page::new(format!("Training settings for {}", reference.game().rules().title())));
     let method = format!(
         "{origin} Each then played {} against one more model, which was trained with none of these settings. The 95% intervals \
          allow for chance in those games and in training, and hold all together. A lead of 100 Elo is a score of 64%.",
@@ -82,56 +90,35 @@ pub fn run(
         data,
         summary: results.summary(),
         main_tables: table.to_string(),
-        files: vec![("settings", table)],
+        files: vec![("settings", table), ("games", games_table(&models, &played, reference))],
     };
     session.publish(&page, "results.json", draft)
 }
 
-fn elo_against(
-    player: &PlayerConfig,
-    reference: &PlayerConfig,
-    games: u32,
-    session: &Session<'_>,
-) -> Result<Mean> {
-    let checksums =
-        [player, reference].map(|player| player.model().map(|model| model.checksum()).unwrap_or_default());
-    let (limits, mut half_points) = (player.limits(), Vec::<u8>::new());
-    let budget = (limits.nodes.unwrap_or(0), limits.time.unwrap_or_default().as_millis());
-    for first in (0..games).step_by(BATCH as usize) {
-        let seed = hash_words(&[session.provenance.seed, hash_bytes(player.name().as_bytes()), first.into()]);
-        let settings = MatchSettings::new(BATCH.min(games - first), seed);
-        let key = format!(
-            "{} games of {}, {} nodes, {} ms, seed {seed}",
-            settings.games,
-            checksums.join(" v "),
-            budget.0,
-            budget.1
-        );
-        half_points.extend(session.batch(&key, |played| {
-            let mut results = Vec::new();
-            let keep = |game: &kwet_arena::PlayedGame| {
-                results.push(game.half_points() as u8);
-                played();
-            };
-            play_match([player, reference], &settings, session.stop, keep).or_else(refuse)?;
-            session.check_stop().map(|()| results)
-        })?);
-    }
-    let pairs = half_points.chunks(2).map(|pair| (f64::from(pair.iter().sum::<u8>()) / 4.0, 1));
-    Mean::of(pairs)
-        .map_or_else(|| refuse("a sweep needs at least one pair of games"), |mean| Ok(mean.as_elo()))
+fn games_table(models: &[&Trained], played: &[Vec<DuelGame>], reference: &PlayerConfig) -> Table {
+    game_table(models.iter().zip(played).zip(1..).flat_map(|((model, games), place)| {
+        games.iter().zip(1..).map(move |(game, number)| {
+            let mut players = [model.player.name(), reference.name()];
+            players.rotate_left(game.side);
+            let (rules, nodes) = (reference.game().rules(), reference.limits().nodes);
+            (
+                Circumstances { round: format!("{place}.{number}"), rules, opening: "", players, nodes },
+                &game.played,
+            )
+        })
+    }))
 }
 
 struct Results<'a> {
     settings: &'a [Setting],
     arms: Arms,
+    level: Level,
 }
 
 impl Results<'_> {
     /// With two settings, each interval mirrors the other.
     fn elo(&self, place: usize) -> Interval {
-        let level =
-            Level::NINETY_FIVE.shared_by(if self.settings.len() == 2 { 1 } else { self.settings.len() });
+        let level = self.level.shared_by(if self.settings.len() == 2 { 1 } else { self.settings.len() });
         self.arms.lead_over_average(place, level).expect("each setting has a model")
     }
 
@@ -144,7 +131,7 @@ impl Results<'_> {
     fn lead(&self, a: usize, b: usize) -> Interval {
         let count = self.settings.len();
         self.arms
-            .difference(a, b, Level::NINETY_FIVE.shared_by(count * (count - 1) / 2))
+            .difference(a, b, self.level.shared_by(count * (count - 1) / 2))
             .expect("each setting has a model")
     }
 

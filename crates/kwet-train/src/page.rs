@@ -41,7 +41,10 @@ impl RunPage {
         lineage: &Lineage,
         stop: &AtomicBool,
     ) -> String {
-        let (mut page, ratings) = (Page::new(format!("Training {}", game.rules())), rate(history));
+        let (mut page, ratings) = (
+            Page::new(format!("Training {}", game.rules().title())).with_key(&AnyGame::of(game.clone())),
+            rate(history),
+        );
         let mut summary = vec![health::verdict(history)];
         if let Some(last) = history.last() {
             let time = last.cpu_seconds.map_or(String::new(), |seconds| {

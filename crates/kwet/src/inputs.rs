@@ -13,7 +13,7 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     file_id::get_file_id(a).is_ok_and(|a| file_id::get_file_id(b).is_ok_and(|b| a == b))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Inputs(Vec<PathBuf>);
 
 impl Inputs {

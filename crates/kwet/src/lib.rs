@@ -22,6 +22,7 @@ mod interrupt;
 mod output;
 mod progress;
 mod registry;
+mod rules_file;
 mod server;
 mod tables;
 mod target;
@@ -58,7 +59,8 @@ pub fn run_with(registry: &Registry, arguments: impl IntoIterator<Item = impl In
     };
     let (tables, stop) = (cli.tables, Arc::default());
     let registry = &registry.with_tables(TableSource::new(tables::cache(tables.clone(), Arc::clone(&stop))));
-    match cli.command.run(&Context { registry, output: Output { json: cli.json }, arguments, tables, stop }) {
+    let (output, rules_files) = (Output { json: cli.json }, Default::default());
+    match cli.command.run(&Context { registry, output, arguments, tables, stop, rules_files }) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             note(&failure);

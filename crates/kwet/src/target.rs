@@ -27,8 +27,8 @@ fn destination(path: &Path) -> Option<PathBuf> {
 }
 
 impl Targets {
-    pub fn new(force: bool) -> Targets {
-        Targets { force, inputs: Inputs::default(), taken: Vec::new() }
+    pub fn new(force: bool, inputs: Inputs) -> Targets {
+        Targets { force, inputs, taken: Vec::new() }
     }
 
     /// Refuses a file that should not be written, and touches none.

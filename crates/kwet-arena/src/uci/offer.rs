@@ -116,7 +116,7 @@ fn rules_command(offers: &[Offer], rules: &Rules) -> Result<Option<String>, Stri
         return Ok(variant.map(|variant| variant.command(name)));
     }
     if let Some(offer) = find(offers, RULES).filter(|offer| offer.kind == "string") {
-        return Ok(Some(offer.command(&rules.resolved())));
+        return Ok(Some(offer.command(&rules.to_string())));
     }
     let near: Vec<_> = names.iter().filter_map(|name| Some(meaning(name)?.to_string())).collect();
     Err(match variant {

@@ -209,7 +209,7 @@ impl<G: Game> San<'_, G> {
         }
         let next = turn.actions.iter().fold(*state, |state, &action| game.apply(&state, action));
         if self.algebraic.is_check(&next) {
-            san.push(if game.ending(&next).is_some_and(|ending| ending.winner.is_some()) {
+            san.push(if game.ending(&next).is_some() && game.count_turns(&next, &mut Vec::new()) == 0 {
                 '#'
             } else {
                 '+'

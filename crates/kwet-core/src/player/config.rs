@@ -155,6 +155,25 @@ impl PlayerConfig {
         })
     }
 
+    /// The same player, under the same name, with another model. A player who is no model stays as it is.
+    ///
+    /// # Errors
+    /// If the model is of another game or feature layout.
+    pub fn replacing_model(self, model: Model) -> Result<Self, PlayerError> {
+        let Some(options) = self.search_options() else { return Ok(self) };
+        let kind = Kind::of_model(&self.name, model, options, &self.game)?;
+        Ok(PlayerConfig {
+            warnings: Vec::from_iter(kind.warning(&self.public_name, &self.game)),
+            kind,
+            ..self
+        })
+    }
+
+    /// False for a model that learned other rules, and may play these badly.
+    pub fn knows_the_rules(&self) -> bool {
+        self.model().is_none_or(|model| self.game.is_learned_by(model))
+    }
+
     /// The same player under another name.
     #[must_use]
     pub fn named(self, name: &str) -> Self {
@@ -350,7 +369,7 @@ impl Kind {
     fn warning(&self, name: &str, game: &AnyGame) -> Option<String> {
         let Kind::Model { model, .. } = self else { return None };
         let (learned, played) = (model.learned_rules(game.rules().book()).ok()?, game.rules());
-        (learned != *played).then(|| format!("{name} learned {learned}, but plays {played}"))
+        (!game.is_learned_by(model)).then(|| format!("{name} learned {learned}, but plays {played}"))
     }
 }
 

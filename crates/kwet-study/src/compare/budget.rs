@@ -28,7 +28,7 @@ pub(super) struct Measure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
     Found,
-    /// The models differ, but no more than the variance between seeds could make them.
+    /// The models differ, but the variance between seeds, or something else about the players, could be why.
     OnlyTheseModels,
     NotFound,
 }
@@ -51,9 +51,9 @@ impl Measure {
         Measure { key, label: capitalised(label), decimals, range, arms: Arms::new(means) }
     }
 
-    /// With a 95% interval of its own.
-    pub fn of(&self, variant: usize) -> Option<Interval> {
-        Some(self.arms.interval(variant, Level::NINETY_FIVE)?.within(self.range[0], self.range[1]))
+    /// With an interval of its own.
+    pub fn of(&self, variant: usize, level: Level) -> Option<Interval> {
+        Some(self.arms.interval(variant, level)?.within(self.range[0], self.range[1]))
     }
 
     /// The second variant of `pair` less the first.
@@ -94,14 +94,14 @@ pub(super) struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    /// `games` has a series for each variant and, within that, each of `seeds` seeds.
+    /// `games` has a series for each variant and, within that, each of `seeds` seeds. `rng` gets a variant's place.
     pub fn of(
         nodes: u32,
         games: &'a [Vec<Played>],
         seeds: usize,
         book: &Rulebook,
         census: &Census,
-        rng: &mut SeededRng,
+        rng: impl Fn(usize) -> SeededRng,
     ) -> Self {
         let series = Vec::from_iter(games.iter().map(Sample::of));
         let samples = Vec::from_iter(games.chunks(seeds).map(|games| Sample::of(games.iter().flatten())));
@@ -136,7 +136,11 @@ impl<'a> Budget<'a> {
         };
         Budget {
             nodes,
-            posteriors: samples.iter().map(|sample| sample.results().posterior(rng)).collect(),
+            posteriors: samples
+                .iter()
+                .enumerate()
+                .map(|(variant, sample)| sample.results().posterior(&mut rng(variant)))
+                .collect(),
             samples,
             tested: tested(&series, seeds, book),
             rules: census.special_rules.iter().enumerate().map(rule).collect(),

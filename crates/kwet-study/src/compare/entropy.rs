@@ -12,12 +12,12 @@ const LINES: usize = 400;
 
 /// That of the first plies and, if the game has one, that of the set-up. Only models have a policy.
 /// `rng` gets the places of a variant and of one of its players.
-pub(super) fn measures(variants: &[Variant], rng: impl Fn(u64, u64) -> SeededRng) -> Vec<Measure> {
+pub(super) fn measures(variants: &[Variant], rng: impl Fn(usize, u64) -> SeededRng) -> Vec<Measure> {
     let mut means = [(); 2].map(|()| vec![Vec::new(); variants.len()]);
     for (place, variant) in variants.iter().enumerate() {
         for (player, number) in variant.players.iter().zip(0..) {
             let Some(network) = player.network() else { continue };
-            let rng = &mut rng(place as u64, number);
+            let rng = &mut rng(place, number);
             let lines = Vec::from_iter((0..LINES).map(|_| bits_of_line(&variant.game, network, PLIES, rng)));
             for (phase, means) in means.iter_mut().enumerate() {
                 means[place].extend(Mean::of(lines.iter().map(|bits| (bits[phase], 1))));

@@ -1,22 +1,13 @@
 //! A comparison's figures as JSON and CSV.
 
-use std::collections::BTreeMap;
-
 use crate::report::{Cell, Table};
 use kwet_model::Model;
 use serde_json::{Value, json};
 
 use super::budget::{Budget, Difference, Measure};
-use super::figures::Figures;
+use super::figures::{Figures, Test};
+use super::practice::Practice;
 use super::variant::variant_letter;
-use crate::played::Sample;
-
-/// The number of games that ended each way.
-pub(super) fn endings<'a>(sample: &Sample<'a>) -> BTreeMap<&'a str, u64> {
-    let mut endings = BTreeMap::new();
-    sample.0.iter().for_each(|&(game, copies)| *endings.entry(game.ending.as_str()).or_default() += copies);
-    endings
-}
 
 fn difference_json(difference: Option<Difference>) -> Value {
     json!(difference.map(|Difference { interval, verdict }| {
@@ -46,27 +37,29 @@ impl Figures<'_> {
         let players = self.variants[variant].players.iter().map(
             |player| json!({ "name": player.name(), "training": player.model().map(Model::experience) }),
         );
-        let mut data = sample.counts();
+        let (mut data, Practice { gain, score, lack }) = (sample.counts(), &self.practice[variant]);
         for (key, value) in [
             ("letter", json!(variant_letter(variant))),
-            ("name", json!(self.rules(variant))),
+            ("name", json!(self.variants[variant].game.rules().title())),
+            ("practice", json!({ "learned": lack.is_none(), "gain": gain, "score_against_best": score })),
             ("rules", json!(self.variants[variant].game.rules().resolved())),
             ("players", players.collect()),
-            ("endings", json!(endings(sample))),
+            ("endings", json!(sample.endings())),
             ("posterior", json!({ "win": win, "draw": draw, "loss": loss })),
         ] {
             data[key] = value;
         }
         for measure @ Measure { key, .. } in budget.measures().chain(&self.entropy) {
-            let interval = json!(measure.of(variant));
+            let interval = json!(measure.of(variant, self.level));
             for (end, field) in [("", "value"), ("_low", "low"), ("_high", "high")] {
                 data[format!("{key}{end}")] = interval[field].clone();
             }
             data[format!("{key}_by_seed")] = measure.arms.values(variant).into();
         }
-        for measure in &budget.peers {
-            data[format!("{}_test", measure.key)] =
-                difference_json(measure.against_zero(variant, self.peers_level()));
+        for (peers, Measure { key, .. }) in budget.peers.iter().enumerate() {
+            data[format!("{key}_test")] =
+                difference_json(self.difference(budget, Test::Peers(variant, peers)));
+            data[format!("{key}_settled")] = json!(self.settled(Test::Peers(variant, peers)));
         }
         data
     }
@@ -76,8 +69,9 @@ impl Figures<'_> {
         let mut data = json!({
             "baseline": baseline, "variant": variant, "p_more_decisive": decisive, "p_favours_first_player": first,
         });
-        for measure in &budget.tested {
-            data[&measure.key] = difference_json(measure.between(pair, self.level()));
+        for (measure, Measure { key, .. }) in budget.tested.iter().enumerate() {
+            data[key] = difference_json(self.difference(budget, Test::Pair(pair, measure)));
+            data["settled"][key] = json!(self.settled(Test::Pair(pair, measure)));
         }
         data
     }
@@ -86,15 +80,24 @@ impl Figures<'_> {
         let figures = |figures: [f64; 3]| figures.map(|figure| Cell::figure(figure, 3));
         let mut measures =
             Table::new(["Rules", "Nodes", "Measure", "Value", "Low", "High", "Least seed", "Most seed"]);
-        let mut differences =
-            Table::new(["Baseline", "Rules", "Nodes", "Measure", "Difference", "Low", "High", "Verdict"]);
+        let mut differences = Table::new([
+            "Baseline",
+            "Rules",
+            "Nodes",
+            "Measure",
+            "Difference",
+            "Low",
+            "High",
+            "Verdict",
+            "Settled",
+        ]);
         for budget in &self.budgets {
             let start = |variant: usize, measure: &Measure| {
                 [self.rules(variant).into(), u64::from(budget.nodes).into(), measure.key.as_str().into()]
             };
             for variant in self.variants() {
                 for measure in budget.measures().chain(&self.entropy) {
-                    let Some(own) = measure.of(variant) else { continue };
+                    let Some(own) = measure.of(variant, self.level) else { continue };
                     let seeds = measure.arms.values(variant);
                     let ends = [f64::min, f64::max]
                         .map(|pick| Cell::figure(seeds.iter().copied().fold(f64::NAN, pick), 3));
@@ -103,15 +106,19 @@ impl Figures<'_> {
                     measures.row(cells.chain(ends));
                 }
             }
-            for (&pair, measure) in
-                self.pairs.iter().flat_map(|pair| budget.tested.iter().map(move |m| (pair, m)))
+            for (&pair, (place, measure)) in
+                self.pairs.iter().flat_map(|pair| budget.tested.iter().enumerate().map(move |m| (pair, m)))
             {
-                let Some(Difference { interval, verdict }) = measure.between(pair, self.level()) else {
+                let Some(Difference { interval, verdict }) = self.difference(budget, Test::Pair(pair, place))
+                else {
                     continue;
                 };
                 let cells = [self.rules(pair[0]).into()].into_iter().chain(start(pair[1], measure));
                 let cells = cells.chain(figures([interval.value, interval.low, interval.high]));
-                differences.row(cells.chain([verdict.words().into()]));
+                let settled = self
+                    .settled(Test::Pair(pair, place))
+                    .map_or(String::new(), |settled| settled.to_string());
+                differences.row(cells.chain([verdict.words().into(), settled.into()]));
             }
         }
         vec![("variants", self.counts_table()), ("measures", measures), ("differences", differences)]

@@ -1,161 +1,183 @@
 //! A comparison's findings in plain words.
 
-use super::budget::{Budget, Difference, Measure, TESTED, Verdict};
-use super::figures::Figures;
-use super::variant::variant_letter;
-use crate::words::{capitalised, list};
+use kwet_stats::Interval;
 
-/// A tested measure: what it is called, and what is said when it is lower or higher.
+use super::budget::{Difference, TESTED, Verdict};
+use super::figures::{Figures, Test};
+use crate::finding::sentence;
+use crate::words::{amount, counted, list, percent};
+
+/// A tested difference in words.
 struct Wording {
+    /// What is measured.
     subject: String,
+    /// What is so if the difference is below zero, and if it is above.
     claims: [String; 2],
-    unit: &'static str,
+    unit: String,
     factor: f64,
-    decimals: usize,
 }
 
-impl Wording {
-    fn all(side: &str) -> [Wording; TESTED] {
-        let wording = |subject: &str, claims: [&str; 2], unit, factor, decimals| Wording {
-            subject: subject.into(),
-            claims: claims.map(Into::into),
-            unit,
-            factor,
-            decimals,
-        };
-        let scores = ["less", "more"].map(|way| format!("{side} scores {way}"));
-        [
-            wording("game length", ["the game is faster", "the game is slower"], " plies", 1.0, 1),
-            wording(
-                "the length of decisive games",
-                ["wins come sooner", "wins take longer"],
-                " plies",
-                1.0,
-                1,
-            ),
-            wording("the draw rate", ["fewer games are drawn", "more games are drawn"], " points", 100.0, 1),
-            wording(&format!("{side}'s score"), [&scores[0], &scores[1]], "", 1.0, 3),
-        ]
-    }
-
-    fn claim(&self, difference: &Difference) -> &str {
-        &self.claims[usize::from(difference.interval.value > 0.0)]
-    }
-
-    fn size(&self, difference: &Difference) -> String {
-        format!("{:+.*}{}", self.decimals, difference.interval.times(self.factor), self.unit)
-    }
-
-    fn value(&self, measure: &Measure, variant: usize) -> String {
-        let value = measure.of(variant).map_or(f64::NAN, |interval| interval.value * self.factor);
-        format!("{value:.*}{}", self.decimals, if self.factor == 1.0 { "" } else { "%" })
-    }
-}
+/// Above this share of the games, the ruling on repetition may matter to a finding.
+const MANY_REPETITIONS: f64 = 0.2;
 
 impl Figures<'_> {
-    pub(super) fn summary(&self) -> Vec<String> {
-        let differs = |&pair: &[usize; 2]| {
-            let mut differences = self.budgets.iter().flat_map(|budget| self.differences(budget, pair));
-            differences.any(|difference| difference.is_some_and(|found| found.verdict == Verdict::Found))
+    fn wording(&self, test: Test) -> Wording {
+        let (side, (pair, measure)) = (
+            self.book.sides[0],
+            match test {
+                Test::Pair(pair, measure) => (pair, measure),
+                Test::Peers(variant, peers) => {
+                    let ([a, b], rules) =
+                        (self.census.peers[peers].map(|kind| self.census.kinds[kind]), self.name(variant));
+                    return Wording {
+                        subject: format!("the values of the {a} and the {b}"),
+                        claims: ["less", "more"]
+                            .map(|way| format!("the {a} is worth {way} than the {b} under {rules}")),
+                        unit: format!("per cent of the {b}'s value"),
+                        factor: 100.0,
+                    };
+                }
+            },
+        );
+        let [subject, lower, higher, unit] = [
+            ["game length", "games are shorter", "games are longer", "plies"],
+            ["the length of decisive games", "wins come sooner", "wins take longer", "plies"],
+            ["the draw rate", "fewer games are drawn", "more games are drawn", "percentage points"],
+            ["{}'s score", "{} scores less", "{} scores more", "points of score"],
+        ][measure]
+            .map(|words| words.replace("{}", side));
+        let [baseline, variant] = pair.map(|variant| self.name(variant));
+        let claims = [lower, higher].map(|claim| format!("{claim} under {variant} than under {baseline}"));
+        Wording { subject, claims, factor: if unit == "plies" { 1.0 } else { 100.0 }, unit }
+    }
+
+    /// The tests of each pair of variants, and then those within each variant.
+    fn groups(&self) -> Vec<(String, Vec<Test>)> {
+        let of_pair = |&pair: &[usize; 2]| {
+            let tests = (0..TESTED).map(|measure| Test::Pair(pair, measure));
+            (format!("From {} to {}", self.name(pair[0]), self.name(pair[1])), tests.collect())
         };
+        let of_variant = |variant| {
+            let tests = (0..self.census.peers.len()).map(|peers| Test::Peers(variant, peers));
+            (format!("Under {}", self.name(variant)), tests.collect())
+        };
+        self.pairs.iter().map(of_pair).chain(self.variants().map(of_variant)).collect()
+    }
+
+    /// The difference at the largest budget that gives this verdict.
+    fn with_verdict(&self, test: Test, verdict: Verdict) -> Option<Difference> {
+        self.ladder()
+            .into_iter()
+            .filter_map(|budget| self.difference(budget, test))
+            .find(|found| found.verdict == verdict)
+    }
+
+    pub(super) fn summary(&self) -> Vec<String> {
+        let groups = self.groups();
+        let mut tests = Vec::from_iter(groups.iter().flat_map(|(_, tests)| tests).copied());
+        tests.sort_by_key(|&test| self.settled(test) != Some(true));
         let mut summary = Vec::new();
-        if !self.pairs.iter().any(differs) {
+        let differs = |&test: &Test| {
+            matches!(test, Test::Pair(..)) && self.with_verdict(test, Verdict::Found).is_some()
+        };
+        if !self.pairs.is_empty() && !tests.iter().any(differs) {
             summary.push(format!(
-                "No difference found between the rules, in game length, draw rate or {}'s score. One may still \
-                 lie anywhere within the intervals.",
+                "No difference found between the rules, in game length, draw rate or {}'s score. One may still lie anywhere within the intervals.",
                 self.book.sides[0]
             ));
         }
-        summary.extend(self.pairs.iter().map(|&pair| self.about_pair(pair)));
-        summary.extend((0..self.census.peers.len()).map(|peers| self.about_peers(peers)));
-        let main = &self.budgets[0];
-        let distinct = main.samples.iter().map(|sample| sample.0.len()).min().unwrap_or_default();
-        summary.push(format!(
-            "{} Each variant has {} games at {} nodes a move, at least {distinct} of them distinct. The intervals \
-             of all {} differences between variants hold together, 19 times in 20.",
-            self.origin,
-            main.samples[0].results().games(),
-            main.nodes,
-            self.comparisons()
-        ));
+        summary.extend(tests.iter().filter_map(|&test| self.finding(test)));
+        summary.extend(groups.iter().filter_map(|(start, tests)| self.rest(start, tests)));
+        summary.extend(self.variants().map(|variant| self.portrait(variant)));
+        summary.extend(self.variants().filter_map(|variant| {
+            let lack = self.practice[variant].lack.as_ref()?;
+            Some(format!("The models of {} {lack}, so they yield no finding. They need more training under these rules.", self.name(variant)))
+        }));
+        summary.extend(self.rulings().filter(|_| tests.iter().any(differs)));
+        summary.push(self.method());
         summary
     }
 
-    fn differences(&self, budget: &Budget<'_>, pair: [usize; 2]) -> [Option<Difference>; TESTED] {
-        budget.tested.each_ref().map(|measure| measure.between(pair, self.level()))
+    /// If any budget has found the difference.
+    fn finding(&self, test: Test) -> Option<String> {
+        let is_higher = self.with_verdict(test, Verdict::Found)?.interval.value > 0.0;
+        let Wording { claims, unit, factor, .. } = self.wording(test);
+        let gaps = self.ladder().into_iter().filter_map(|budget| {
+            let gap = self.difference(budget, test)?.interval.times(if is_higher { factor } else { -factor });
+            Some(format!("{} at {} nodes a move", amount(gap, &unit), budget.nodes))
+        });
+        Some(sentence(&claims[usize::from(is_higher)], self.settled(test), gaps.collect()))
     }
 
-    fn about_pair(&self, pair @ [a, b]: [usize; 2]) -> String {
-        let (wordings, main) = (Wording::all(self.book.sides[0]), &self.budgets[0]);
-        let name = |variant: usize| format!("{} ({})", variant_letter(variant), self.name(variant));
-        let mut text = format!("{} against {}.", name(b), name(a));
+    /// On those of `tests` that no budget has found.
+    fn rest(&self, start: &str, tests: &[Test]) -> Option<String> {
         let (mut alike, mut doubtful) = (Vec::new(), Vec::new());
-        for ((wording, measure), difference) in
-            wordings.iter().zip(&main.tested).zip(self.differences(main, pair))
-        {
-            let Some(difference) = difference else { continue };
-            if difference.verdict == Verdict::Found {
-                let (claim, size) = (capitalised(wording.claim(&difference)), wording.size(&difference));
-                text += &format!(
-                    " {claim}: {} against {}, {size}.",
-                    wording.value(measure, b),
-                    wording.value(measure, a)
-                );
-            } else {
-                alike.push(format!("{} ({})", wording.subject, wording.size(&difference)));
-                doubtful.extend((difference.verdict == Verdict::OnlyTheseModels).then_some(&wording.subject));
-            }
+        for &test in tests.iter().filter(|&&test| self.with_verdict(test, Verdict::Found).is_none()) {
+            let Wording { subject, unit, factor, .. } = self.wording(test);
+            let Some(difference) = self.difference(&self.budgets[0], test) else { continue };
+            alike.push(format!(
+                "{subject}, where the difference is {}",
+                amount(difference.interval.times(factor), &unit)
+            ));
+            doubtful.extend(self.with_verdict(test, Verdict::OnlyTheseModels).map(|_| subject));
         }
-        if !alike.is_empty() {
-            text += &format!(" No difference found in {}.", list(alike, "or"));
-        }
+        let mut text = (!alike.is_empty())
+            .then(|| format!("{start}, nothing is found in {}.", alike.join("; nor in ")))?;
         if !doubtful.is_empty() {
-            let subjects = list(doubtful, "and");
+            let cause = self.doubt(tests[0]).unwrap_or("models from other seeds might not".into());
+            text += &format!(" These very models do differ in {}, but {cause}.", list(doubtful, "and"));
+        }
+        Some(text)
+    }
+
+    fn portrait(&self, variant: usize) -> String {
+        let main = &self.budgets[0];
+        let unknown = Interval { value: f64::NAN, low: f64::NAN, high: f64::NAN };
+        let [plies, _, draws, score] =
+            main.tested.each_ref().map(|measure| measure.of(variant, self.level).unwrap_or(unknown));
+        format!(
+            "Under {}, at {} nodes a move, a game lasts {}, {} of games are drawn, and {} scores {}. The games ended by {}.",
+            self.name(variant),
+            main.nodes,
+            amount(plies, "plies"),
+            percent(draws),
+            self.book.sides[0],
+            percent(score),
+            main.samples[variant].endings_in_words()
+        )
+    }
+
+    fn rulings(&self) -> Option<String> {
+        let has_option = self.book.options.iter().any(|option| option.name == "repetitions");
+        let mut shares = self.budgets[0]
+            .samples
+            .iter()
+            .filter_map(|sample| sample.mean(|game| Some((game.ending == "repetition").into())));
+        (has_option && shares.any(|share| share.value() > MANY_REPETITIONS)).then(|| {
+            "Repetition ended many games, and that rule is kwet's own. To see whether a finding rests on it, compare the rules again \
+             with repetitions=100."
+                .into()
+        })
+    }
+
+    fn method(&self) -> String {
+        let main = &self.budgets[0];
+        let distinct = main.samples.iter().map(|sample| sample.0.len()).min().unwrap_or_default();
+        let mut text = format!(
+            "{} Each variant has {} at each search budget, at least {distinct} of them distinct at {} nodes a move.",
+            self.origin,
+            counted(main.samples[0].results().games(), "game"),
+            main.nodes
+        );
+        if !self.pairs.is_empty() {
             text += &format!(
-                " These very models do differ in {subjects}; more seeds would tell if the rules are why."
+                " The intervals of all {} differences between variants hold together, 19 times in 20, however often the study is extended.",
+                self.comparisons()
             );
         }
-        for budget in &self.budgets[1..] {
-            let found =
-                wordings.iter().zip(self.differences(budget, pair)).filter_map(|(wording, difference)| {
-                    Some(
-                        wording.claim(&difference.filter(|difference| difference.verdict == Verdict::Found)?),
-                    )
-                });
-            let claims = Some(list(found, "and")).filter(|claims| !claims.is_empty());
-            text += &format!(
-                " At {} nodes, {}.",
-                budget.nodes,
-                claims.as_deref().unwrap_or("no difference is found")
-            );
+        if self.top_two().is_none() {
+            text += " Nothing can be settled without two budgets, one at least four times the other.";
         }
         text
-    }
-
-    fn about_peers(&self, peers: usize) -> String {
-        let [first, second] = self.census.peers[peers].map(|kind| self.census.kinds[kind]);
-        let verdicts = [
-            format!("The {first} is worth more"),
-            format!("The {second} is worth more"),
-            "No difference found".into(),
-            "Too few decisive games to tell".into(),
-        ];
-        let mut groups = [(); 4].map(|()| Vec::new());
-        for variant in self.variants() {
-            let letter = variant_letter(variant);
-            match self.budgets[0].peers[peers].against_zero(variant, self.peers_level()) {
-                Some(Difference { interval, verdict }) => {
-                    let group = if verdict == Verdict::Found { usize::from(interval.value < 0.0) } else { 2 };
-                    groups[group].push(format!("{letter} ({:+.0})", interval.times(100.0)));
-                }
-                None => groups[3].push(letter.into()),
-            }
-        }
-        let sentences = verdicts.iter().zip(groups).filter(|(_, group)| !group.is_empty());
-        let sentences = sentences.map(|(verdict, group)| format!(" {verdict} under {}.", list(group, "and")));
-        format!(
-            "Are {first} and {second} equal in value?{} The figures are the {first}'s lead, in per cent of the {second}'s value.",
-            String::from_iter(sentences)
-        )
     }
 }

@@ -4,12 +4,14 @@
 use crate::report::{Cell, Matrix, Page, Plot, Table};
 use kwet_core::AnyGame;
 use kwet_game::SetupCatalogue;
-use kwet_stats::{Interval, Level, tiers, weighted_sum};
+use kwet_stats::{Interval, Level, weighted_sum};
 use serde_json::json;
 
+use super::contrast::Contrast;
 use super::row::{ABOUT_TIERS, Row, table, tier_numbers};
+use crate::finding::{Claim, Standard};
 use crate::session::Draft;
-use crate::words::{capitalised, figure, list};
+use crate::words::{figure, list, percent, points};
 
 pub(super) const LEARNED: &str = "Learned";
 pub(super) const CHAMPIONS: &str = "Champions' six";
@@ -46,8 +48,17 @@ impl Cells<'_> {
         score(0.5, self.sum(|red, black| self.share(family, red, black), level))
     }
 
+    /// The score of `a` against the field, less that of `b`.
+    fn contrast(&self, a: usize, b: usize) -> Contrast {
+        let weight = |at: usize| {
+            self.share(a, at / self.size, at % self.size) - self.share(b, at / self.size, at % self.size)
+        };
+        let weights = (0..self.rows.len()).map(|at| (at, weight(at))).filter(|&(_, weight)| weight != 0.0);
+        Contrast { base: 0.0, weights: weights.collect() }
+    }
+
     fn lead(&self, a: usize, b: usize, level: Level) -> Interval {
-        self.sum(|red, black| self.share(a, red, black) - self.share(b, red, black), level).within(-1.0, 1.0)
+        self.contrast(a, b).measure(|at| self.rows[at].mean, level)
     }
 
     /// The family's own score as Red, and as Black.
@@ -58,13 +69,6 @@ impl Cells<'_> {
             score(1.0, self.sum(|_, black| -each * f64::from(black == family), level)),
         ]
     }
-
-    /// The score of `a` against `b`, in both colours.
-    fn head_to_head(&self, a: usize, b: usize) -> Interval {
-        let weight =
-            |red, black| (f64::from((red, black) == (a, b)) - f64::from((red, black) == (b, a))) / 2.0;
-        score(0.5, self.sum(weight, Level::NINETY_FIVE))
-    }
 }
 
 fn score(base: f64, sum: Interval) -> Interval {
@@ -72,13 +76,17 @@ fn score(base: f64, sum: Interval) -> Interval {
 }
 
 impl Families {
-    pub fn describe(&self, rows: &[Row<'_>], page: &mut Page) -> Draft {
+    pub fn describe(
+        &self,
+        rows: &[Row<'_>],
+        standard: Standard,
+        page: &mut Page,
+    ) -> (Draft, Vec<Claim<Contrast>>) {
         let (names, size) = (&self.names, self.names.len());
-        let (cells, level) = (Cells { rows, size }, Level::NINETY_FIVE.shared_by(size));
+        let (cells, level) = (Cells { rows, size }, standard.level.shared_by(size));
         let overall = Vec::from_iter((0..size).map(|family| cells.overall(family, level)));
         let scores = Vec::from_iter(overall.iter().map(|score| score.value));
-        let numbers =
-            tier_numbers(&tiers(&scores, Level::NINETY_FIVE, |a, b, level| cells.lead(a, b, level)));
+        let numbers = tier_numbers(&standard.tiers(&scores, |a, b, level| cells.lead(a, b, level)));
         let mut order = Vec::from_iter(0..size);
         order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
 
@@ -91,7 +99,7 @@ impl Families {
             let (name, tier, own) = (names[family], numbers[family], overall[family]);
             let [red, black] = cells.by_colour(family, level);
             let start = || [name.into(), tier.into()].into_iter();
-            plot.row(name, own);
+            plot.row(self.catalogue.glossed(name), own);
             ranking.row(start().chain([own, red, black].map(|score| Cell::figures(score.to_string()))));
             let figures = [own.value, own.low, own.high, red.value, black.value];
             file.row(start().chain(figures.map(|figure| Cell::figure(figure, 3))));
@@ -115,16 +123,18 @@ impl Families {
             [data["red"], data["black"]] = sides(at).map(Into::into);
             data
         };
-        Draft {
+        let (summary, claims) = self.summary(&cells, &overall, &order, standard.level);
+        let draft = Draft {
             data: json!({
                 "openings": Vec::from_iter(rows.iter().enumerate().map(entry)),
                 "families": families,
                 "members": if self.by_head { "head" } else { "uniform" },
             }),
-            summary: self.summary(&cells, &overall, &order),
+            summary,
             main_tables: ranking.to_string(),
             files: vec![("openings", all), ("families", file)],
-        }
+        };
+        (draft, claims)
     }
 
     fn sides(&self) -> [&'static str; 2] {
@@ -146,7 +156,7 @@ impl Families {
         }
         if self.names.contains(&CHAMPIONS) {
             text += &format!(
-                " The champions' six are the set-ups of {source}, drawn alike from those that the rules allow."
+                " The champions' six are the set-ups of {source}. A game draws one that the rules allow."
             );
         }
         if !undefined.is_empty() {
@@ -165,66 +175,71 @@ impl Families {
             matrix.row(name, cells.iter().map(|cell| Some(cell.score)));
         }
         page.heading(&format!("{first}'s score in each pairing")).paragraph(&format!(
-            "Orange favours {first} and blue {second}. A cell has {} games, and the intervals of all {} hold together, \
+            "Orange favours {first} and blue {second}; a white cell could be even. A cell has {} games, and the intervals of all {} hold together, \
              19 times in 20.",
             rows[0].results.games(),
             rows.len()
         ));
         page.matrix(&matrix).folded_table("Wins, draws and losses", all);
         let mirrors = self.names.iter().zip(rows.iter().step_by(self.names.len() + 1));
-        let boards = mirrors.filter_map(|(&name, cell)| figure(&self.game, cell.fen, name.into()));
+        let boards =
+            mirrors.filter_map(|(&name, cell)| figure(&self.game, cell.fen, self.catalogue.glossed(name)));
         page.heading("A member of each, for both sides").figures(boards);
     }
 
-    fn summary(&self, cells: &Cells<'_>, overall: &[Interval], order: &[usize]) -> Vec<String> {
-        let names = &self.names;
+    /// What can be said without a check, and the claims that need one.
+    fn summary(
+        &self,
+        cells: &Cells<'_>,
+        overall: &[Interval],
+        order: &[usize],
+        level: Level,
+    ) -> (Vec<String>, Vec<Claim<Contrast>>) {
+        let (names, name) = (&self.names, |family: usize| self.catalogue.glossed(self.names[family]));
         // The same level as the tiers have, so that the two agree.
-        let level = Level::NINETY_FIVE.shared_by(names.len() * (names.len() - 1) / 2);
+        let shared = level.shared_by(names.len() * (names.len() - 1) / 2);
+        let claim = |a, b, words| cells.contrast(a, b).claim(words, cells.rows, shared);
         let named =
             Vec::from_iter(order.iter().copied().filter(|&family| family < self.catalogue.openings.len()));
-        let best = named[0];
-        let (worse, peers): (Vec<usize>, Vec<_>) =
-            named[1..].iter().partition(|&&other| cells.lead(best, other, level).low > 0.0);
-        let listed = |families: &[usize], last| list(families.iter().map(|&family| names[family]), last);
-        let (leader, members) = (format!("{} scores most, {}", names[best], overall[best]), self.members());
-        let mut summary = vec![if worse.is_empty() {
-            format!(
-                "No difference found between the named openings, with members drawn {members}. {leader} against \
-                 the field, but luck could give its lead."
-            )
-        } else {
-            let tied = if peers.is_empty() {
-                String::new()
-            } else {
-                format!(" No difference found between it and {}.", listed(&peers, "or"))
-            };
-            format!(
-                "Of the named openings, with members drawn {members}, {leader} against the field. It is better \
-                 than {}.{tied}",
-                listed(&worse, "and")
-            )
-        }];
+        let (best, mut claims, mut peers) = (named[0], Vec::new(), Vec::new());
+        for &other in &named[1..] {
+            match claim(best, other, format!("{} does better than {}", name(best), name(other))) {
+                Some(claim) => claims.push(claim),
+                None => peers.push(name(other)),
+            }
+        }
+        let tied = match (claims.is_empty(), peers.is_empty()) {
+            (true, _) => {
+                " No difference found between the named openings, so luck could give its lead.".into()
+            }
+            (false, true) => String::new(),
+            (false, false) => format!(" No difference found between it and {}.", list(peers, "or")),
+        };
+        let mut summary = vec![format!(
+            "{} has the highest score of the named openings: {} against all the set-ups, with members drawn {}.{tied}",
+            name(best),
+            percent(overall[best]),
+            self.members()
+        )];
         let place = |name| names.iter().position(|&other| other == name);
         for (a, b, [subject, object]) in [
             (place(LEARNED), place(CHAMPIONS), ["learned set-ups", "the champions' six"]),
-            (place(LEARNED), Some(best), ["learned set-ups", names[best]]),
+            (place(LEARNED), Some(best), ["learned set-ups", &name(best)]),
             (place(CHAMPIONS), place(RANDOM), ["the champions' six", "random set-ups"]),
         ] {
             let Some((a, b)) = a.zip(b) else { continue };
-            let lead = cells.lead(a, b, level);
-            let verdict = match (lead.holds(0.0), lead.value > 0.0) {
-                (true, _) => format!("No difference found between {subject} and {object}"),
-                (false, true) => capitalised(&format!("{subject} do better than {object}")),
-                (false, false) => capitalised(&format!("{subject} do worse than {object}")),
-            };
-            summary.push(format!(
-                "{verdict}: {lead:+} in score against the field. Head to head, {subject} score {}.",
-                cells.head_to_head(a, b)
-            ));
+            let better = claim(a, b, format!("{subject} do better than {object}"));
+            match better.or_else(|| claim(b, a, format!("{subject} do worse than {object}"))) {
+                Some(claim) => claims.push(claim),
+                None => summary.push(format!(
+                    "No difference found between {subject} and {object}: the first lead by {}.",
+                    points(cells.lead(a, b, shared))
+                )),
+            }
         }
-        let red = score(0.0, cells.sum(|_, _| 1.0 / cells.rows.len() as f64, Level::NINETY_FIVE));
-        summary.push(format!("Over all the pairings alike, {} scores {red}.", self.sides()[0]));
-        summary
+        let red = score(0.0, cells.sum(|_, _| 1.0 / cells.rows.len() as f64, level));
+        summary.push(format!("Over all the pairings alike, {} scores {}.", self.sides()[0], percent(red)));
+        (summary, claims)
     }
 }
 
@@ -237,7 +252,7 @@ mod tests {
     use crate::played::Played;
 
     /// A study in which Red is ahead by 0.05, and `weak` gives away `handicap` in either colour.
-    fn simulate(seed: u64, weak: usize, handicap: f64) -> Draft {
+    fn simulate(seed: u64, weak: usize, handicap: f64) -> (Draft, Vec<Claim<Contrast>>) {
         let game = kwet_core::Registry::standard().game("sittuyin").unwrap();
         let catalogue = game.board().setup_catalogue().unwrap();
         let families = Families {
@@ -267,15 +282,15 @@ mod tests {
                 score: Interval { value: 0.5, low: 0.0, high: 1.0 },
             }
         };
-        families.describe(&Vec::from_iter(games.iter().map(row)), &mut Page::new(""))
+        families.describe(&Vec::from_iter(games.iter().map(row)), Standard::USUAL, &mut Page::new(""))
     }
 
     #[test]
     fn equal_set_ups_are_told_apart_in_at_most_one_study_of_twenty() {
         let finds = |seed: &u64| {
-            let Draft { summary, data, .. } = simulate(*seed, 0, 0.0);
+            let (Draft { data, .. }, claims) = simulate(*seed, 0, 0.0);
             let is_split = data["families"].as_array().unwrap().iter().any(|family| family["tier"] != 1);
-            is_split || !summary[..4].iter().all(|line| line.starts_with("No difference found"))
+            is_split || !claims.is_empty()
         };
         let findings = (0..400).filter(finds).count();
         println!("{findings} of 400 studies of equal set-ups had a finding");
@@ -284,9 +299,14 @@ mod tests {
 
     #[test]
     fn a_handicap_is_found_and_measured_in_both_colours() {
-        let Draft { summary, data, .. } = simulate(1, 8, 0.15);
-        assert!(summary[1].starts_with("Learned set-ups do better than the champions' six"), "{summary:?}");
-        assert!(summary[3].starts_with("The champions' six do worse than random set-ups"));
+        let (Draft { data, .. }, claims) = simulate(1, 8, 0.15);
+        assert_eq!(
+            Vec::from_iter(claims.into_iter().map(|claim| claim.words)),
+            [
+                "learned set-ups do better than the champions' six",
+                "the champions' six do worse than random set-ups"
+            ]
+        );
         let last = &data["families"][9];
         assert_eq!((&last["name"], &last["tier"]), (&json!(CHAMPIONS), &json!(2)));
         for (score, truth) in [(last, 0.365), (&last["as_red"], 0.415), (&last["as_black"], 0.315)] {

@@ -4,11 +4,11 @@ use kwet_draw::plain;
 use kwet_stats::Interval;
 use maud::{Markup, Render, html};
 
-/// A lead of this much gets the full colour, unless some cell's lead or margin of error is larger. Noise
-/// would otherwise look vivid.
-const LEAST_FULL_LEAD: f64 = 0.15;
+/// A lead of this much beyond the margin of error gets the full colour.
+const FULL_LEAD: f64 = 0.15;
 
-/// A grid of scores from 0 to 1, each from its row's side: warm above a half and cool below.
+/// A grid of scores from 0 to 1, each from its row's side: warm above a half and cool below. One that could be a half
+/// stays white.
 #[derive(Clone, Debug)]
 pub struct Matrix {
     corner: String,
@@ -44,13 +44,12 @@ impl Matrix {
 
 impl Render for Matrix {
     fn render(&self) -> Markup {
-        let scores = self.rows.iter().flat_map(|(_, scores)| scores.iter().flatten());
-        let sizes = scores.flat_map(|score| [(score.value - 0.5).abs(), (score.high - score.low) / 2.0]);
-        let full = sizes.fold(LEAST_FULL_LEAD, f64::max);
         let cell = |Interval { value, low, high }| {
             // Okabe and Ito's vermilion and blue, which colour-blind readers can tell apart.
             let colour = if value > 0.5 { "213,94,0" } else { "0,114,178" };
-            let style = format!("background:rgba({colour},{:.2})", 0.55 * (value - 0.5).abs() / full);
+            let lead: f64 = f64::max(low - 0.5, 0.5 - high);
+            let depth = if lead > 0.0 { 0.15 + 0.4 * (lead / FULL_LEAD).min(1.0) } else { 0.0 };
+            let style = format!("background:rgba({colour},{depth:.2})");
             html! { td style=(style) { (format!("{value:.2}")) small { (format!("{low:.2}–{high:.2}")) } } }
         };
         html! {

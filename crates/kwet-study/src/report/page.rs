@@ -1,9 +1,10 @@
 //! A report: the summary and warnings first, then whatever was added, then how it was made.
 
+use kwet_core::AnyGame;
 use kwet_draw::{Chart, Diagram, plain};
 use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 
-use super::{Matrix, Plot, Table};
+use super::{Matrix, Plot, Table, glossary};
 
 const STYLE: &str = include_str!("style.css");
 
@@ -38,12 +39,37 @@ pub struct Page {
     title: String,
     body: String,
     has_figures: bool,
+    /// Until it has been shown, above the first board.
+    key: Option<String>,
 }
 
 impl Page {
     /// An empty page.
     pub fn new(title: impl Into<String>) -> Page {
-        Page { title: title.into(), body: String::new(), has_figures: false }
+        Page { title: title.into(), body: String::new(), has_figures: false, key: None }
+    }
+
+    /// With a key to the pieces of `game`, if it gets any board.
+    #[must_use]
+    pub fn with_key(self, game: &AnyGame) -> Page {
+        let name = game.rules().book().game;
+        let key = html! {
+            ul.key {
+                @for kind in game.piece_kinds() {
+                    li {
+                        svg viewBox="0 0 100 100" aria-hidden="true" { use href={ "#kwet-" (name) "-" (kind.letter) } {} }
+                        span { b { (kind.name) } " (" (kind.letter) ")" @if !kind.moves.is_empty() { ". " (kind.moves) } }
+                    }
+                }
+            }
+            p { (game.rules().book().sides[0]) " moves first, and sits at the bottom of each board." }
+        };
+        Page { key: Some(key.into_string()), ..self }
+    }
+
+    fn before_a_board(&mut self) {
+        self.has_figures = true;
+        self.body.extend(self.key.take());
     }
 
     /// Begins a section.
@@ -83,7 +109,11 @@ impl Page {
 
     /// Adds boards side by side, each with its caption. A caption may have several lines.
     pub fn figures(&mut self, figures: impl IntoIterator<Item = (Diagram, String)>) -> &mut Page {
-        self.has_figures = true;
+        let figures = Vec::from_iter(figures);
+        if figures.is_empty() {
+            return self;
+        }
+        self.before_a_board();
         self.add(html! {
             div.figures {
                 @for (diagram, caption) in figures {
@@ -110,7 +140,7 @@ impl Page {
     /// Adds boards that the reader steps through, each with a caption that may have several lines. A page has room for
     /// one such game. Radio buttons choose the board, so it needs no script, and the arrow keys work.
     pub fn replay(&mut self, frames: &[(Diagram, String)]) -> &mut Page {
-        self.has_figures = true;
+        self.before_a_board();
         let (id, last) = (|frame: usize| format!("frame-{frame}"), frames.len().saturating_sub(1));
         self.add(html! {
             div.replay {
@@ -159,6 +189,8 @@ impl Page {
                     }
                     @if self.has_figures { (PreEscaped(kwet_draw::symbols())) }
                     (PreEscaped(&self.body))
+                    h2 { "Words" }
+                    dl.words { @for (word, meaning) in glossary::terms_in(&(summary.concat() + &self.body)) { dt { (word) } dd { (meaning) } } }
                     h2 { "How this was made" }
                     dl {
                         dt { "Command" } dd { (plain(command)) }

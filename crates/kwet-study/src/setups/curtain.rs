@@ -3,7 +3,7 @@
 
 use kwet_game::Player;
 use kwet_sittuyin::Arrangement;
-use kwet_stats::Interval;
+use kwet_stats::{Interval, Level};
 
 use crate::error::Result;
 use crate::setups::halving::{Race, field_size, halve};
@@ -30,8 +30,8 @@ pub(crate) struct Equilibrium {
 impl Equilibrium {
     /// What a side gains by its best response, on average over the two sides. Better responses may exist, so
     /// this estimates a lower bound.
-    pub fn exploitability(&self) -> Interval {
-        contrast(&[self.exploiters[0].1], &[self.exploiters[1].1], 1).times(0.5).within(-0.5, 0.5)
+    pub fn exploitability(&self, level: Level) -> Interval {
+        contrast(&[self.exploiters[0].1], &[self.exploiters[1].1], level).times(0.5).within(-0.5, 0.5)
     }
 }
 
@@ -122,7 +122,7 @@ pub(crate) fn mix(lab: &mut impl Lab, plan: &Plan, games: usize) -> Result<(Vec<
         tally: Tally::of(&played),
     });
     let (red, black) = entries.partition(|entry| entry.arrangement.side() == Player::First);
-    Ok(([red, black].map(in_tiers).concat(), equilibrium))
+    Ok(([red, black].map(|entries| in_tiers(entries, plan.standard)).concat(), equilibrium))
 }
 
 fn grow(lab: &mut impl Lab, games: usize) -> Result<Pools> {

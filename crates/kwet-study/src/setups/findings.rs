@@ -13,6 +13,7 @@ use kwet_stats::Interval;
 
 use crate::session::Draft;
 use crate::setups::curtain::Equilibrium;
+use crate::setups::lab::Mixture;
 use crate::setups::plan::{Plan, Source};
 use crate::setups::scores::{Ranked, Tally, contrast};
 use crate::setups::survey::{Effect, Placing, Survey};
@@ -58,13 +59,13 @@ pub(crate) struct Answer {
 }
 
 impl Answer {
-    pub fn draft(&self) -> Draft {
+    pub fn draft(&self, summary: Vec<String>) -> Draft {
         let sides = Player::BOTH.into_iter().filter(|&side| !self.rows_of(side).is_empty());
         let tables =
             Vec::from_iter(sides.map(|side| format!("{}\n{}", self.heading(side), self.table(side))));
         Draft {
             data: self.to_json(),
-            summary: self.summary(),
+            summary,
             main_tables: tables.join("\n"),
             files: vec![("setups", self.setups_csv()), ("squares", self.squares_table())],
         }
@@ -86,6 +87,14 @@ impl Answer {
         self.evidence.as_ref()?.equilibrium.as_ref()
     }
 
+    /// Each side's, which is empty unless there is a curtain.
+    pub fn mixtures(&self) -> [Mixture; 2] {
+        let member = |Ranked { entry, .. }| {
+            Some((entry.arrangement, entry.weight.filter(|_| entry.source == Source::Search)?))
+        };
+        Player::BOTH.map(|side| self.ranked(side).filter_map(member).collect())
+    }
+
     fn tallies(&self, is_wanted: fn(Source) -> bool) -> Vec<Tally> {
         let entries = self.ranked(self.plan.side()).map(|ranked| ranked.entry);
         entries.filter(|entry| is_wanted(entry.source)).map(|entry| entry.tally).collect()
@@ -105,15 +114,16 @@ impl Answer {
     fn value(&self) -> Option<Interval> {
         match self.learned().as_slice() {
             [] => None,
-            [only] => Some(only.score(1)),
-            several => Some(contrast(several, &[], 1).within(0.0, 1.0)),
+            [only] => Some(only.score(self.plan.standard.level)),
+            several => Some(contrast(several, &[], self.plan.standard.level).within(0.0, 1.0)),
         }
     }
 
     /// The same, less Red's average score with the champions' set-ups.
     fn learned_less_champions(&self) -> Option<Interval> {
         let (learned, champions) = (self.learned(), self.champions());
-        (!learned.is_empty() && !champions.is_empty()).then(|| contrast(&learned, &champions, 1))
+        (!learned.is_empty() && !champions.is_empty())
+            .then(|| contrast(&learned, &champions, self.plan.standard.level))
     }
 
     /// Every placing that the head or the survey made, by piece and then by square.
@@ -147,8 +157,22 @@ fn names(arrangement: Arrangement) -> Vec<&'static str> {
     arrangement.names().into_iter().map(|name| name.name()).collect()
 }
 
-/// Where a set-up came from, in a few words.
+/// The same, each with its meaning.
+fn glossed_names(arrangement: Arrangement) -> Vec<String> {
+    arrangement.names().into_iter().map(|name| format!("{} ({})", name.name(), name.gloss())).collect()
+}
+
+/// Where a set-up came from, for people.
 fn origin(source: Source) -> String {
+    if let Source::Champion(place) = source {
+        Arrangement::CHAMPIONS[place].into()
+    } else {
+        source_key(source)
+    }
+}
+
+/// The same, for programs.
+fn source_key(source: Source) -> String {
     match source {
         Source::Search => "learned".into(),
         Source::Own => "yours".into(),

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Session;
 use crate::error::Result;
+use crate::game_table::{Circumstances, game_table};
 use crate::session::countable;
 use crate::setups::head::Guide;
 use crate::setups::lab::{Lab, Pairing, Played, Stage, Way};
@@ -107,12 +108,41 @@ pub(crate) struct RealLab<'a, 's> {
     /// Whether the network has valued every arrangement.
     pub has_screened_all: bool,
     /// The reported games.
-    pub records: String,
+    records: Vec<String>,
+    /// Added to the number of each game.
+    first: usize,
 }
 
 impl<'a, 's> RealLab<'a, 's> {
-    pub fn new(players: &'a Players, session: &'a Session<'s>) -> Self {
-        RealLab { players, session, spent: 0, screens: 0, has_screened_all: false, records: String::new() }
+    pub fn new(players: &'a Players, session: &'a Session<'s>, first: usize) -> Self {
+        RealLab {
+            players,
+            session,
+            spent: 0,
+            screens: 0,
+            has_screened_all: false,
+            records: Vec::new(),
+            first,
+        }
+    }
+
+    /// Writes the reported games as records and as a table, to files of this `name`.
+    pub fn write_games(&self, name: &str) -> Result<()> {
+        let (player, registry) = (&self.players.player, Registry::standard());
+        let read = |text: &String| {
+            let record = Reader::new(text.as_bytes(), &registry).next()?.ok()?;
+            let is_survey = record.tag("Event")?.contains("survey");
+            Some((record.tag("Round")?.to_owned(), is_survey, crate::played::Played::of_record(&record)))
+        };
+        let games = Vec::from_par_iter(self.records.par_iter().filter_map(read));
+        let rows = games.iter().map(|(round, is_survey, played)| {
+            let (round, opening) = (round.clone(), if *is_survey { "survey" } else { "scores" });
+            let (rules, nodes) = (player.game().rules(), player.limits().nodes);
+            (Circumstances { round, rules, opening, players: [player.name(); 2], nodes }, played)
+        });
+        self.session.folder.write(&format!("{name}.csv"), game_table(rows).to_csv())?;
+        self.session.folder.write(&format!("{name}.pgn"), self.records.concat())?;
+        Ok(())
     }
 
     /// The games numbered from `first`.
@@ -157,14 +187,19 @@ impl Lab for RealLab<'_, '_> {
     }
 
     fn play(&mut self, stage: Stage, pairings: &[Pairing]) -> Result<Vec<Played>> {
-        self.session.begin(stage.describe());
+        self.session.begin(if self.first == 0 {
+            stage.describe()
+        } else {
+            "checking the findings with a longer search"
+        });
         let entries = pairings.par_chunks(GAMES_AN_ENTRY).enumerate().with_max_len(1);
-        let entries =
-            entries.map(|(entry, pairings)| self.entry(stage, pairings, self.spent + entry * GAMES_AN_ENTRY));
+        let entries = entries.map(|(entry, pairings)| {
+            self.entry(stage, pairings, self.first + self.spent + entry * GAMES_AN_ENTRY)
+        });
         let entries: Vec<_> = entries.collect::<Result<_>>()?;
         self.spent += pairings.len();
         let keep = |(played, record): (Played, String)| {
-            self.records += &record;
+            self.records.extend(Some(record).filter(|record| !record.is_empty()));
             played
         };
         Ok(entries.into_iter().flatten().map(keep).collect())

@@ -1,6 +1,6 @@
 //! Making set-ups drop by drop, and how likely the set-up head is to make a given one.
 
-use kwet_core::{Arranger, Board, PlayerConfig, Setup, play_setup};
+use kwet_core::{Arranger, Board, Limits, PlayerConfig, Setup, play_setup};
 use kwet_game::{Game, Player, SeededRng, evaluate_one};
 use kwet_model::Network;
 use kwet_sittuyin::{Arrangement, Sittuyin, State};
@@ -16,6 +16,7 @@ const INTERLEAVED_DRAWS: u32 = 128;
 pub(crate) const HEAD_DRAWS: usize = 4000;
 
 /// The model that has opinions on set-ups.
+#[derive(Clone)]
 pub(crate) struct Guide {
     /// In the feature layout of the network.
     pub game: Sittuyin,
@@ -30,6 +31,11 @@ impl Guide {
         let model = by_head.model().expect("only a model has a set-up head");
         let (game, network) = (model.fed_by(game).or_else(refuse)?, Network::new(model));
         Ok(Guide { game, network, by_head, at_random: player.with_setup(&Setup::RANDOM)? })
+    }
+
+    /// The same model, with other limits on its first moves.
+    pub fn searching(&self, limits: Limits) -> Guide {
+        Guide { by_head: self.by_head.clone().with_limits(limits), ..self.clone() }
     }
 
     /// A game as far as its first move, and the two set-ups.

@@ -3,6 +3,8 @@
 use kwet_game::Player;
 use kwet_sittuyin::Arrangement;
 
+use crate::finding::Standard;
+
 /// Enough for each stage to play something.
 const LEAST_GAMES_A_ROW: usize = 12;
 
@@ -35,6 +37,7 @@ pub(crate) struct Plan {
     pub top: usize,
     /// Those to score without searching for them.
     pub given: Vec<(Source, Arrangement)>,
+    pub standard: Standard,
 }
 
 impl Plan {

@@ -5,6 +5,7 @@ use kwet_game::{Game, Player};
 use kwet_sittuyin::{Arrangement, Arrangements, Sittuyin};
 
 use crate::error::{Result, refuse};
+use crate::finding::Standard;
 use crate::setups::plan::{Contest, Plan, Source};
 
 const MOST_SETUPS: usize = 1000;
@@ -74,7 +75,7 @@ impl Question {
             ("alternating", None) => Contest::Head,
             _ => Contest::BestReply,
         };
-        let mut plan = Plan { contest, top: self.top, given: Vec::new() };
+        let mut plan = Plan { contest, top: self.top, given: Vec::new(), standard: Standard::USUAL };
         at_most("set-ups", self.top.saturating_add(self.own.len()), MOST_SETUPS)?;
         for text in &self.own {
             plan.given.push((Source::Own, read(plan.side(), plan.red(), text)?));

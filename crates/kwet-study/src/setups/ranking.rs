@@ -37,7 +37,7 @@ pub(crate) fn rank(lab: &mut impl Lab, plan: &Plan, games: usize) -> Result<Vec<
         finalists.into_iter().zip(replies).zip(results).map(|(((source, arrangement), reply), played)| {
             Entry { arrangement, source, reply, weight: None, tally: Tally::of(&played) }
         });
-    Ok(in_tiers(entries.collect()))
+    Ok(in_tiers(entries.collect(), plan.standard))
 }
 
 /// Every finalist gets the same search, so that none looks better for having met a weaker reply.

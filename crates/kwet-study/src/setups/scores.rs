@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use kwet_sittuyin::Arrangement;
-use kwet_stats::{Interval, Level, Mean, Results, tiers, weighted_sum};
+use kwet_stats::{Interval, Level, Mean, Results, weighted_sum};
 
+use crate::finding::Standard;
 use crate::setups::lab::Played;
 use crate::setups::plan::Source;
 
@@ -25,19 +26,19 @@ impl Tally {
         Tally { results, mean: mean.expect("there is a game") }
     }
 
-    /// Red's score, as one of `family` intervals that hold together.
-    pub fn score(&self, family: usize) -> Interval {
-        self.results.score(Level::NINETY_FIVE.shared_by(family)).expect("there is a game")
+    /// Red's score.
+    pub fn score(&self, level: Level) -> Interval {
+        self.results.score(level).expect("there is a game")
     }
 }
 
-/// Red's average score over `these` less that over `those`, as one of `family` intervals that hold together.
-pub(crate) fn contrast(these: &[Tally], those: &[Tally], family: usize) -> Interval {
+/// Red's average score over `these` less that over `those`.
+pub(crate) fn contrast(these: &[Tally], those: &[Tally], level: Level) -> Interval {
     let terms = |group: &[Tally], sign: f64| {
         Vec::from_iter(group.iter().map(|tally| (sign / group.len() as f64, tally.mean)))
     };
     let terms = [terms(these, 1.0), terms(those, -1.0)].concat();
-    weighted_sum(&terms, Level::NINETY_FIVE.shared_by(family)).within(-1.0, 1.0)
+    weighted_sum(&terms, level).within(-1.0, 1.0)
 }
 
 /// A set-up with its fresh games.
@@ -62,7 +63,7 @@ pub(crate) struct Ranked {
 
 /// One side's entries, best tier first. A tier keeps the order that its entries had before the fresh games:
 /// sorting by score would put the luckiest on top, and make the first score too good.
-pub(crate) fn in_tiers(entries: Vec<Entry>) -> Vec<Ranked> {
+pub(crate) fn in_tiers(entries: Vec<Entry>, standard: Standard) -> Vec<Ranked> {
     let sign = |index: usize| f64::from(entries[index].arrangement.side().sign());
     let merits =
         Vec::from_iter((0..entries.len()).map(|index| sign(index) * entries[index].tally.mean.value()));
@@ -70,10 +71,14 @@ pub(crate) fn in_tiers(entries: Vec<Entry>) -> Vec<Ranked> {
         weighted_sum(&[(sign(a), entries[a].tally.mean), (-sign(b), entries[b].tally.mean)], level)
     };
     let mut ranked = Vec::new();
-    for (mut members, tier) in tiers(&merits, Level::NINETY_FIVE, lead).into_iter().zip(1..) {
+    for (mut members, tier) in standard.tiers(&merits, lead).into_iter().zip(1..) {
         members.sort_unstable();
         let members = members.into_iter().map(|index| entries[index]);
-        ranked.extend(members.map(|entry| Ranked { entry, score: entry.tally.score(entries.len()), tier }));
+        ranked.extend(members.map(|entry| Ranked {
+            entry,
+            score: entry.tally.score(standard.level.shared_by(entries.len())),
+            tier,
+        }));
     }
     ranked
 }

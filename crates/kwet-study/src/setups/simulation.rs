@@ -1,11 +1,15 @@
 //! The methods on simulated games, where the truth is known.
 
+use kwet_core::{PlayerConfig, Registry};
 use kwet_game::{Game, Player, SeededRng, hash_words, seeded_rng};
 use kwet_sittuyin::{Arrangement, Arrangements, Sittuyin};
+use kwet_stats::Level;
 use rand::{Rng, RngExt};
 
 use crate::error::Result;
+use crate::finding::{Checks, Standard};
 use crate::report::Provenance;
+use crate::setups::check::check;
 use crate::setups::curtain::mix;
 use crate::setups::findings::{Answer, Evidence, Row};
 use crate::setups::lab::{Lab, Pairing, Played, Stage, Way};
@@ -126,14 +130,14 @@ fn equal_set_ups_are_told_apart_no_more_often_than_stated() {
             Vec::from_iter(group.map(|ranked| ranked.entry.tally))
         });
         findings[0].push(ranked.iter().any(|ranked| ranked.tier > 1));
-        findings[1].push(!contrast(&learned, &champions, 1).holds(0.0));
+        findings[1].push(!contrast(&learned, &champions, Level::NINETY_FIVE).holds(0.0));
         findings[2].push(survey.findings().count() > 0);
     }
     findings.iter().for_each(|events| assert_rare(events));
 }
 
-/// The report on simulated games.
-fn page(plan: Plan, ranked: &[Ranked], survey: Survey) -> String {
+/// The report on simulated games, where `deeper` is the truth for a longer search.
+fn page(plan: Plan, ranked: &[Ranked], survey: Survey, deeper: Truth) -> String {
     let row = |&ranked: &Ranked| Row {
         arrangement: ranked.entry.arrangement,
         probability: 0.0,
@@ -154,7 +158,13 @@ fn page(plan: Plan, ranked: &[Ranked], survey: Survey) -> String {
         }),
         plan,
     };
-    findings.page().to_html(&findings.draft().summary, &Provenance::new("", 1))
+    let player =
+        PlayerConfig::new(&"minimax".parse().unwrap(), &Registry::standard().game("sittuyin").unwrap())
+            .unwrap();
+    let mut checks = Checks::new(findings.summary().claims, &player);
+    check(&mut checks, &mut Simulation::new(deeper, 2), &findings.plan, &findings.mixtures(), 20_000)
+        .unwrap();
+    findings.page().to_html(&checks.summary(), &Provenance::new("", 1))
 }
 
 #[test]
@@ -176,8 +186,13 @@ fn a_planted_handicap_is_found_for_either_side() {
         assert_eq!(Vec::from_iter(worse), [Source::Champion(4)]);
 
         let (side, square) = if plan.red().is_some() { ("Black", "f7") } else { ("Red", "c2") };
-        let page = page(plan, &ranked, survey);
-        assert!(page.contains(&format!("{side} does worse with Min-gyi on {square}.")));
+        let [page, faded] =
+            [truth, |_| 0.5].map(|deeper| page(plan.clone(), &ranked, survey.clone(), deeper));
+        assert!(
+            page.contains(&format!("Settled: {side} does worse with a Min-gyi on {square} than elsewhere."))
+        );
+        assert!(page.contains("(Thein Zaw, Yangon, 1986). The difference") && !faded.contains("Settled: "));
+        assert!(faded.contains("(Thein Zaw, Yangon, 1986) depends on how far the player searches"));
         assert!(page.contains(&format!("Worst: {square} ")) && page.matches("Worst: ").count() == 1);
     }
 }
@@ -201,18 +216,21 @@ fn behind_the_curtain_a_cycle_gets_an_even_mixture_and_a_single_set_up_is_found_
         weights[entry.arrangement.side().index()][sign(entry.arrangement)] += entry.weight.unwrap();
     }
     assert!(weights.as_flattened().iter().all(|weight| (weight - 1.0 / 3.0).abs() < 0.12), "{weights:?}");
-    assert!(equilibrium.exploitability().high < 0.05);
-    assert!((equilibrium.value.score(1).value - 0.5).abs() < 0.02);
+    assert!(equilibrium.exploitability(Level::NINETY_FIVE).high < 0.05);
+    assert!((equilibrium.value.score(Level::NINETY_FIVE).value - 0.5).abs() < 0.02);
 
     let (_, pure) = mix(&mut Simulation::new(cycle, 1), &plan(Contest::Curtain, 1), 50_000).unwrap();
-    assert!(pure.exploitability().holds(0.25) && pure.exploitability().low > 0.2);
+    assert!(
+        pure.exploitability(Level::NINETY_FIVE).holds(0.25)
+            && pure.exploitability(Level::NINETY_FIVE).low > 0.2
+    );
 }
 
 #[test]
 fn exploitability_is_not_found_where_there_is_none() {
     let measure =
         |seed| mix(&mut Simulation::new(|_| 0.5, seed), &plan(Contest::Curtain, 6), 1000).unwrap().1;
-    let gains = Vec::from_iter((0..200).map(|seed| measure(seed).exploitability()));
+    let gains = Vec::from_iter((0..200).map(|seed| measure(seed).exploitability(Level::NINETY_FIVE)));
     assert_rare(&Vec::from_iter(gains.iter().map(|gain| !gain.holds(0.0))));
     assert!(mean(gains.iter().map(|gain| gain.value)).abs() < 0.007);
 }
@@ -240,5 +258,5 @@ fn repeats_of_a_game_narrow_no_interval() {
     let games = Simulation::new(cycle, 1).play(Stage::Final, &[[Way::Random; 2]; 50]).unwrap();
     let [once, often] = [1, 20].map(|copies| Tally::of(&games.repeat(copies)));
     assert_eq!((often.results.games(), often.results.distinct_games()), (1000, 50));
-    assert!((once.score(1).low - often.score(1).low).abs() < 1e-9);
+    assert!((once.score(Level::NINETY_FIVE).low - often.score(Level::NINETY_FIVE).low).abs() < 1e-9);
 }

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::check::check;
 use super::findings::{Answer, Evidence, Row};
 use super::games::{Players, RealLab, Stream};
 use super::head::{Guide, HEAD_DRAWS};
@@ -21,7 +22,8 @@ use super::scores::Ranked;
 use super::survey::{Placing, survey};
 use super::{Budget, Question, curtain, ranking};
 use crate::error::{Result, refuse};
-use crate::{Findings, Session, StudyError, StudyFolder};
+use crate::finding::{CHECK_GAMES, Checks, Standard, deeper};
+use crate::{Findings, SCORE_VARIANCE, Session, StudyError, StudyFolder};
 
 /// What a study will take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -88,7 +90,7 @@ impl Study {
             "top": self.plan.top,
             "against": self.plan.red().map(|red| red.to_string()),
             "scored": Vec::from_iter(self.plan.given.iter().map(|(_, given)| given.to_string())),
-            budget: amount,
+            "size": { budget: amount },
         })
     }
 
@@ -108,7 +110,8 @@ impl Study {
     /// # Errors
     /// If `stop` is set, the player forfeits, or the folder fails.
     pub fn cost(&self, folder: &StudyFolder, stop: &AtomicBool) -> Result<Cost> {
-        folder.recall_or("cost", || {
+        let key = if folder.has_size() { format!("cost of {:?}", self.budget) } else { "cost".into() };
+        folder.recall_or(&key, || {
             let (games, pace) = match self.budget {
                 Budget::Samples(_) => return Ok(Cost::default()),
                 Budget::Games(games) => (games as usize, self.pace(0.25, stop)?),
@@ -119,6 +122,23 @@ impl Study {
             };
             Ok(Cost { games: games as u64, seconds: games as f64 / pace })
         })
+    }
+
+    /// The least difference between the learned set-ups and the champions', or else between two set-ups, that the study in
+    /// `folder` would find with `games` games.
+    ///
+    /// # Errors
+    /// If the folder's journal cannot be read.
+    pub fn least_difference(&self, games: u64, folder: &StudyFolder) -> Result<f64> {
+        let (top, given) = (self.plan.top, self.plan.given.len());
+        let share = match self.plan.contest {
+            Contest::BestReply => 0.35,
+            Contest::Curtain => 0.15,
+            Contest::Head | Contest::Against(_) => 0.5,
+        };
+        let each = share * games as f64 / (top + given) as f64;
+        let groups = if top == 0 || given == 0 { 2.0 } else { 1.0 / top as f64 + 1.0 / given as f64 };
+        Ok(folder.level("")?.least_difference(SCORE_VARIANCE * groups / each, f64::INFINITY))
     }
 
     /// Games a second, with every thread playing for at least `seconds`.
@@ -142,16 +162,19 @@ impl Study {
     }
 
     /// Answers the question, playing only the games that the folder lacks. It writes `report.html`, `setups.json`,
-    /// `setups.csv`, `squares.csv`, and `games.pgn` if games were played.
+    /// `setups.csv`, `squares.csv`, and `games.pgn` and `games.csv` if games were played.
     ///
     /// # Errors
     /// As [`Self::cost`].
     pub fn run(&self, mut session: Session<'_>) -> Result<Findings> {
-        let (mut listed, mut evidence) = (Vec::new(), None);
+        let (player, mut listed, mut evidence) = (&self.players.player, Vec::new(), None);
+        let standard =
+            Standard { level: session.look(String::new())?, knows_the_rules: player.knows_the_rules() };
+        let plan = Plan { standard, ..self.plan.clone() };
         if let Budget::Samples(count) = self.budget {
             listed.extend(self.draws(Stream::Sample, count as usize).into_iter().map(|drawn| (drawn, None)));
         } else {
-            let (ranked, found) = self.play(&session)?;
+            let (ranked, found) = self.play(&plan, &session)?;
             listed.extend(ranked.into_iter().map(|ranked| (ranked.entry.arrangement, Some(ranked))));
             evidence = Some(found);
         }
@@ -162,18 +185,32 @@ impl Study {
             rows: listed.into_iter().map(row).collect(),
             game: self.players.guide.game.clone(),
             player: self.players.player.name().into(),
-            plan: self.plan.clone(),
+            plan,
             head_shares: self.head_shares(),
             evidence,
         };
         self.warnings.iter().for_each(|warning| session.warn(warning.clone()));
         session.credit(&self.players.player);
-        session.publish(&answer.page(), "setups.json", answer.draft())
+        let summary = answer.summary();
+        let mut checks = Checks::new(summary.claims, player);
+        if let Some(evidence) = answer.evidence.as_ref().filter(|_| !checks.claims.is_empty()) {
+            let players = Players {
+                guide: self.players.guide.searching(deeper(self.players.guide.by_head.limits())),
+                player: checks.player.clone(),
+                seed: self.players.seed,
+            };
+            let mut lab = RealLab::new(&players, &session, 2 * MOST_GAMES);
+            check(&mut checks, &mut lab, &answer.plan, &answer.mixtures(), evidence.budget)?;
+            lab.write_games(CHECK_GAMES)?;
+        }
+        let mut draft = answer.draft([checks.summary(), summary.sentences].concat());
+        draft.data["findings"] = checks.json();
+        session.publish(&answer.page(), "setups.json", draft)
     }
 
-    fn play(&self, session: &Session<'_>) -> Result<(Vec<Ranked>, Evidence)> {
-        let (plan, games) = (&self.plan, self.cost(session.folder, session.stop)?.games as usize);
-        let mut lab = RealLab::new(&self.players, session);
+    fn play(&self, plan: &Plan, session: &Session<'_>) -> Result<(Vec<Ranked>, Evidence)> {
+        let games = self.cost(session.folder, session.stop)?.games as usize;
+        let mut lab = RealLab::new(&self.players, session, 0);
         let survey = survey(&mut lab, plan, games)?;
         let (ranked, equilibrium) = if plan.contest == Contest::Curtain {
             curtain::mix(&mut lab, plan, games).map(|(ranked, equilibrium)| (ranked, Some(equilibrium)))?
@@ -188,7 +225,7 @@ impl Study {
             equilibrium,
             survey,
         };
-        session.folder.write("games.pgn", lab.records)?;
+        lab.write_games("games")?;
         Ok((ranked, evidence))
     }
 

@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kwet_stats::Interval;
+use kwet_game::Player;
+use kwet_stats::{Interval, Level};
 
 use crate::error::Result;
 use crate::setups::lab::{Lab, Played, Stage, Way, pairing};
@@ -51,23 +52,28 @@ impl Survey {
     }
 }
 
+/// The survey's share of a study of `games` games.
+pub(crate) fn play(lab: &mut impl Lab, plan: &Plan, games: usize) -> Result<Vec<Played>> {
+    let pairing = pairing(plan.side(), Way::Random, plan.red().map_or(Way::Random, Way::Fixed));
+    lab.play(Stage::Survey, &vec![pairing; part(games, 10)])
+}
+
+/// The games in which `side` had the placing, and the others, if there are both.
+pub(crate) fn split(played: &[Played], side: Player, placing: Placing) -> Option<[[Tally; 1]; 2]> {
+    let (with, without): (Vec<Played>, _) =
+        played.iter().partition(|game| game.setups[side.index()].pieces().contains(&placing));
+    (!with.is_empty() && !without.is_empty()).then(|| [with, without].map(|games| [Tally::of(&games)]))
+}
+
 pub(crate) fn survey(lab: &mut impl Lab, plan: &Plan, games: usize) -> Result<Survey> {
-    let side = plan.side();
-    let pairing = pairing(side, Way::Random, plan.red().map_or(Way::Random, Way::Fixed));
-    let played = lab.play(Stage::Survey, &vec![pairing; part(games, 10)])?;
-    let pieces = |game: &Played| game.setups[side.index()].pieces();
-    let placings = BTreeSet::from_iter(played.iter().flat_map(pieces));
+    let (side, played) = (plan.side(), play(lab, plan, games)?);
+    let placings = BTreeSet::from_iter(played.iter().flat_map(|game| game.setups[side.index()].pieces()));
     let effects = placings.iter().filter_map(|&placing| {
-        let (with, without): (Vec<Played>, _) =
-            played.iter().partition(|game| pieces(game).contains(&placing));
-        if without.is_empty() {
-            return None;
-        }
-        let [with, without] = [with, without].map(|games| [Tally::of(&games)]);
+        let [with, without] = split(&played, side, placing)?;
         // One 95% interval is about four standard errors wide.
-        let alone = contrast(&with, &without, 1);
+        let alone = contrast(&with, &without, Level::NINETY_FIVE);
         let noise = ((alone.high - alone.low) / 4.0).powi(2);
-        let change = contrast(&with, &without, placings.len());
+        let change = contrast(&with, &without, plan.standard.level.shared_by(placings.len()));
         Some((placing, Effect { games: with[0].results.games(), change, noise }))
     });
     Ok(Survey { effects: effects.collect(), all: Tally::of(&played) })

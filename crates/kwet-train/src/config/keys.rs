@@ -32,6 +32,7 @@ const SHARE: Takes = Real(0.0, 1.0);
 #[rustfmt::skip]
 pub(super) const KEYS: &[Key] = &[
     key("rules", Text, "A preset with optional overrides. A run keeps its rules"),
+    key("name", Text, "What reports call the rules"),
     key("seed", Whole(0, i64::MAX), "The same seed gives the same models at any thread count"),
     key("minutes", Real(0.0, 1e7), "This call's time"),
     key("generations", Whole(0, 1 << 40), "The total of generations to reach"),

@@ -165,6 +165,11 @@ impl Overrides {
         self.text("rules")
     }
 
+    /// The `name` key.
+    pub fn name(&self) -> Option<&str> {
+        self.text("name")
+    }
+
     /// The `threads` key. Training runs on the caller's rayon pool, so the caller applies it.
     pub fn threads(&self) -> Option<usize> {
         self.whole("threads").map(|threads| threads as usize)

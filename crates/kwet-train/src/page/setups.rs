@@ -71,11 +71,19 @@ fn favourite(game: &AnyGame, model: Model, stop: &AtomicBool) -> Option<(Diagram
     placed.for_each(|piece| filled[usize::from(piece.square.0)] += 0.6 / count as f64);
     let (mut pieces, mut caption) =
         (Vec::new(), format!("Generation {}, after {} games", experience.generations, experience.games));
+    let catalogue = game.board().setup_catalogue().unwrap_or_default();
     for side in Player::BOTH {
         let setups = Vec::from_iter(boards.iter().map(|board| pieces_of(board, side)));
         let times = |place: usize| setups.iter().filter(|other| **other == setups[place]).count();
         let best = (0..count).max_by_key(|&place| times(place))?;
-        let names = list(boards[best].setup_names(side).unwrap_or_default(), "and");
+        let names = list(
+            boards[best]
+                .setup_names(side)
+                .unwrap_or_default()
+                .into_iter()
+                .map(|name| catalogue.glossed(name)),
+            "and",
+        );
         let about = match times(best) {
             1 => format!("no favourite; all {count} draws differed"),
             times => format!(

@@ -12,12 +12,13 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use kwet_arena::parse_player;
-use kwet_core::{PlayerError, PlayerSpec, Reviewer};
+use kwet_core::{PlayerError, PlayerSpec, Reviewer, Source};
 use kwet_draw::plain;
 use kwet_record::{Reader, Record};
 
 use self::files::Files;
 use self::report::Report;
+use super::adaptation::Builtin;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
@@ -63,7 +64,7 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
         if let Some(rules) = &args.rules {
             reader = reader.with_rules(&context.game(rules)?);
         }
-        let mut targets = Targets::new(args.force);
+        let mut targets = Targets::new(args.force, context.inputs());
         targets.inputs.add(&args.file);
         targets.inputs.add_player(&player);
         let (files, stop) =
@@ -124,13 +125,16 @@ impl Run<'_> {
             .is_none_or(|reviewer| reviewer.player().game().rules() != record.board.rules())
         {
             let game = self.context.registry.games().game_under(record.board.rules())?;
-            match judge::reviewer(&self.player, &game) {
+            // Whoever asks for the bare policy wants the file read quickly.
+            let adapts = *self.player.source() == Source::Builtin && self.player.limits().nodes != Some(1);
+            let adapted = adapts.then(|| Builtin::of(&game, self.context)).transpose()?;
+            match judge::reviewer(&self.player, &game, adapted.map(|builtin| builtin.model)) {
                 Ok(reviewer) => {
                     reviewer
                         .player()
                         .warnings()
                         .iter()
-                        .for_each(|warning| note(format!("warning: {warning}")));
+                        .for_each(|warning| note(format!("warning: {warning}, so it marks no move")));
                     self.reviewer = Some(reviewer);
                 }
                 // The file may also hold games of the model's own kind.

@@ -87,7 +87,7 @@ pub struct Contest<'a> {
 impl<'a> Contest<'a> {
     /// Ctrl-C is caught from here on, so that no engine is left running.
     pub fn new(game: &'a AnyGame, context: &'a Context<'a>, flags: &'a Flags) -> Outcome<Self> {
-        let mut targets = Targets::new(flags.force);
+        let mut targets = Targets::new(flags.force, context.inputs());
         flags.book.iter().for_each(|book| targets.inputs.add(book));
         Ok(Contest {
             game,

@@ -9,6 +9,7 @@ use super::models::first_game;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::output::note;
+use crate::rules_file;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,6 +39,10 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
 
     let mut startup = Startup::new(context.registry.games(), spec);
     (startup.parse, startup.load) = (parse_player, load_own_player);
+    startup.game = |registry, text| match rules_file::game(registry, text) {
+        Ok(game) => Ok(game),
+        Err(failure) => Err(failure.to_string().trim_start_matches("error: ").into()),
+    };
     (startup.threads, startup.seed) = (args.threads.into(), args.seed.unwrap_or_else(rand::random));
     match serve(player, startup, io::stdin(), &mut io::stdout().lock()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

@@ -8,7 +8,6 @@ use serde_json::json;
 use super::models::load_model;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::inputs::Inputs;
 use crate::output::note;
 
 #[derive(clap::Args)]
@@ -42,7 +41,8 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     if path.to_str().is_some_and(|name| matches!(name, "random" | "minimax") || name.starts_with("uci:")) {
         return Err(Failure::bad_input(format!("{} has no network to export", path.display())));
     }
-    let mut inputs = Inputs::default();
+    let named = named.map(|rules| context.game(rules)).transpose()?;
+    let mut inputs = context.inputs();
     inputs.add_model(path);
     inputs.check_folder(&args.out, |name| {
         FILES
@@ -50,9 +50,10 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
             .any(|file| name.to_string_lossy().trim_end_matches(kwet_store::UNFINISHED_SUFFIX) == *file)
     })?;
     let parse_rules = |text: &str| context.registry.games().rules(text);
-    let rules = match kwet_arena::model_file(path).filter(|_| named.is_none()) {
-        Some(file) => parse_rules(kwet_arena::load_model_file(&file)?.rules())?,
-        None => parse_rules(named.unwrap_or("sittuyin"))?,
+    let rules = match (named, kwet_arena::model_file(path)) {
+        (Some(game), _) => game.rules().clone(),
+        (None, Some(file)) => parse_rules(kwet_arena::load_model_file(&file)?.rules())?,
+        (None, None) => parse_rules("sittuyin")?,
     };
     let model = load_model(path, &rules, context)?;
     let mut options = Options::default();

@@ -3,7 +3,7 @@
 use crate::failure::{Failure, Outcome};
 
 pub const RULES_HELP: &str =
-    "A preset with optional overrides, such as sittuyin-falkener:promotion_squares=far-half";
+    "A preset with optional overrides, such as sittuyin:sitke_moves=WF, or a TOML file of rules";
 
 pub const PLAYERS_HELP: &str = "A player is NAME[,KEY=VALUE]...
   NAME  random, minimax, builtin, a .kwet model, a run folder, RUN,generation=N, or uci:COMMAND

@@ -135,13 +135,13 @@ fn describe_file(path: &Path, context: &Context<'_>) -> Outcome<Value> {
 }
 
 fn verify_model(model: &Model, context: &Context<'_>) -> Outcome {
-    context.game(model.rules())?.network(model).map(drop).map_err(Failure::BadInput)
+    context.stored_game(model.rules())?.network(model).map(drop).map_err(Failure::BadInput)
 }
 
 fn describe_shard(shard: &Shard, context: &Context<'_>) -> Outcome<Value> {
     context
         .registry
-        .typed(context.game(&shard.rules)?.rules())?
+        .typed(context.stored_game(&shard.rules)?.rules())?
         .check_shard(shard)
         .map_err(Failure::BadInput)?;
     let count =

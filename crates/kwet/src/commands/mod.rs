@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod adaptation;
 mod analyse;
 mod bench;
 mod book;

@@ -20,9 +20,11 @@ pub fn load_model(path: &Path, rules: &Rules, context: &Context<'_>) -> Outcome<
 /// The game under the rules that were named, or else those that the player's model learned, or else the first
 /// that is registered.
 pub fn first_game(named: Option<&str>, player: &PlayerSpec, context: &Context<'_>) -> Outcome<AnyGame> {
-    let rules = named.map(str::to_owned).or_else(|| learned_rules(player));
     let first = context.registry.games().rulebooks().first().map_or("", |book| book.game);
-    context.game(rules.as_deref().unwrap_or(first))
+    named.map_or_else(
+        || context.stored_game(learned_rules(player).as_deref().unwrap_or(first)),
+        |rules| context.game(rules),
+    )
 }
 
 /// A model that cannot be read is reported when it is loaded to play.

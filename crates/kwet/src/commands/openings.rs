@@ -3,20 +3,18 @@
 use std::path::PathBuf;
 
 use kwet_arena::parse_player;
-use kwet_core::{AnyGame, Opening};
+use kwet_core::{AnyGame, Opening, PlayerConfig};
 use kwet_study::{MAX_LINES, Openings, counted, seconds_per_game};
 use serde_json::json;
 
 use super::flags::PLAYERS_HELP;
-use super::study::{Defaults, Flags, announce, enter, identity, precision, print, provenance, session};
+use super::study::{
+    Defaults, Flags, announce, announce_power, enter, identity, practised, print, provenance, session,
+};
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::inputs::Inputs;
 use crate::interrupt;
-
-/// Unless the user says, about this many games are shared among the starts, within these limits for each.
-const GAMES: usize = 2000;
-const GAMES_EACH: [usize; 2] = [20, 200];
+use crate::output::note;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Members {
@@ -52,7 +50,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["book", "depth"])]
     members: Option<Members>,
 
-    /// Games for each line or cell [default: from 20 to 200, for about 2000 in all]
+    /// Games for each line or cell [default: enough to find 10 points of score, up to 10000 in all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: Option<u32>,
 
@@ -103,32 +101,40 @@ fn study(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
         settings["depth"] = depth.into();
         Starts::FirstMoves { depth }
     };
-    let name = format!("openings-{}", game.rules().book().game);
-    let plan = args.flags.plan(&name, settings, Defaults::of(&spec, &player));
-    let player = plan.fit(&spec, player)?;
-    let openings = match starts {
-        Starts::Book(book) => Openings::book(&player, book),
-        Starts::Named { by_head } => Openings::named(&player, by_head),
-        Starts::FirstMoves { depth } => Openings::first_moves(&player, depth),
-    }?;
+    let plan =
+        args.flags.plan("openings", game, Some(settings.clone()), settings, Defaults::of(&spec, &player));
+    let openings_of = |player: &PlayerConfig| match &starts {
+        Starts::Book(book) => Openings::book(player, book.clone()),
+        Starts::Named { by_head } => Openings::named(player, *by_head),
+        Starts::FirstMoves { depth } => Openings::first_moves(player, *depth),
+    };
+    // Whatever can be refused is refused before the folder is made, and before any training.
+    let openings = openings_of(&player)?;
     let starts = openings.starts();
-    let games = args.games.unwrap_or((GAMES / starts).clamp(GAMES_EACH[0], GAMES_EACH[1]) as u32);
+    let usual = if plan.is_released { (2000 / starts).clamp(20, 200) as u32 } else { openings.usual_games() };
+    let games = args.games.unwrap_or(usual);
     openings.total_games(games)?;
+    let player = plan.fit(&spec, player)?;
 
-    let mut inputs = Inputs::default();
+    let mut inputs = context.inputs();
     inputs.add_player(&spec);
     args.book.iter().for_each(|book| inputs.add(book));
     let folder = plan.open(&inputs)?;
     let games = openings.games_each(games, &folder);
     let (total, each) = (openings.total_games(games)?, if starts > 1 { " each" } else { "" });
-    let what = format!(
-        "{} of {}{each} ({})",
-        counted(starts as u64, "start"),
-        counted(games.into(), "game"),
-        precision(games.into())
-    );
+    let what = format!("{} of {}{each}", counted(starts as u64, "start"), counted(games.into(), "game"));
     announce(&folder, &what, total, seconds_per_game(&player, &stop)?);
+    announce_power("score", openings.least_difference(games, &folder)?);
+    note("Checking what it finds, with a longer search, can take four times as long again.");
+    let openings = openings_of(&practised(&spec, player, &plan, &folder, context)?)?;
     let provenance = provenance(args.flags.play.seed(), Vec::from_iter(unread.clone()), context);
-    print(openings.run(games, args.flags.playout(), session(&folder, provenance, &stop, total))?, context)?;
+    print(
+        openings.run(
+            games,
+            args.flags.playout(game, plan.is_released),
+            session(&folder, provenance, &stop, total),
+        )?,
+        context,
+    )?;
     unread.map_or(Ok(()), |problem| Err(Failure::BadInput(problem)))
 }

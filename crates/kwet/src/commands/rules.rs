@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use kwet_game::{OptionSpec, Rules};
+use kwet_core::AnyGame;
+use kwet_game::OptionSpec;
 use serde_json::{Map, Value, json};
 
 use crate::context::Context;
@@ -16,20 +17,24 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     match &args.rules {
-        Some(text) => show(context.game(text)?.rules(), context),
+        Some(text) => show(&context.game(text)?, context),
         None => list(context),
     }
 }
 
-fn show(rules: &Rules, context: &Context<'_>) -> Outcome {
-    let mut text = format!("{rules}\n");
+fn show(game: &AnyGame, context: &Context<'_>) -> Outcome {
+    let rules = game.rules();
+    let mut text = format!("{}\n", rules.title());
     for ((name, value), option) in rules.options().zip(rules.book().options) {
         let _ = writeln!(text, "  {name:22} {value:12} {}", option.about);
+    }
+    for kind in game.piece_kinds().iter().filter(|kind| !kind.moves.is_empty()) {
+        let _ = writeln!(text, "{}: {}", kind.name, kind.moves);
     }
     let options: Map<_, _> = rules.options().map(|(name, value)| (name.into(), value.into())).collect();
     context
         .output
-        .result(&json!({ "game": rules.book().game, "rules": rules.resolved(), "options": options }), text)
+        .result(&json!({ "game": rules.book().game, "name": rules.title(), "rules": rules.resolved(), "options": options }), text)
 }
 
 fn list(context: &Context<'_>) -> Outcome {
@@ -49,6 +54,7 @@ fn list(context: &Context<'_>) -> Outcome {
         let option = |option: &OptionSpec| json!({ "name": option.name, "values": option.values.to_string(), "about": option.about });
         games.push(json!({ "game": book.game, "presets": presets, "options": book.options.iter().map(option).collect::<Value>() }));
     }
-    text.push_str("Change a preset like this: sittuyin-falkener:promotion_squares=far-half");
+    text.push_str("Change a preset like this: sittuyin-falkener:promotion_squares=far-half\n");
+    text.push_str("Or give a TOML file with the keys name and rules.");
     context.output.result(&json!({ "games": games }), text)
 }

@@ -7,11 +7,11 @@ use indicatif::HumanDuration;
 use kwet_arena::parse_player;
 use kwet_core::AnyGame;
 use kwet_study::setups::{Budget, Question, Study};
+use serde_json::Value;
 
-use super::study::{Defaults, Plan, enter, print, provenance, session};
+use super::study::{Defaults, Plan, announce_power, enter, practised, print, provenance, session};
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::inputs::Inputs;
 use crate::interrupt;
 use crate::output::note;
 
@@ -20,7 +20,7 @@ const SETUP_HELP: &str = "A SETUP is a FEN, or a list such as \"Kf2 Fe3 Sd2 Sf3 
 #[derive(clap::Args)]
 #[command(after_help = SETUP_HELP)]
 pub struct Args {
-    /// A Sittuyin preset with optional overrides, such as sittuyin:file_restriction=false
+    /// A Sittuyin preset with optional overrides, such as sittuyin:file_restriction=false, or a TOML file of rules
     rules: String,
 
     /// Who plays both sides, written as for match
@@ -55,7 +55,7 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "minutes")]
     games: Option<u32>,
 
-    /// The folder for the report; an unfinished one resumes [default: one under studies/]
+    /// The folder for the report; a begun one resumes or grows [default: one under studies/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
@@ -93,19 +93,28 @@ fn answer(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
     let player = enter(&spec, game, None, &stop)?;
     let question = args.question(game);
     let settings = Study::new(player.clone(), &question)?.settings();
-    let plan = Plan::new(args.out.as_deref(), "setups", settings, Defaults::of(&spec, &player));
-    let study = Study::new(plan.fit(&spec, player.clone())?, &question)?;
-    let unsaid = study.warnings().iter().filter(|warning| !player.warnings().contains(warning));
-    unsaid.for_each(|warning| note(format!("warning: {warning}")));
-    let mut inputs = Inputs::default();
+    let mut released = settings.clone();
+    if let Some(Value::Object(size)) = released.as_object_mut().and_then(|settings| settings.remove("size")) {
+        size.into_iter().for_each(|(key, amount)| released[key] = amount);
+    }
+    let plan =
+        Plan::new(args.out.as_deref(), "setups", Some(released), settings, Defaults::of(&spec, &player));
+    let player = plan.fit(&spec, player)?;
+    let mut inputs = context.inputs();
     inputs.add_player(&spec);
     let folder = plan.open(&inputs)?;
+    let player = practised(&spec, player, &plan, &folder, context)?;
+    let study = Study::new(player.clone(), &question)?;
+    let unsaid = study.warnings().iter().filter(|warning| !player.warnings().contains(warning));
+    unsaid.for_each(|warning| note(format!("warning: {warning}")));
 
     let cost = study.cost(&folder, &stop)?;
     if cost.games > 0 {
         let (games, time) = (cost.games, HumanDuration(Duration::from_secs_f64(cost.seconds.ceil())));
         let resuming = if folder.is_resumed() { "Resuming" } else { "Writing to" };
         note(format!("Cost: {games} games, about {time} in all. {resuming} {}", folder.path().display()));
+        announce_power("score", study.least_difference(games, &folder)?);
+        note("Checking what it finds, with a longer search, can take as long again.");
     }
     let provenance = provenance(args.play.seed(), Vec::new(), context);
     print(study.run(session(&folder, provenance, &stop, cost.games))?, context)

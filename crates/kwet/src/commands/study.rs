@@ -9,14 +9,15 @@ use std::time::Duration;
 
 use indicatif::HumanDuration;
 use kwet_arena::{PlayoutSettings, load_player};
-use kwet_core::{AnyGame, PlayerConfig, PlayerSpec, Setup};
+use kwet_core::{AnyGame, PlayerConfig, PlayerSpec, Setup, Source};
 use kwet_model::Model;
 use kwet_study::report::Provenance;
 use kwet_study::{DEFAULT_PLAYOUT, Findings, Session, StudyFolder, counted};
 use serde_json::{Value, json};
 
 pub use self::plan::{Defaults, Plan};
-pub use self::trainee::{Trainee, new_job, parent};
+pub use self::trainee::{Trainee, halfway, new_job, parent, recipe_of};
+use super::adaptation::Builtin;
 use crate::command_line;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
@@ -29,7 +30,7 @@ pub struct Flags {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// For this many plies a model draws among its best moves, so that games differ [default: 20]
+    /// For this many plies a model draws among its best moves, so that games differ [default: 20, or 40 in Kyar Kwet]
     #[arg(long, value_name = "N")]
     varied_plies: Option<u32>,
 
@@ -42,17 +43,36 @@ pub struct Flags {
 }
 
 impl Flags {
-    pub fn playout(&self) -> PlayoutSettings {
+    pub fn playout(&self, game: &AnyGame, is_released: bool) -> PlayoutSettings {
+        let usual = if is_released { DEFAULT_PLAYOUT.varied_plies } else { game.varied_plies() };
         PlayoutSettings {
-            varied_plies: self.varied_plies.unwrap_or(DEFAULT_PLAYOUT.varied_plies),
+            varied_plies: self.varied_plies.unwrap_or(usual),
             max_plies: self.max_plies.unwrap_or(DEFAULT_PLAYOUT.max_plies),
         }
     }
 
-    /// `settings` is all that the command's games depend on, besides these flags.
-    pub fn plan(&self, name: &str, mut settings: Value, wanted: Defaults) -> Plan {
-        (settings["seed"], settings["conduct"]) = (json!(self.play.seed()), json!(self.playout()));
-        Plan::new(self.out.as_deref(), name, settings, wanted)
+    /// `settings` is all that the command's games depend on besides these flags: as kwet 0.1 had them, and as they are now.
+    pub fn plan(
+        &self,
+        name: &str,
+        game: &AnyGame,
+        released: Option<Value>,
+        settings: Value,
+        wanted: Defaults,
+    ) -> Plan {
+        let complete = |mut settings: Value, is_released| {
+            (settings["seed"], settings["conduct"]) =
+                (json!(self.play.seed()), json!(self.playout(game, is_released)));
+            settings
+        };
+        let name = format!("{name}-{}", game.rules().book().game);
+        Plan::new(
+            self.out.as_deref(),
+            &name,
+            released.map(|old| complete(old, true)),
+            complete(settings, false),
+            wanted,
+        )
     }
 }
 
@@ -77,7 +97,10 @@ pub fn session<'a>(
             bar.line(format!("Now {stage}"));
         }
         if progress.played > 0 {
-            bar.update(progress.played, progress.played as f64 / (games - progress.recalled) as f64);
+            bar.update(
+                progress.played,
+                (progress.played as f64 / games.saturating_sub(progress.recalled) as f64).min(1.0),
+            );
         }
     })
 }
@@ -100,10 +123,15 @@ pub fn announce(folder: &StudyFolder, what: &str, games: u64, seconds: f64) {
     note(format!("{verb} {}. Ctrl-C saves and stops.", folder.path().display()));
 }
 
-/// How closely `games` games measure a score, in words.
-pub fn precision(games: u64) -> String {
-    // A game's score has a variance of 0.1 between equals who draw three games in five.
-    format!("±{:.1} points of score at 60% draws", 196.0 * (0.1 / games as f64).sqrt())
+/// Prints the least `difference` in `what` that a study is likely to find.
+pub fn announce_power(what: &str, difference: f64) {
+    note(match difference {
+        ..1.0 => format!(
+            "It would find a difference of {:.1} points in {what}, four times in five.",
+            100.0 * difference
+        ),
+        _ => format!("That is too few to find any difference in {what}."),
+    });
 }
 
 /// `player` with `setup`, or else with its set-up head if it has one.
@@ -128,8 +156,23 @@ pub fn enter(
     }
     let player = load_player(spec, game, stop)?;
     let player = if spec.has_setup() { player } else { arranging(player, setup)? };
-    player.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
     Ok(player.for_sharing())
+}
+
+/// The player that `spec` has given. If that is `builtin`, it first learns the rules, unless kwet 0.1 began the study.
+pub fn practised(
+    spec: &PlayerSpec,
+    mut player: PlayerConfig,
+    plan: &Plan,
+    folder: &StudyFolder,
+    context: &Context<'_>,
+) -> Outcome<PlayerConfig> {
+    if *spec.source() == Source::Builtin && !plan.is_released {
+        let builtin = Builtin::of_study(player.game(), folder, context)?;
+        player = player.replacing_model(builtin.model)?;
+    }
+    player.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
+    Ok(player)
 }
 
 /// A player, as a study's settings pin it.

@@ -9,15 +9,14 @@ use kwet_core::{AnyGame, Limits, PlayerConfig};
 use kwet_game::hash_bytes;
 use kwet_study::sweep::{Setting, Trained};
 use kwet_study::{StudyFolder, counted};
-use kwet_train::{Launcher, Overrides, Parent, RunFiles};
+use kwet_train::{Overrides, Parent, RunFiles};
 use serde_json::json;
 
 pub use self::args::Args;
 use super::flags::set_if_given;
-use super::study::{Defaults, Plan, Trainee, new_job, parent, print, provenance, session};
+use super::study::{Defaults, Plan, Trainee, new_job, parent, print, provenance, recipe_of, session};
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::inputs::Inputs;
 use crate::interrupt;
 use crate::output::note;
 
@@ -25,11 +24,6 @@ const MINUTES: f64 = 1.0;
 
 pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     let game = context.game(&args.rules)?;
-    if args.launcher == Launcher::External {
-        return Err(Failure::bad_input(
-            "a sweep has many runs, so it takes only the launchers local and slurm",
-        ));
-    }
     args.play.in_pool(|| sweep(&game, args, context))
 }
 
@@ -42,21 +36,18 @@ fn sweep(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
     set_if_given(&mut Overrides::default(), "minutes", args.minutes)?;
     let start = args.init.as_ref().or(args.fork.as_ref());
     let start = start.map(|path| parent(path, game.rules(), context)).transpose()?;
-    // Where the models are trained has no bearing on them.
-    let is_of_recipe =
-        |assignment: &&String| !["slurm.", "cluster."].iter().any(|section| assignment.starts_with(section));
     let pinned = json!({
         "study": "sweep",
         "rules": game.rules().resolved(),
         "seed": args.play.seed(),
-        "set": Vec::from_iter(args.set.iter().filter(is_of_recipe)),
+        "set": recipe_of(&args.set, args.launcher)?,
         "budget": if args.generations.is_some() { "generations" } else { "minutes" },
         (if args.fork.is_some() { "fork" } else { "init" }): start.as_ref().map(|start| start.model().checksum()),
     });
-    let mut inputs = Inputs::default();
+    let mut inputs = context.inputs();
     args.init.iter().chain(&args.fork).for_each(|model| inputs.add_model(model));
     let name = format!("sweep-{}", game.rules().book().game);
-    let folder = Plan::new(args.out.as_deref(), &name, pinned, Defaults::UNNAMED).open(&inputs)?;
+    let folder = Plan::new(args.out.as_deref(), &name, None, pinned, Defaults::UNNAMED).open(&inputs)?;
 
     // A sweep never shrinks below what it has finished.
     let at_least =

@@ -17,6 +17,7 @@ use crate::failure::{Failure, Outcome};
 use crate::inputs::{Inputs, is_same_file};
 use crate::output::note;
 use crate::progress::Progress;
+use crate::rules_file;
 use crate::{command_line, interrupt};
 
 #[derive(clap::Args)]
@@ -73,11 +74,12 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     // The name of some rules never means a file or a folder.
     let is_rules = context.registry.games().rules(&args.target).is_ok();
     let named_run = named_run(args.target.as_ref()).filter(|_| !is_rules);
-    let overrides = overrides(args, is_rules, named_run.as_deref())?;
-    let no_rules = || {
-        Failure::bad_input(format!("{} names no rules; add a line such as rules = \"sittuyin\"", args.target))
-    };
-    let rules = context.registry.games().rules(overrides.rules().ok_or_else(no_rules)?)?;
+    let overrides = overrides(args, is_rules, named_run.as_deref(), context)?;
+    let named = rules_file::game_of(context.registry.games(), &overrides);
+    let rules = named
+        .map_err(|failure| if is_rules { failure } else { failure.within(&args.target) })?
+        .rules()
+        .clone();
     let mut job =
         Job::new(args.run.clone().or(named_run).unwrap_or_else(|| default_folder(&rules)), overrides);
     if let Some(name) = &args.init {
@@ -112,9 +114,13 @@ fn named_run(path: &Path) -> Option<PathBuf> {
 }
 
 /// Flags outrank `--set`, which outranks the file.
-fn overrides(args: &Args, is_rules: bool, named_run: Option<&Path>) -> Outcome<Overrides> {
+fn overrides(
+    args: &Args,
+    is_rules: bool,
+    named_run: Option<&Path>,
+    context: &Context<'_>,
+) -> Outcome<Overrides> {
     let path = Path::new(&args.target);
-    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     let mut overrides = Overrides::default();
     match named_run {
         Some(run) => overrides = Overrides::of_run(run)?,
@@ -124,7 +130,9 @@ fn overrides(args: &Args, is_rules: bool, named_run: Option<&Path>) -> Outcome<O
                 path.display()
             )));
         }
-        None if !is_rules && (is_toml || path.is_file()) => overrides = Overrides::from_file(path)?,
+        None if rules_file::is_one(context.registry.games(), &args.target) => {
+            overrides = Overrides::from_file(path)?
+        }
         None => overrides.set(&format!("rules={}", args.target))?,
     }
     args.set.iter().try_for_each(|assignment| overrides.set(assignment))?;

@@ -5,7 +5,7 @@ use kwet_sittuyin::Arrangement;
 use kwet_stats::Interval;
 use serde_json::{Value, json};
 
-use super::{Answer, Row, names, origin, side_name, square_name};
+use super::{Answer, Row, names, side_name, source_key, square_name};
 use crate::setups::plan::Source;
 use crate::setups::scores::{Ranked, Tally};
 
@@ -29,12 +29,12 @@ impl Answer {
             })
         });
         let equilibrium = self.equilibrium().map(|equilibrium| {
-            let exploiters = equilibrium
-                .exploiters
-                .map(|(own, tally)| merged(self.setup(own), figures(tally, tally.score(1))));
+            let exploiters = equilibrium.exploiters.map(|(own, tally)| {
+                merged(self.setup(own), figures(tally, tally.score(self.plan.standard.level)))
+            });
             json!({
                 "black_setups": list(Player::Second, false),
-                "exploitability": equilibrium.exploitability(),
+                "exploitability": equilibrium.exploitability(self.plan.standard.level),
                 "exploiters": exploiters,
                 "pool": equilibrium.pool,
             })
@@ -73,7 +73,7 @@ impl Answer {
                 json!({ "fen": self.game.fen(&reply.facing(&self.game, Some(entry.arrangement))) }),
             )
         });
-        let data = merged(data, json!({ "source": origin(entry.source), "tier": tier, "reply": reply }));
+        let data = merged(data, json!({ "source": source_key(entry.source), "tier": tier, "reply": reply }));
         merged(data, figures(entry.tally, score))
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::report::{Page, Plot};
+use kwet_core::AnyGame;
 use kwet_draw::Diagram;
-use kwet_game::{Game, Pieces, Player};
+use kwet_game::{Game, Pieces, Player, Setups};
 use kwet_sittuyin::{Arrangement, Sittuyin, State};
 
-use super::{Answer, Evidence, PIECES, Row, names, origin, side_name, square_name};
+use super::{Answer, Evidence, PIECES, Row, glossed_names, origin, side_name, square_name};
 use crate::setups::games::VARIED_PLIES;
 use crate::setups::head::HEAD_DRAWS;
 use crate::setups::plan::Contest;
@@ -20,7 +21,8 @@ const LEAST_FULL_LEAD: f64 = 0.1;
 
 impl Answer {
     pub fn page(&self) -> Page {
-        let mut page = Page::new(format!("Set-ups under {}", self.game.rules()));
+        let mut page = Page::new(format!("Set-ups under {}", self.game.rules().title()))
+            .with_key(&AnyGame::of(self.game.clone()));
         for side in Player::BOTH.into_iter().filter(|&side| !self.rows_of(side).is_empty()) {
             self.add_setups(&mut page, side);
         }
@@ -30,7 +32,8 @@ impl Answer {
                  their scores is the exploitability.",
             );
             page.figures(equilibrium.exploiters.map(|(own, tally)| {
-                let (side, score, games) = (side_name(own.side()), tally.score(1), tally.results.games());
+                let (side, score, games) =
+                    (side_name(own.side()), tally.score(self.plan.standard.level), tally.results.games());
                 (self.board(own, None), format!("{side}: {own}\nRed scores {score}, in {games} games"))
             }));
         }
@@ -55,7 +58,10 @@ impl Answer {
                  tier's best. Within a tier, the order is the one that they had before these games.",
             );
             if side == self.plan.side() && !self.champions().is_empty() {
-                page.paragraph("Games 1 to 3 are the championship games in Nicolaus (2002).");
+                page.paragraph(&format!(
+                    "The champions' set-ups are those of {}.",
+                    self.game.catalogue().source
+                ));
             }
             page.plot(&plot);
         }
@@ -66,7 +72,7 @@ impl Answer {
     fn figure(&self, row: &Row, number: usize) -> (Diagram, String) {
         let reply = row.ranked.and_then(|ranked| ranked.entry.reply);
         let mut lines = vec![format!("{number}. {}", row.arrangement)];
-        lines.extend(names(row.arrangement).into_iter().map(String::from));
+        lines.extend(glossed_names(row.arrangement));
         lines.extend(reply.map(|reply| format!("Reply: {reply}")));
         if let Some(Ranked { entry, score, .. }) = row.ranked {
             lines.extend(
@@ -114,8 +120,9 @@ impl Answer {
 
     fn add_survey(&self, page: &mut Page, survey: &Survey) {
         let (side, games) = (self.plan.side(), survey.all.results.games());
-        let has_finding =
-            |&(piece, _): &(char, &str)| survey.findings().any(|(placing, _)| placing.0 == piece);
+        let has_finding = |&(piece, _): &(char, &str)| {
+            self.plan.standard.knows_the_rules && survey.findings().any(|(placing, _)| placing.0 == piece)
+        };
         let pieces = Vec::from_iter(PIECES.into_iter().filter(has_finding));
         let reading = if pieces.is_empty() {
             "No difference was found between any piece's squares; that takes more games."
@@ -126,7 +133,7 @@ impl Answer {
         page.paragraph(&format!(
             "By play: in {games} games {} arranged at random, and Red scored {}. {reading}",
             side_name(side),
-            survey.all.score(1),
+            survey.all.score(self.plan.standard.level),
         ));
         let sign = f64::from(side.sign());
         page.figures(pieces.into_iter().map(|(piece, name)| {

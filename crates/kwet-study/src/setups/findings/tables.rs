@@ -3,7 +3,7 @@
 use crate::report::{Cell, Table};
 use kwet_game::Player;
 
-use super::{Answer, Row, names, origin, piece_name, side_name, square_name};
+use super::{Answer, Row, glossed_names, names, origin, piece_name, side_name, source_key, square_name};
 use crate::setups::plan::Contest;
 use crate::setups::scores::Ranked;
 
@@ -39,7 +39,7 @@ impl Answer {
             } else {
                 columns.push(("Probability", Cell::figures(format!("{:.2e}", row.probability))));
             }
-            columns.push(("Names", names(row.arrangement).join(", ").into()));
+            columns.push(("Names", glossed_names(row.arrangement).join(", ").into()));
             columns
         }))
     }
@@ -57,7 +57,7 @@ impl Answer {
             ];
             if let Some(Ranked { entry, score, tier }) = ranked {
                 let (results, reply) = (entry.tally.results, entry.reply.map(|reply| reply.to_string()));
-                columns.extend([("source", origin(entry.source).into()), ("tier", (tier as u64).into())]);
+                columns.extend([("source", source_key(entry.source).into()), ("tier", (tier as u64).into())]);
                 columns.extend(entry.weight.map(|weight| ("weight", Cell::figure(weight, 0))));
                 columns.extend(reply.map(|reply| ("reply", reply.into())));
                 let figures = [("score", score.value), ("low", score.low), ("high", score.high)];

@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use kwet_arena::{Timer, load_own_player};
-use kwet_core::{AnyGame, Board, Limits, Method, PlayerError, PlayerSpec, Review, Reviewer};
+use kwet_core::{AnyGame, Board, Limits, Method, PlayerConfig, PlayerError, PlayerSpec, Review, Reviewer};
+use kwet_model::Model;
 use rayon::prelude::*;
 
 /// For each position, if the player has neither `nodes` nor `ms`.
@@ -14,10 +15,11 @@ const DEFAULT_TIME: Duration = Duration::from_millis(25);
 /// Enough positions to keep every thread busy, and few enough that copies of a long history stay small.
 const BATCH: usize = 256;
 
-pub fn reviewer(spec: &PlayerSpec, game: &AnyGame) -> Result<Reviewer, PlayerError> {
+/// `adapted` takes the place of the model that `spec` names.
+pub fn reviewer(spec: &PlayerSpec, game: &AnyGame, adapted: Option<Model>) -> Result<Reviewer, PlayerError> {
     let own =
         Some(spec.limits()).filter(|own| spec.is_limited() && (own.nodes.is_some() || own.time.is_some()));
-    let player = load_own_player(spec, game)?;
+    let player = adapted.into_iter().try_fold(load_own_player(spec, game)?, PlayerConfig::replacing_model)?;
     let (limits, search) = match own {
         Some(own) => (own, Method::Auto),
         None => (Limits::of_nodes(DEFAULT_NODES), player.stronger_search(DEFAULT_TIME)),

@@ -4,86 +4,146 @@ use std::sync::atomic::AtomicBool;
 
 use kwet_core::{AnyGame, PlayerConfig};
 use kwet_game::hash_words;
-use kwet_study::{StudyFolder, Variant, variant_letter};
+use kwet_study::{StudyFolder, Variant, counted, streams, variant_letter};
 use kwet_train::{Overrides, Parent};
 use serde_json::{Value, json};
 
 use super::args::Args;
+use crate::commands::adaptation::Builtin;
 use crate::commands::flags::set_if_given;
-use crate::commands::study::{Trainee, arranging, new_job, parent};
+use crate::commands::study::{Trainee, arranging, halfway, new_job, parent, recipe_of};
 use crate::context::Context;
 use crate::failure::Outcome;
 
-const MINUTES: f64 = 6.0;
+/// The seeds, and the minutes in all, of models that start from nothing.
+const FROM_NOTHING: (u16, f64) = (3, 6.0);
+/// The seeds, and the generations of each, of models that start from another.
+const FROM_A_MODEL: (u16, u32) = (8, 4);
+/// For a model that has learned the rules already, which a higher rate would weaken.
+const GENTLY: &str = "optimiser.learning_rate=0.0002";
 /// The budget of the player who is timed for the cost.
 const TIMED_NODES: u64 = 400;
+
+enum Start {
+    Nothing,
+    Model(Parent),
+    /// Under each variant's own rules.
+    Builtin,
+}
 
 pub struct Training<'a> {
     args: &'a Args,
     context: &'a Context<'a>,
-    overrides: Overrides,
-    init: Option<Parent>,
+    is_released: bool,
+    start: Start,
+    seeds: u16,
     models: usize,
-    /// For each model, unless the budget is in generations.
+    /// For each model; the budget is in one or the other.
     minutes: Option<f64>,
+    generations: Option<u32>,
 }
 
 impl<'a> Training<'a> {
-    /// Every variant starts from the one model that `--init` means under the first's rules.
-    pub fn new(args: &'a Args, games: &[AnyGame], context: &'a Context<'a>) -> Outcome<Self> {
+    /// In a study that kwet 0.1 began, every variant starts from the model that `--init` means under the first one's rules.
+    pub fn new(
+        args: &'a Args,
+        games: &[AnyGame],
+        is_released: bool,
+        context: &'a Context<'a>,
+    ) -> Outcome<Self> {
+        let mut asked = Overrides::default();
+        args.set.iter().try_for_each(|assignment| asked.set(assignment))?;
+        set_if_given(&mut asked, "minutes", args.minutes)?;
+        let has_own_network =
+            ["network.width", "network.blocks"].iter().any(|key| asked.whole(key).is_some());
+        let start = match &args.init {
+            Some(path) if is_released || kwet_arena::model_file(path).is_some() => {
+                Start::Model(parent(path, games[0].rules(), context)?)
+            }
+            Some(_) => Start::Builtin,
+            None if is_released || args.from_nothing || has_own_network => Start::Nothing,
+            None => PlayerConfig::builtin_model(games[0].rules()).map_or(Start::Nothing, |_| Start::Builtin),
+        };
+        let is_from_a_model = !is_released && !matches!(start, Start::Nothing);
+        let seeds = args.seeds.unwrap_or(if is_from_a_model { FROM_A_MODEL.0 } else { FROM_NOTHING.0 });
+        let generations =
+            args.generations.or((is_from_a_model && args.minutes.is_none()).then_some(FROM_A_MODEL.1));
+        let models = games.len() * usize::from(seeds);
+        let minutes = generations.is_none().then(|| args.minutes.unwrap_or(FROM_NOTHING.1) / models as f64);
+        Ok(Training { args, context, is_released, start, seeds, models, minutes, generations })
+    }
+
+    /// Adds what the models depend on to a study's settings.
+    pub fn pin(&self, settings: &mut Value) -> Outcome {
+        let init = match &self.start {
+            Start::Nothing => None,
+            Start::Model(init) => Some(init.model().checksum()),
+            Start::Builtin => Some("builtin".into()),
+        };
+        settings["training"] = json!({ "set": recipe_of(&self.args.set, self.args.launcher)?, "init": init });
+        let size = &mut settings[if self.is_released { "training" } else { "size" }];
+        (size["seeds"], size["minutes_each"], size["generations"]) =
+            (json!(self.seeds), json!(self.minutes), json!(self.generations));
+        Ok(())
+    }
+
+    pub fn seeds(&self) -> usize {
+        self.seeds.into()
+    }
+
+    fn overrides(&self, has_learned: bool) -> Outcome<Overrides> {
         let mut overrides = Overrides::default();
         // Matches after each generation would only spend the budget.
         overrides.set("evaluation.games=0")?;
-        args.set.iter().try_for_each(|assignment| overrides.set(assignment))?;
-        set_if_given(&mut overrides, "generations", args.generations)?;
-        set_if_given(&mut Overrides::default(), "minutes", args.minutes)?;
-        let models = games.len() * usize::from(args.seeds);
-        Ok(Training {
-            args,
-            context,
-            overrides,
-            init: args.init.as_deref().map(|path| parent(path, games[0].rules(), context)).transpose()?,
-            models,
-            minutes: args.generations.is_none().then(|| args.minutes.unwrap_or(MINUTES) / models as f64),
-        })
-    }
-
-    pub fn settings(&self) -> Value {
-        let Args { seeds, generations, set, .. } = self.args;
-        let init = self.init.as_ref().map(|init| init.model().checksum());
-        json!({ "seeds": seeds, "minutes_each": self.minutes, "generations": generations, "set": set, "init": init })
+        if has_learned && !self.is_released {
+            overrides.set(GENTLY)?;
+        }
+        self.args.set.iter().try_for_each(|assignment| overrides.set(assignment))?;
+        set_if_given(&mut overrides, "generations", self.generations)?;
+        Ok(overrides)
     }
 
     pub fn is_residual(&self) -> bool {
-        let inherited = || self.init.as_ref().is_some_and(|init| init.model().shape().is_residual());
-        self.overrides.whole("network.blocks").map_or_else(inherited, |blocks| blocks > 0)
+        let inherited = matches!(&self.start, Start::Model(init) if init.model().shape().is_residual());
+        self.overrides(false)
+            .ok()
+            .and_then(|asked| asked.whole("network.blocks"))
+            .map_or(inherited, |blocks| blocks > 0)
     }
 
     /// A player who is about as quick as the trained ones will be.
     pub fn stand_in(&self, game: &AnyGame) -> Outcome<Option<PlayerConfig>> {
-        let model = self
-            .init
-            .as_ref()
-            .map(|init| init.model().clone())
-            .or_else(|| PlayerConfig::builtin_model(game.rules()).ok());
-        Ok(model.map(|model| PlayerConfig::of_model("each model", model, TIMED_NODES, game)).transpose()?)
+        let model = match &self.start {
+            Start::Model(init) => Some(init.model().clone()),
+            _ => PlayerConfig::builtin_model(game.rules()).ok(),
+        };
+        let player = |model| {
+            arranging(
+                PlayerConfig::of_model("each model", model, TIMED_NODES, game)?,
+                self.args.setup.as_ref(),
+            )
+        };
+        model.map(player).transpose()
     }
 
     fn budget(&self) -> String {
-        match (self.minutes, self.args.generations.unwrap_or_default()) {
-            (Some(minutes), _) => format!("{:.1} seconds", 60.0 * minutes),
-            (None, 1) => "one generation".into(),
-            (None, generations) => format!("{generations} generations"),
+        match self.minutes {
+            Some(minutes) => format!("{:.1} seconds", 60.0 * minutes),
+            None => counted(self.generations.unwrap_or_default().into(), "generation"),
         }
     }
 
     pub fn cost(&self) -> String {
-        format!("training {} models, for {} each", self.models, self.budget())
+        format!("training {}, for {} each", counted(self.models as u64, "model"), self.budget())
     }
 
     pub fn origin(&self) -> String {
-        let start = self.init.as_ref().map_or("nothing".into(), |init| format!("the model {}", init.name()));
-        let models = match self.args.seeds {
+        let start = match &self.start {
+            Start::Nothing => "nothing".into(),
+            Start::Model(init) => format!("the model {}", init.name()),
+            Start::Builtin => "kwet's best model for those rules".into(),
+        };
+        let models = match self.seeds {
             1 => "one model, trained".into(),
             seeds => format!("{seeds} models from different seeds, each trained"),
         };
@@ -100,27 +160,59 @@ impl<'a> Training<'a> {
         folder: &StudyFolder,
         stop: &AtomicBool,
     ) -> Outcome<(Vec<Variant>, Vec<String>)> {
-        let mut variants =
-            Vec::from_iter(games.iter().map(|game| Variant { game: game.clone(), players: Vec::new() }));
-        let mut warnings = Vec::new();
+        let mut variants = Vec::from_iter(games.iter().map(Variant::new));
+        let builtin = |game| {
+            matches!(self.start, Start::Builtin)
+                .then(|| Builtin::of_study(game, folder, self.context))
+                .transpose()
+        };
+        let builtins = games.iter().map(builtin).collect::<Outcome<Vec<_>>>()?;
+        let (streams, mut warnings) = (streams(&variants, folder), Vec::new());
         // Variants take turns, so that a machine that slows down does not handicap one of them.
-        for seed in 1..=u64::from(self.args.seeds) {
-            for (place, Variant { game, players }) in variants.iter_mut().enumerate() {
-                let name = format!("runs/{}{seed}", variant_letter(place));
-                let mut job = new_job(folder, &name, self.overrides.clone(), self.context);
-                job.init = self.init.clone();
+        for seed in 1..=u64::from(self.seeds) {
+            for (place, (variant, builtin)) in variants.iter_mut().zip(&builtins).enumerate() {
+                let (game, name) = (&games[place], format!("runs/{}{seed}", variant_letter(place)));
+                let init = match &self.start {
+                    Start::Model(init) => Some(init.clone()),
+                    _ => {
+                        builtin.as_ref().map(|builtin| Parent::new("builtin".as_ref(), builtin.model.clone()))
+                    }
+                };
+                let overrides =
+                    self.overrides(init.as_ref().is_some_and(|init| game.is_learned_by(init.model())))?;
+                let mut job = new_job(folder, &name, overrides, self.context);
+                (job.init, job.launcher) = (init, self.args.launcher);
                 job.overrides.set(&format!(
                     "seed={}",
-                    hash_words(&[self.args.flags.play.seed(), place as u64, seed]) >> 1
+                    hash_words(&[self.args.flags.play.seed(), streams[place], seed]) >> 1
                 ))?;
                 let trainee = Trainee { game, job, name: &name, minutes: self.minutes };
-                let model = trainee.model(&format!("model of {name}"), folder, stop, self.context)?;
+                let key = if self.is_released {
+                    format!("model of {name}")
+                } else {
+                    format!("model of {name} after {}", self.budget())
+                };
+                let model = trainee.model(&key, folder, stop, self.context)?;
                 if model.experience().rounds == 0 {
                     warnings.push(format!(
                         "{name} did not finish one round of training; give it a larger budget"
                     ));
                 }
-                players.push(arranging(
+                // The last half of all its practice may reach back into the adaptation.
+                let adaptation = builtin.as_ref().filter(|builtin| {
+                    builtin.model.checksum() != builtin.earlier.checksum()
+                        && builtin.model.experience().games > model.experience().games
+                });
+                variant.earlier.push(
+                    adaptation
+                        .map(|builtin| builtin.earlier.clone())
+                        .or_else(|| halfway(&trainee.job.folder, &model)),
+                );
+                variant.best_known = builtin
+                    .as_ref()
+                    .map(|builtin| builtin.model.clone())
+                    .or_else(|| PlayerConfig::builtin_model(game.rules()).ok());
+                variant.players.push(arranging(
                     PlayerConfig::of_model(&name, model, 1, game)?,
                     self.args.setup.as_ref(),
                 )?);

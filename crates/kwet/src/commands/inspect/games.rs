@@ -35,12 +35,12 @@ pub fn write(path: &Path, args: &Args, file: &Path, context: &Context<'_>) -> Ou
     if shards.is_empty() {
         return Err(Failure::bad_input(format!("{} has no self-play games", path.display())));
     }
-    let mut targets = Targets::new(args.force);
+    let mut targets = Targets::new(args.force, context.inputs());
     targets.inputs.add(path);
     let (mut target, stop, mut written) = (targets.plan(file)?, interrupt::flag(context)?, 0);
     for (path, count) in shards {
         let shard = Shard::load(&path)?;
-        let game = context.registry.typed(context.game(&shard.rules)?.rules())?;
+        let game = context.registry.typed(context.stored_game(&shard.rules)?.rules())?;
         for index in shard.games.len().saturating_sub(count)..shard.games.len() {
             interrupt::outcome(&stop)?;
             let annotated = game

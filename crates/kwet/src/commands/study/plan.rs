@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use kwet_arena::parse_player;
-use kwet_core::{Method, PlayerConfig, PlayerSpec};
+use kwet_core::{Method, PlayerConfig, PlayerSpec, Registry};
 use kwet_study::StudyFolder;
 use serde_json::Value;
 
@@ -11,7 +11,9 @@ use crate::failure::Outcome;
 use crate::inputs::Inputs;
 
 /// Of `settings.json`. It rises when the same study would get other settings, or other games.
-const SETTINGS_FORMAT: u64 = 2;
+const SETTINGS_FORMAT: u64 = 3;
+/// That of a study which kwet 0.1 began, once it has been [`upgraded`].
+const RELEASED_FORMAT: u64 = 2;
 
 /// Alpha-beta visits this many nodes in the time of one simulation.
 const NODES_A_SIMULATION: u32 = 3;
@@ -25,7 +27,7 @@ pub struct Defaults {
 }
 
 impl Defaults {
-    /// Those of a study whose settings name neither.
+    /// Those of kwet 0.1.
     pub const UNNAMED: Defaults = Defaults { search: Method::Mcts, table_men: 0 };
 
     /// For a new study with this player. The default limit of nodes takes almost no time.
@@ -48,27 +50,34 @@ pub struct Plan {
     path: PathBuf,
     settings: Value,
     pub defaults: Defaults,
+    /// Whether kwet 0.1 began it. It then keeps that version's defaults.
+    pub is_released: bool,
 }
 
 impl Plan {
-    /// In the folder `out`, or else the one under `studies/` for these settings. A new study takes the defaults that are
-    /// `wanted`, and one that was begun with MCTS and no tables keeps to that.
-    pub fn new(out: Option<&Path>, name: &str, mut settings: Value, wanted: Defaults) -> Plan {
-        settings["format"] = SETTINGS_FORMAT.into();
+    /// In the folder `out`, or else the one under `studies/` for these settings. If kwet 0.1 has begun the study there, with
+    /// the `released` settings, that one goes on.
+    pub fn new(
+        out: Option<&Path>,
+        name: &str,
+        released: Option<Value>,
+        mut settings: Value,
+        wanted: Defaults,
+    ) -> Plan {
         let path_for = |settings: &Value| {
             out.map_or_else(|| StudyFolder::default_path(name, settings, upgraded), PathBuf::from)
         };
-        let path = path_for(&settings);
-        if StudyFolder::is_begun_with(&path, &settings, upgraded) {
-            return Plan { path, settings, defaults: Defaults::UNNAMED };
+        if let Some(mut settings) = released {
+            settings["format"] = RELEASED_FORMAT.into();
+            let path = path_for(&settings);
+            if StudyFolder::is_begun_with(&path, &settings, upgraded) {
+                return Plan { path, settings, defaults: Defaults::UNNAMED, is_released: true };
+            }
         }
-        if wanted.search != Defaults::UNNAMED.search {
-            settings["search"] = wanted.search.to_string().into();
-        }
-        if wanted.table_men != Defaults::UNNAMED.table_men {
-            settings["tables"] = wanted.table_men.into();
-        }
-        Plan { path: path_for(&settings), settings, defaults: wanted }
+        settings["format"] = SETTINGS_FORMAT.into();
+        (settings["search"], settings["tables"]) =
+            (wanted.search.to_string().into(), wanted.table_men.into());
+        Plan { path: path_for(&settings), settings, defaults: wanted, is_released: false }
     }
 
     /// What its players may search in place of a default number of `simulations`.
@@ -91,15 +100,25 @@ impl Plan {
                 .extension()
                 .is_some_and(|end| ["csv", "html", "json", "svg"].iter().any(|ours| end == *ours));
             has_results
-                || name.file_prefix().is_some_and(|start| start == "games")
+                || name.file_prefix().is_some_and(|start| start == "games" || start == "check-games")
                 || name.starts_with("runs")
         })?;
         Ok(StudyFolder::open(&self.path, &self.settings, upgraded)?)
     }
 }
 
-/// Format 1 has no number. It has kwet's version in its place, and names players by their paths.
+/// A game may have gained options since. Format 1 has no number: it has kwet's version in its place, and names players by
+/// their paths.
 fn upgraded(mut settings: Value) -> Value {
+    let resolve = |text: &mut Value| {
+        if let Some(rules) = text.as_str().and_then(|text| Registry::standard().rules(text).ok()) {
+            *text = rules.resolved().into();
+        }
+    };
+    match settings.get_mut("rules") {
+        Some(Value::Object(variants)) => variants.values_mut().for_each(resolve),
+        rules => rules.into_iter().for_each(resolve),
+    }
     if settings.get("format").is_some() {
         return settings;
     }
@@ -113,7 +132,7 @@ fn upgraded(mut settings: Value) -> Value {
             *name = player.identity();
         }
     }
-    settings["format"] = SETTINGS_FORMAT.into();
+    settings["format"] = RELEASED_FORMAT.into();
     settings.as_object_mut().map(|settings| settings.remove("version"));
     settings
 }

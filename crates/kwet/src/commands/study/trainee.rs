@@ -8,7 +8,7 @@ use kwet_core::{AnyGame, PlayerSpec};
 use kwet_game::Rules;
 use kwet_model::Model;
 use kwet_study::StudyFolder;
-use kwet_train::{Event, Job, Overrides, Parent};
+use kwet_train::{Event, Job, Launcher, Overrides, Parent, RunFiles};
 
 use crate::command_line;
 use crate::commands::flags::set_if_given;
@@ -33,6 +33,27 @@ pub fn new_job(folder: &StudyFolder, name: &str, overrides: Overrides, context: 
     (job.program, job.command) =
         (command_line::program(&context.arguments), command_line::for_sharing(&context.arguments));
     job
+}
+
+/// Those of `assignments` that bear on the models, as where they are trained does not.
+///
+/// # Errors
+/// For a launcher that cannot serve a study's many runs.
+pub fn recipe_of(assignments: &[String], launcher: Launcher) -> Outcome<Vec<&String>> {
+    if launcher == Launcher::External {
+        return Err(Failure::bad_input(
+            "a study has many runs, so it takes only the launchers local and slurm",
+        ));
+    }
+    let is_of_recipe =
+        |assignment: &&String| !["slurm.", "cluster."].iter().any(|section| assignment.starts_with(section));
+    Ok(assignments.iter().filter(is_of_recipe).collect())
+}
+
+/// The newest model that `run` has kept from the first half of the games behind `model`.
+pub fn halfway(run: &Path, model: &Model) -> Option<Model> {
+    let mut kept = RunFiles::of(run)?.models.into_iter().rev().filter_map(|file| Model::load(&file).ok());
+    kept.find(|earlier| 2 * earlier.experience().games <= model.experience().games)
 }
 
 pub struct Trainee<'a> {
