@@ -93,7 +93,13 @@ fn onnxruntime_web_matches_the_examples_of_each_game() {
 #[test]
 #[ignore = "needs Node.js and `npm ci` in scripts/examples"]
 fn the_javascript_example_computes_kwets_inputs_and_picks_its_moves() {
-    for rules in ["kyarkwet", "kyarkwet-spanish", "kyarkwet-huffing"] {
+    for rules in [
+        "kyarkwet",
+        "kyarkwet-spanish",
+        "kyarkwet-huffing",
+        "kyarkwet:capture=any,flying_kings=off",
+        "kyarkwet:capture=optional,backward_capture=on",
+    ] {
         let sandbox = random_export::<KyarKwet>(rules);
         assert_eq!(node(&sandbox, "tests/browser/export.js", &["model"]).json()["followed"], 1000);
         if rules == "kyarkwet" {

@@ -129,3 +129,18 @@ fn a_sweep_on_the_cluster_has_the_local_results() {
     assert_eq!([&cluster["pairs"], &cluster["seed_deviation"]], [&local["pairs"], &local["seed_deviation"]]);
     assert!(sandbox.path("cluster/runs/reference/orders").exists());
 }
+
+#[test]
+#[ignore = "needs Slurm, munge and root"]
+fn so_has_a_comparison() {
+    let sandbox = Sandbox::new();
+    let compare = format!(
+        "compare kyarkwet kyarkwet-huffing --seeds 2 --generations 2 --games 20 --nodes 8,2 {SMALL} --json"
+    );
+    let local = sandbox.kwet(&format!("{compare} --out local")).json();
+    let line = format!("salloc --nodes=2 --exclusive \"$KWET\" {compare} --out cluster --launcher slurm");
+    let cluster = on_cluster(&sandbox, &line).json();
+    assert_eq!(cluster["pairs"], local["pairs"]);
+    assert!(sandbox.read("cluster/games.csv") == sandbox.read("local/games.csv"));
+    assert!(sandbox.path("cluster/runs/B2/orders").exists());
+}

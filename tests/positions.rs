@@ -72,3 +72,13 @@ fn a_closed_pipe_is_no_error() {
 fn sittuyin_modern_agrees_with_pyffish_over_fresh_random_games() {
     assert!(Sandbox::new().python("compare_rules.py", &["10"]).json()["plies"].as_u64() > Some(1000));
 }
+
+#[test]
+#[ignore = "needs Python with pyffish"]
+fn changed_leaps_agree_with_pyffish_over_seeded_random_games() {
+    for (seed, leaps) in ["WF FfW N", "A WfF N", "fWbF DA sWN", "WD fFbW fAbDsW"].into_iter().enumerate() {
+        let seed = seed.to_string();
+        let args = Vec::from_iter(["2", &seed].into_iter().chain(leaps.split(' ')));
+        assert!(Sandbox::new().python("compare_rules.py", &args).json()["plies"].as_u64() > Some(100));
+    }
+}

@@ -63,11 +63,13 @@ fn the_best_set_ups_come_with_replies_and_the_saved_games_give_their_scores() {
 
 #[test]
 fn every_preset_gets_an_answer_or_a_reason() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_builtin("sittuyin", "shipped.kwet");
     for preset in Sittuyin::RULEBOOK.presets.iter().map(|preset| preset.name) {
         // Searching for nothing spares the full screen, which the other tests cover.
         let top = usize::from(matches!(preset, "sittuyin-curtain" | "sittuyin-modern"));
-        let finished = kwet(&format!(
-            "setups {preset} {QUICK} --score '{SALIN}' --top {top} --no-champions --games 80 --json"
+        let finished = sandbox.kwet(&format!(
+            "setups {preset} --player shipped.kwet,nodes=4 --score '{SALIN}' --top {top} --no-champions --games 80 --json"
         ));
         if preset == "sittuyin-gollon-setup" {
             finished.refused(&["setup=gollon", "setup=head"]);
@@ -150,8 +152,7 @@ fn an_interrupted_study_resumes_on_other_threads_to_the_same_files() {
 #[test]
 fn a_name_stays_text_in_the_page_and_the_table() {
     let sandbox = Sandbox::new();
-    let model = kwet_core::PlayerConfig::builtin_model(Sittuyin::named("sittuyin").unwrap().rules()).unwrap();
-    sandbox.write("=<b>=1+1.kwet", model.to_bytes());
+    sandbox.copy_builtin("sittuyin", "=<b>=1+1.kwet");
     let flags = "--player '=<b>=1+1.kwet,nodes=2' --no-champions --games 12 --out a";
     sandbox.kwet(&format!("setups sittuyin --score '{SALIN}' {flags}")).succeeded();
     let page = sandbox.text("a/report.html");

@@ -159,7 +159,7 @@ fn a_study_that_makes_no_sense_is_refused_with_the_reason() {
         ("openings maya --depth 4", "limit of 10000 lines"),
         ("openings maya --games 4000000000", "limit of 500000"),
         ("compare maya kyarkwet", "not rules of one game"),
-        ("compare maya chess --games 2", "cannot be shared among 3 models"),
+        ("compare maya chess --games 2", "cannot be shared among 8 models"),
         ("compare maya chess --minutes -1", "minutes cannot be -1"),
         ("compare maya chess --nodes 8,8", "must be above 0, and differ"),
         ("compare maya chess --pairs A:C", "not two of the variants A to B"),
@@ -201,12 +201,12 @@ fn a_book_of_one_line_gets_one_interval() {
     let sandbox = Sandbox::new();
     sandbox.write("book.pgn", "1. e4 *");
     let finished = sandbox.kwet("openings chess --book book.pgn --player minimax,nodes=20 --games 12 --json");
-    assert!(finished.stderr.starts_with("Cost: 1 start of 12 games ("), "{finished:?}");
+    assert!(finished.stderr.starts_with("Cost: 1 start of 12 games: 12 games"), "{finished:?}");
     let data = finished.json();
-    let [low, high] = ["low", "high"].map(|end| data["openings"][0][end].as_f64().unwrap());
+    let [low, high] = ["low", "high"].map(|end| 100.0 * data["openings"][0][end].as_f64().unwrap());
     let summary = data["summary"].to_string();
     assert!(
-        summary.contains(&format!("[{low:.3}, {high:.3}]")) && summary.matches(" [").count() == 1,
+        summary.contains(&format!("{low:.0}% to {high:.0}%")) && summary.matches("scores").count() == 1,
         "{summary}"
     );
 }

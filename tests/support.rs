@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use kwet_core::Registry;
+use kwet_core::{PlayerConfig, Registry};
 use kwet_record::{Reader, Record};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -37,6 +37,12 @@ impl Sandbox {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Saves the shipped model of `rules` as the file `name`.
+    pub fn copy_builtin(&self, rules: &str, name: &str) {
+        let rules = Registry::standard().rules(rules).unwrap();
+        self.write(name, PlayerConfig::builtin_model(&rules).unwrap().to_bytes());
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {

@@ -6,6 +6,7 @@ import { index, run } from "./exported.js";
 /**
  * Squares are as the player to act sees them, and that player is side 0.
  * @typedef {{ side: number, king: boolean }} Piece
+ * @typedef {Manifest["options"]} Options
  * @typedef {Map<number, Piece>} Board
  * @typedef {{ board: Board, black: boolean, quiet: number, marked: number[], huffed: boolean }} Position
  * @typedef {{ from: number, to: number, taken: number[], route: number[] }} Move
@@ -62,14 +63,14 @@ export function huff({ board, black }, number) {
 
 /**
  * The empty squares that a piece can reach in one direction, and the square that stops it.
- * @type {(board: Board, from: number, step: number, king: boolean) => { empty: number[], stop: number }}
+ * @type {(board: Board, from: number, step: number, flies: boolean) => { empty: number[], stop: number }}
  */
-function slide(board, from, step, king) {
+function slide(board, from, step, flies) {
   const empty = [];
   for (let to = from + step; to >= 0 && to < 64 && Math.abs((to % 8) - ((to - step) % 8)) === 1; to += step) {
     if (board.has(to)) return { empty, stop: to };
     empty.push(to);
-    if (!king) break;
+    if (!flies) break;
   }
   return { empty, stop: -1 };
 }
@@ -77,30 +78,35 @@ function slide(board, from, step, king) {
 /** @type {(piece: Piece) => number[]} */
 const directions = ({ side, king }) => (king ? DIAGONALS : DIAGONALS.slice(2 * side, 2 * side + 2));
 
-/** @type {(board: Board, from: number, piece: Piece) => { over: number, to: number }[]} */
-function jumps(board, from, piece) {
-  return directions(piece).flatMap((step) => {
-    const over = slide(board, from, step, piece.king).stop;
+/** @type {(options: Options, piece: Piece) => boolean} */
+const flies = (options, { king }) => king && options.flying_kings !== "off";
+
+/** @type {(options: Options, board: Board, from: number, piece: Piece) => { over: number, to: number }[]} */
+function jumps(options, board, from, piece) {
+  const far = flies(options, piece);
+  return (options.backward_capture === "on" ? DIAGONALS : directions(piece)).flatMap((step) => {
+    const over = slide(board, from, step, far).stop;
     const isEnemy = board.get(over)?.side === 1 - piece.side;
-    return isEnemy ? slide(board, over, step, piece.king).empty.map((to) => ({ over, to })) : [];
+    return isEnemy ? slide(board, over, step, far).empty.map((to) => ({ over, to })) : [];
   });
 }
 
-/** @type {(board: Board, side: number) => Move[]} */
-function steps(board, side) {
+/** @type {(options: Options, board: Board, side: number) => Move[]} */
+function steps(options, board, side) {
   return [...board]
     .filter(([, piece]) => piece.side === side)
     .flatMap(([from, piece]) =>
       directions(piece)
-        .flatMap((step) => slide(board, from, step, piece.king).empty)
+        .flatMap((step) => slide(board, from, step, flies(options, piece)).empty)
         .map((to) => ({ from, to, taken: [], route: [from, to] })),
     );
 }
 
-/** @type {(board: Board, side: number) => Set<number>} */
-function exposed(board, side) {
+/** @type {(options: Options, board: Board, side: number) => Set<number>} */
+function exposed(options, board, side) {
   const enemies = [...board].filter(([, piece]) => piece.side !== side);
-  return new Set(enemies.flatMap(([from, piece]) => jumps(board, from, piece).map(({ over }) => over)));
+  const threats = enemies.flatMap(([from, piece]) => jumps(options, board, from, piece));
+  return new Set(threats.map(({ over }) => over));
 }
 
 /**
@@ -110,8 +116,8 @@ function exposed(board, side) {
 const twinOrder = ({ taken }) =>
   taken.reduce((sum, square) => sum + 2 ** (6 * (((square >> 3) - 1) >> 1) + (square % 8) - 1), 0);
 
-/** Every whole chain, by one of its routes. @type {(board: Board) => Move[]} */
-function chains(board) {
+/** Every whole chain, by one of its routes. @type {(options: Options, board: Board) => Move[]} */
+function chains(options, board) {
   /** @type {Map<string, Move>} */
   const found = new Map();
   for (const [from, piece] of [...board].filter(([, { side }]) => side === 0)) {
@@ -119,7 +125,7 @@ function chains(board) {
     const rest = without(board, [from]);
     /** @param {Move} move */
     const extend = (move) => {
-      const next = jumps(rest, move.to, piece).filter(({ over }) => !move.taken.includes(over));
+      const next = jumps(options, rest, move.to, piece).filter(({ over }) => !move.taken.includes(over));
       for (const { over, to } of next)
         extend({ from, to, taken: [...move.taken, over], route: [...move.route, to] });
       if (next.length === 0 && move.taken.length > 0)
@@ -133,10 +139,14 @@ function chains(board) {
 /** @type {(board: Board, move: Move) => number} */
 const kingsTaken = (board, { taken }) => taken.filter((square) => board.get(square)?.king).length;
 
+/** @type {(options: Options) => boolean} */
+const mayDecline = ({ huffing, capture }) => huffing === "on" || capture === "optional";
+
 /** @type {(manifest: Manifest, board: Board) => Move[]} */
 function legalMoves({ options }, board) {
-  const captures = chains(board);
-  if (options.huffing === "on" || captures.length === 0) return [...captures, ...steps(board, 0)];
+  const captures = chains(options, board);
+  if (mayDecline(options) || captures.length === 0) return [...captures, ...steps(options, board, 0)];
+  if (options.capture === "any") return captures;
   /** @param {Move} move */
   const weight = (move) =>
     32 * move.taken.length + (options.most_kings === "on" ? kingsTaken(board, move) : 0);
@@ -150,21 +160,21 @@ export function features(manifest, { board, quiet, marked, huffed }) {
   const found = [];
   /** @type {(name: string, values?: Record<string, number | boolean>) => void} */
   const add = (name, values) => void found.push(index(manifest.features, name, values));
-  const capturable = exposed(board, 1);
+  const capturable = exposed(manifest.options, board, 1);
   for (const [square, piece] of board) add("pieces", { ...piece, square });
   for (const square of capturable) add("capturable", { square });
-  for (const square of exposed(board, 0)) add("threatened", { square });
+  for (const square of exposed(manifest.options, board, 0)) add("threatened", { square });
   for (const square of marked) add("marked", { square });
   for (const side of [0, 1]) {
     for (const king of [false, true]) {
       const number = [...board.values()].filter((piece) => piece.side === side && piece.king === king).length;
       add("counts", { side, king, number });
     }
-    const ofMen = steps(board, side).filter(({ from }) => !board.get(from)?.king);
+    const ofMen = steps(manifest.options, board, side).filter(({ from }) => !board.get(from)?.king);
     add("steps", { side, steps: Math.min(new Set(ofMen.map(({ to }) => to)).size, 8) });
   }
   if (quiet > 0) add("clock", { fours: Math.min(quiet >> 2, 12) });
-  if (capturable.size > 0) add(manifest.options.huffing === "on" ? "may_capture" : "must_capture");
+  if (capturable.size > 0) add(mayDecline(manifest.options) ? "may_capture" : "must_capture");
   if ([...board.keys()].filter((square) => (square >> 3) % 2 === 0).length % 2 === 1) add("opposition");
   if (huffed) add("huffed");
   return found;
@@ -175,12 +185,12 @@ function moveKind(manifest, board, move) {
   const mover = board.get(move.from)?.king ? 2 : Number(move.to >= 56);
   const after = without(board, [move.from, ...move.taken]).set(move.to, { side: 0, king: mover > 0 });
   const haul = 2 * Math.min(move.taken.length, 3) + Number(kingsTaken(board, move) > 0);
-  const threatened = exposed(after, 0);
+  const threatened = exposed(manifest.options, after, 0);
   return index(manifest.heads.play.kinds, "move", {
-    haul: haul || exposed(board, 1).size > 0,
+    haul: haul || exposed(manifest.options, board, 1).size > 0,
     mover,
     danger: threatened.has(move.to) ? 2 : threatened.size > 0,
-    threat: exposed(after, 1).size > 0,
+    threat: exposed(manifest.options, after, 1).size > 0,
   });
 }
 

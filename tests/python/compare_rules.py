@@ -1,6 +1,7 @@
 """Plays fresh random games of sittuyin-modern, and compares kwet with pyffish at every ply.
 
-Usage: compare_rules.py GAMES [SEED]. A failure names the seed that repeats it.
+Usage: compare_rules.py GAMES [SEED [SITKE SIN MYIN]]. A failure names the seed that repeats it. The last
+three are the pieces' leaps.
 """
 
 import json
@@ -11,8 +12,27 @@ import sys
 
 import pyffish
 
-VARIANT = "sittuyin"
+LEAPS = sys.argv[3:]
+RULES, VARIANT = "sittuyin-modern", "sittuyin"
 START = pyffish.start_fen(VARIANT)
+if LEAPS:
+    # Fairy-Stockfish counts by its own kinds of piece, so neither side counts here.
+    RULES += ":counting=false,sitke_moves={},sin_moves={},myin_moves={}".format(*LEAPS)
+    VARIANT = "changed"
+    pyffish.load_variant_config(
+        """[changed:sittuyin]
+fers = -
+silver = -
+knight = -
+customPiece1 = f:{}
+customPiece2 = s:{}
+customPiece3 = n:{}
+promotionPieceTypes = f
+promotionLimit = f:1
+countingRule = none
+nMoveRule = 50
+""".format(*LEAPS)
+    )
 
 
 def sorted_hands(fen: str) -> str:
@@ -22,9 +42,15 @@ def sorted_hands(fen: str) -> str:
 
 
 def by_kwet(moves: list[str]) -> tuple[str, list[str], str | None]:
-    command = [os.environ["KWET"], "moves", "sittuyin-modern", "--json", "--play", " ".join(moves)]
+    command = [os.environ["KWET"], "moves", RULES, "--json", "--play", " ".join(moves)]
     answer = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
     return sorted_hands(answer["fen"]), answer["moves"], answer["outcome"]
+
+
+def is_dead(start: str, moves: list[str], fen: str) -> bool:
+    if LEAPS:
+        return sum(letter.isalpha() for letter in fen.split()[0]) == 2
+    return all(pyffish.has_insufficient_material(VARIANT, start, moves))
 
 
 def by_pyffish(start: str, moves: list[str]) -> tuple[str, list[str], str | None]:
@@ -36,7 +62,7 @@ def by_pyffish(start: str, moves: list[str]) -> tuple[str, list[str], str | None
     elif (
         not legal
         or pyffish.is_optional_game_end(VARIANT, start, moves)[0]
-        or all(pyffish.has_insufficient_material(VARIANT, start, moves))
+        or is_dead(start, moves, fen)
     ):
         outcome = "1/2-1/2"
     return sorted_hands(fen), legal, outcome

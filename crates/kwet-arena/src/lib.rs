@@ -35,7 +35,8 @@ pub use effort::Effort;
 pub use ending_trial::EndingTrial;
 pub use error::MatchError;
 pub use loading::{
-    load_model, load_model_file, load_own_player, load_player, model_file, model_file_of, parse_player,
+    generation_file, load_model, load_model_file, load_own_player, load_player, model_file, model_file_of,
+    parse_player,
 };
 pub use matches::play_match;
 pub use process::{cpu_time, memory_limit};

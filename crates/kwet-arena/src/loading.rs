@@ -71,9 +71,14 @@ pub fn load_model(name: &Path, rules: &Rules) -> Result<Model, PlayerError> {
 
 const GENERATION: &str = "generation-";
 
+/// Where the folder `run` keeps the model of a generation.
+pub fn generation_file(run: &Path, number: u64) -> PathBuf {
+    run.join("models").join(format!("{GENERATION}{number:06}.kwet"))
+}
+
 fn file_in(path: &Path, generation: Option<u64>) -> PathBuf {
     match generation {
-        Some(number) => path.join("models").join(format!("{GENERATION}{number:06}.kwet")),
+        Some(number) => generation_file(path, number),
         None if path.is_dir() => path.join("latest.kwet"),
         None => path.into(),
     }

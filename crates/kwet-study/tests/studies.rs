@@ -54,9 +54,9 @@ fn compare(
 ) -> Value {
     let variants = rules.map(|rules| {
         let game = game(rules);
-        Variant { players: vec![enter(&game); 2], game }
+        Variant { players: vec![enter(&game); 2], earlier: vec![None; 2], ..Variant::new(&game) }
     });
-    let comparison = Comparison::new(2, 2, games, &[1], &[]).unwrap();
+    let comparison = Comparison::new(2, 2, Some(games), &[1], &[]).unwrap();
     run(path, max_plies, u64::MAX, |playout, session| comparison.run(&variants, "", playout, session))
         .unwrap()
 }
@@ -80,7 +80,11 @@ fn a_start_with_a_handicap_is_found_and_its_name_stays_text() {
     let openings = Openings::book(&player("minimax,nodes=30", &game), book.into()).unwrap();
     let data =
         run(scratch.path(), 500, u64::MAX, |playout, session| openings.run(40, playout, session)).unwrap();
-    assert_eq!(data["summary"][1], "Worse for Green than =even: <b>=1+1.");
+    let finding = &data["findings"][0];
+    assert!(
+        finding["claim"] == "=even is better for Green than <b>=1+1" && finding["settled"] == true,
+        "{finding}"
+    );
     assert!(data["openings"][1]["high"].as_f64() < Some(0.5) && data["openings"][1]["tier"] == 2);
     let read = |name| fs::read_to_string(scratch.path().join(name)).unwrap();
     assert!(read("report.html").contains("&lt;b&gt;=1+1") && !read("report.html").contains("<b>"));

@@ -159,9 +159,9 @@ fn a_difference_is_settled_if_it_holds_at_the_top_two_budgets_and_not_if_it_fade
         println!("with {gaps:?} fewer draws at the two budgets: {counts:?}");
         [Some(true), Some(false)].map(|verdict| counts.get(&verdict).copied().unwrap_or(0))
     };
-    assert!(matches!(verdicts([WANTED_DIFFERENCE; 2]), [60.., 0..=2]));
+    assert!(matches!(verdicts([WANTED_DIFFERENCE; 2]), [60..=100, 0..=2]));
     assert!(matches!(verdicts([0.2, 0.2]), [100, 0]));
-    assert!(matches!(verdicts([0.0, 0.25]), [0..=2, 90..]));
+    assert!(matches!(verdicts([0.0, 0.25]), [0..=2, 90..=100]));
     assert!(matches!(verdicts([0.0, 0.0]), [0, 0..=2]));
 }
 

@@ -58,7 +58,7 @@ impl Page {
                 @for kind in game.piece_kinds() {
                     li {
                         svg viewBox="0 0 100 100" aria-hidden="true" { use href={ "#kwet-" (name) "-" (kind.letter) } {} }
-                        span { b { (kind.name) } " (" (kind.letter) ")" @if !kind.moves.is_empty() { ". " (kind.moves) } }
+                        span { strong { (kind.name) } " (" (kind.letter) ")" @if !kind.moves.is_empty() { ". " (kind.moves) } }
                     }
                 }
             }

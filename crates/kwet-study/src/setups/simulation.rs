@@ -71,7 +71,7 @@ fn quality(arrangement: Arrangement) -> f64 {
 }
 
 fn plan(contest: Contest, top: usize) -> Plan {
-    let mut plan = Plan { contest, top, given: Vec::new() };
+    let mut plan = Plan { contest, top, given: Vec::new(), standard: crate::finding::Standard::USUAL };
     plan.given.extend((0..).map(Source::Champion).zip(Arrangement::championship(plan.side())));
     plan
 }
@@ -240,7 +240,7 @@ fn the_least_budget_is_enough_and_is_kept() {
     for (contest, top) in
         [Contest::BestReply, Contest::Curtain].into_iter().flat_map(|it| [(it, 1), (it, 40)])
     {
-        for plan in [plan(contest, top), Plan { contest, top, given: Vec::new() }] {
+        for plan in [plan(contest, top), Plan { given: Vec::new(), ..plan(contest, top) }] {
             let (mut lab, games) = (Simulation::new(cycle, 1), plan.least_games());
             survey(&mut lab, &plan, games).unwrap();
             let ranked = if contest == Contest::Curtain {
