@@ -71,7 +71,7 @@ fn quality(arrangement: Arrangement) -> f64 {
 }
 
 fn plan(contest: Contest, top: usize) -> Plan {
-    let mut plan = Plan { contest, top, given: Vec::new(), standard: crate::finding::Standard::USUAL };
+    let mut plan = Plan { contest, top, given: Vec::new(), standard: Standard::USUAL };
     plan.given.extend((0..).map(Source::Champion).zip(Arrangement::championship(plan.side())));
     plan
 }

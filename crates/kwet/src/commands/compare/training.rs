@@ -26,7 +26,7 @@ const TIMED_NODES: u64 = 400;
 
 enum Start {
     Nothing,
-    Model(Parent),
+    Model(Box<Parent>),
     /// Under each variant's own rules.
     Builtin,
 }
@@ -58,7 +58,7 @@ impl<'a> Training<'a> {
             ["network.width", "network.blocks"].iter().any(|key| asked.whole(key).is_some());
         let start = match &args.init {
             Some(path) if is_released || kwet_arena::model_file(path).is_some() => {
-                Start::Model(parent(path, games[0].rules(), context)?)
+                Start::Model(parent(path, games[0].rules(), context)?.into())
             }
             Some(_) => Start::Builtin,
             None if is_released || args.from_nothing || has_own_network => Start::Nothing,
@@ -173,7 +173,7 @@ impl<'a> Training<'a> {
             for (place, (variant, builtin)) in variants.iter_mut().zip(&builtins).enumerate() {
                 let (game, name) = (&games[place], format!("runs/{}{seed}", variant_letter(place)));
                 let init = match &self.start {
-                    Start::Model(init) => Some(init.clone()),
+                    Start::Model(init) => Some(Parent::clone(init)),
                     _ => {
                         builtin.as_ref().map(|builtin| Parent::new("builtin".as_ref(), builtin.model.clone()))
                     }
