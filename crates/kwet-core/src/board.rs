@@ -123,7 +123,7 @@ impl Board {
     /// A board that starts here. It has no turns to copy, but still knows what would be a repetition.
     #[must_use]
     pub fn continued(&self) -> Board {
-        Board::at(self.position.boxed())
+        Board::at(self.position.recent())
     }
 
     pub(crate) fn restarted_at(&self, fen: &str) -> Result<Board, FenError> {

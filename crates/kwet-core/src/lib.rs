@@ -38,6 +38,7 @@ mod review;
 mod search;
 mod tables;
 mod termination;
+mod variant;
 
 pub use board::Board;
 pub use game::{AnyGame, AnyNetwork};
@@ -62,3 +63,4 @@ pub use search::skill::Skill;
 pub use search::time::{Clock, Limits};
 pub use tables::{AnyTables, TableSource};
 pub use termination::Termination;
+pub use variant::{preset_name, variant_name};

@@ -2,9 +2,11 @@
 //! them; what is public here looks at text alone.
 
 mod fen;
+mod piece_list;
 pub(crate) mod san;
 mod written;
 
 pub use fen::{split_board, standard_fen};
+pub use piece_list::{PieceList, side_named};
 pub use san::Letters;
-pub use written::{is_algebraic, is_dash};
+pub use written::{is_algebraic, is_dash, numbered_path, piece_named};

@@ -9,7 +9,7 @@ use kwet_game::{
 use kwet_search::solve::{Solution, SolveError, solve};
 
 use crate::notation::san::San;
-use crate::notation::{Letters, is_dash, standard_fen};
+use crate::notation::{Letters, is_dash, numbered_path, standard_fen};
 
 /// All that can be asked of a [`Board`](crate::Board)'s position, whatever the game.
 pub trait AnyPosition: Any + Send + Sync {
@@ -88,6 +88,9 @@ pub trait AnyPosition: Any + Send + Sync {
     /// The value of the `GameType` tag, if the game's records are PDN.
     fn pdn_game_type(&self) -> Option<&'static str>;
 
+    /// Whether records hold each turn as the game spells it, which may be any word.
+    fn has_own_notation(&self) -> bool;
+
     /// Whether the mover is in check.
     fn is_check(&self) -> bool;
 
@@ -139,6 +142,7 @@ impl dyn AnyPosition {
 /// What only a board may do with its position, since nothing here is checked.
 pub(crate) trait OwnedPosition: AnyPosition {
     fn boxed(&self) -> Box<dyn OwnedPosition>;
+    fn recent(&self) -> Box<dyn OwnedPosition>;
     fn at_fen(&self, fen: &str) -> Result<Box<dyn OwnedPosition>, FenError>;
     fn seen_by(&self, observer: Player) -> Box<dyn OwnedPosition>;
     fn apply(&mut self, turn: &Turn);
@@ -149,8 +153,12 @@ impl<G: Game> OwnedPosition for Position<G> {
         Box::new(self.clone())
     }
 
+    fn recent(&self) -> Box<dyn OwnedPosition> {
+        Box::new(Position::recent(self))
+    }
+
     fn at_fen(&self, fen: &str) -> Result<Box<dyn OwnedPosition>, FenError> {
-        let fen = if fen.len() > MAX_LINE_BYTES { fen } else { &standard_fen(self.game(), fen) };
+        let fen = if fen.len() > MAX_LINE_BYTES { fen } else { &standard_fen(self.game(), fen)? };
         Ok(Box::new(Position::from_fen(self.game(), fen)?))
     }
 
@@ -261,10 +269,11 @@ impl<G: Game> AnyPosition for Position<G> {
                 San { game, algebraic, state: self.state() }.read(text, letters)
             }
             Notation::Coordinate => game.parse_turn(self.state(), text),
-            Notation::Draughts { .. } => game.parse_turn(
-                self.state(),
-                &text.trim_end_matches(['!', '?', '*', '+', '#']).replace(is_dash, "-"),
-            ),
+            Notation::Draughts { .. } => {
+                let path = text.trim_end_matches(['!', '?', '*', '+', '#']).replace(is_dash, "-");
+                let path = numbered_path(&path).unwrap_or(path);
+                game.parse_turn(self.state(), &path).map_err(|error| MoveError::new(text, error.reason))
+            }
         }
     }
 
@@ -288,6 +297,10 @@ impl<G: Game> AnyPosition for Position<G> {
 
     fn pdn_game_type(&self) -> Option<&'static str> {
         if let Notation::Draughts { game_type } = self.game().notation() { Some(game_type) } else { None }
+    }
+
+    fn has_own_notation(&self) -> bool {
+        matches!(self.game().notation(), Notation::Coordinate)
     }
 
     fn is_check(&self) -> bool {

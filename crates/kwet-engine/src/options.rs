@@ -25,20 +25,6 @@ const OTHERS: [&str; 7] = ["UCI_Variant", "Rules", "Model", "Search", "UCI_ShowW
 /// The options that say what is played, and by whom.
 pub(crate) const DECISIVE: [&str; 3] = ["UCI_Variant", "Rules", "Model"];
 
-/// Front ends referee `sittuyin` by Fairy-Stockfish's rules, so kwet's default preset goes by its alias.
-const RENAMED: [(&str, &str); 2] = [("sittuyin", "sittuyin-modern"), ("sittuyin-federation", "sittuyin")];
-
-/// What front ends call a preset.
-pub(crate) fn variant_name(preset: &str) -> &str {
-    RENAMED.iter().find(|(_, ours)| *ours == preset).map_or(preset, |(theirs, _)| theirs)
-}
-
-/// The preset that a front end means by a variant.
-pub(crate) fn preset_name(variant: &str) -> &str {
-    let renamed = RENAMED.iter().chain([&("normal", "chess")]).find(|(theirs, _)| same_name(theirs, variant));
-    renamed.map_or(variant, |(_, ours)| ours)
-}
-
 /// An option's name as kwet spells it.
 pub(crate) fn option_name(typed: &str) -> Result<&'static str, String> {
     let names = || SPINS.iter().map(|spin| spin.name).chain(OTHERS);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use kwet_core::{
+use kwet_core::{preset_name, 
     AnyGame, Board, Clock, Limits, Method, PlayerConfig, PlayerError, PlayerSpec, ProtocolLine, Registry,
     Request, SearchResult, Searcher,
 };
@@ -11,7 +11,7 @@ use kwet_game::{Turn, hash_words, seeded_rng};
 
 use crate::inbox::Inbox;
 use crate::monitor::{Listener, Reaction, SearchMonitor};
-use crate::options::{DECISIVE, Options, TABLES, option_name, preset_name};
+use crate::options::{DECISIVE, Options, TABLES, option_name};
 use crate::outbox::Outbox;
 
 /// How an engine starts.

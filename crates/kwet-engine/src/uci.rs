@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use kwet_core::{Clock, ProtocolLine, SearchResult};
+use kwet_core::{variant_name, Clock, ProtocolLine, SearchResult};
 use kwet_game::Player;
 
 use crate::duration::duration;
 use crate::inbox::split_word;
 use crate::monitor::{Listener, Reaction};
-use crate::options::{Options, variant_name};
+use crate::options::Options;
 use crate::outbox::{Outbox, one_line};
 use crate::session::{Go, Session, depth, spelled};
 

@@ -10,6 +10,8 @@ pub struct Position<G: Game> {
     game: G,
     state: G::State,
     keys: Vec<u64>,
+    /// The turns before the first key.
+    forgotten: usize,
 }
 
 impl<G: Game> Position<G> {
@@ -20,7 +22,7 @@ impl<G: Game> Position<G> {
 
     /// A game taken up at `state`, with no history.
     pub fn at(game: &G, state: G::State) -> Self {
-        Position { game: game.clone(), state, keys: vec![game.key(&state)] }
+        Position { game: game.clone(), state, keys: vec![game.key(&state)], forgotten: 0 }
     }
 
     /// A game taken up at a FEN.
@@ -37,7 +39,17 @@ impl<G: Game> Position<G> {
     /// The same position for `game`, which must have the same rules. It may have other features.
     #[must_use]
     pub fn under(&self, game: &G) -> Self {
-        Position { game: game.clone(), state: self.state, keys: self.keys.clone() }
+        Position { game: game.clone(), state: self.state, keys: self.keys.clone(), forgotten: self.forgotten }
+    }
+
+    /// A copy with only the keys that can still decide a repetition, so that its size does not grow with the game.
+    #[must_use]
+    pub fn recent(&self) -> Self {
+        let is_over = !self.game.mid_turn(&self.state) && self.game.ending(&self.state).is_some();
+        let quiet = if is_over { 0 } else { self.game.quiet_plies(&self.state) as usize };
+        let dropped = (self.keys.len() - 1).saturating_sub(quiet);
+        let (keys, forgotten) = (self.keys[dropped..].to_vec(), self.forgotten + dropped);
+        Position { game: self.game.clone(), state: self.state, keys, forgotten }
     }
 
     /// The rules being played.
@@ -57,7 +69,7 @@ impl<G: Game> Position<G> {
 
     /// The number of turns finished since the position was made.
     pub fn plies(&self) -> usize {
-        self.keys.len() - 1
+        self.forgotten + self.keys.len() - 1
     }
 
     /// Who takes the next action.

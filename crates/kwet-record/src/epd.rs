@@ -1,57 +1,46 @@
 //! Lists of positions: EPD, or one FEN a line.
 
 use kwet_core::notation::split_board;
-use kwet_game::MAX_LINE_BYTES;
 
-use crate::error::Problem;
-use crate::lines::{Line, is_blank};
-use crate::record::{Draft, Drafts, Placed};
+use crate::draft::{Draft, Entry, Move, Placed};
+
+/// The tag for the name of a position, or of a line of moves.
+pub(crate) const NAME: &str = "Opening";
 
 pub(crate) fn is_draughts_fen(text: &str) -> bool {
-    let mut letters = text.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_ascii_uppercase());
+    let mut letters = text.chars().take(20).filter(|c| !c.is_whitespace()).map(|c| c.to_ascii_uppercase());
     matches!([letters.next(), letters.next(), letters.next()], [Some('W' | 'B'), Some(':'), Some('W' | 'B')])
 }
 
+/// Whether `text` starts with what can only be meant for a FEN, even a faulty one.
+pub(crate) fn starts_with_position(text: &str) -> bool {
+    let board = || text.bytes().take(72).take_while(|byte| byte.is_ascii_alphanumeric() || b"/~".contains(byte));
+    let is_rank_next = board().take(17).any(|byte| byte == b'/') && !text.starts_with('/');
+    let is_board = || board().filter(|&byte| byte == b'/').count() > 4 && board().filter(u8::is_ascii_digit).count() > 2;
+    (is_rank_next && is_board()) || (text.starts_with(['W', 'w', 'B', 'b']) && is_draughts_fen(text))
+}
+
+/// Whether a line is a position. Its FEN may have stray spaces.
 pub(crate) fn is_position(line: &str) -> bool {
-    is_draughts_fen(line) || split_board(line).is_some()
+    starts_with_position(line) || split_board(line).is_some()
 }
 
-#[derive(Default)]
-pub(crate) struct Epd {
-    past_heading: bool,
-}
-
-impl Epd {
-    pub fn feed(&mut self, line: &Line, out: &mut Drafts) {
-        let text = line.text.trim_matches(is_blank);
-        if text.len() > MAX_LINE_BYTES {
-            return out.push_back(Err(Problem::Limit("64 KB for a FEN line").at(line.number)));
-        }
-        if text.is_empty() || text.starts_with(['#', ';', '%']) || text.starts_with("//") {
-            return;
-        }
-        self.past_heading |= text.matches(['/', ':', ',']).count() > 2 || is_position(text);
-        if self.past_heading {
-            out.push_back(Ok(draft(text, line.number)));
-        }
-    }
-}
-
-fn draft(text: &str, line: u64) -> Draft {
+/// Adds a line's FEN, name and moves to `draft`.
+pub(crate) fn read(text: &str, line: u64, draft: &mut Draft) {
     let placed = |text: &str| Placed { text: text.to_owned(), line };
     let (fen, rest) = text.split_at(fen_length(text));
-    let mut draft = Draft { line, ..Draft::default() };
     let mut counters = [None, None];
     for operation in operations(rest) {
         let (code, operand) = operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
         let operand = operand.trim().trim_matches(['"', '“', '”']);
         match code.to_ascii_lowercase().as_str() {
-            "moves" => draft
-                .moves
-                .extend(operand.split_whitespace().take_while(|word| !word.starts_with('#')).map(placed)),
+            "moves" => {
+                let words = operand.split_whitespace().take_while(|word| !word.starts_with('#'));
+                draft.entries.extend(words.map(|word| Entry::Move(Move::plain(word, line))));
+            }
             "hmvc" => counters[0] = Some(operand),
             "fmvn" => counters[1] = Some(operand),
-            "id" => draft.tags.push(("Opening".to_owned(), placed(operand))),
+            "id" => draft.tags.push((NAME.to_owned(), placed(operand))),
             "c0" => draft.tags.push(("Event".to_owned(), placed(operand))),
             _ => {}
         }
@@ -64,7 +53,6 @@ fn draft(text: &str, line: u64) -> Draft {
         _ => fen.to_owned(),
     };
     draft.tags.push(("FEN".to_owned(), placed(&fen)));
-    draft
 }
 
 /// The parts between semicolons, outside quotes and before any `#` comment.

@@ -25,6 +25,8 @@ pub enum Problem {
     Io(std::io::Error),
     #[error("this is not a text file, or it is UTF-16 without a byte-order mark; save it as UTF-8")]
     NotText,
+    #[error("this is {0}, not a text file of games")]
+    OtherFile(String),
     #[error("the file holds no game or position")]
     NoGames,
     #[error("over the limit of {0}")]
@@ -41,6 +43,8 @@ pub enum Problem {
     Fen(#[from] FenError),
     #[error("{error} (rules: {rules})")]
     Move { error: MoveError, rules: String },
+    #[error("{0}; the record names no rules, {1}")]
+    Assumed(Box<Problem>, String),
     #[error("this cannot be an opening, because the game is over: {0}")]
     Finished(&'static str),
 }
@@ -48,6 +52,11 @@ pub enum Problem {
 impl Problem {
     pub(crate) fn syntax(message: impl Into<String>) -> Problem {
         Problem::Syntax(message.into())
+    }
+
+    pub(crate) fn in_doubt(text: &str) -> Problem {
+        let cure = "put a remark in {braces}, or start a line with the move and its number";
+        Problem::Syntax(format!("{} could be a move of the game or part of a remark; {cure}", quoted(text)))
     }
 
     pub(crate) fn record_too_long() -> Problem {

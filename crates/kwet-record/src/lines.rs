@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use kwet_store::Kind;
 
 use crate::error::{MAX_RECORD_BYTES, Problem, ReadError};
 
@@ -70,12 +71,25 @@ impl<R: Read> Iterator for Lines<R> {
         self.number += 1;
         let problem = match self.read().transpose()? {
             Err(error) => Problem::Io(error),
-            Ok(bytes) if self.number == 1 && bytes.contains(&0) => Problem::NotText,
+            Ok(bytes) if self.number == 1 && let Some(kind) = other_file(&bytes) => Problem::OtherFile(kind),
+            Ok(bytes) if bytes.contains(&0) => Problem::NotText,
             Ok(bytes) => return Some(Ok(Line { number: self.number, text: decoded(&bytes) })),
         };
         self.failed = true;
         Some(Err(problem.at(self.number)))
     }
+}
+
+/// What a file that starts so is, if it is known and is no plain text.
+fn other_file(start: &[u8]) -> Option<String> {
+    if let Some(kind) = Kind::of_file(start) {
+        return Some(format!("one of kwet's {} files", kind.name()));
+    }
+    // A few magic numbers are two plain letters, with which a title might start.
+    let is_binary = start.iter().any(|&byte| byte < 9) || start.starts_with(b"%") || start.starts_with(b"{");
+    let kind = infer::get(start).filter(|_| is_binary)?;
+    let cure = if matches!(kind.extension(), "gz" | "bz2" | "xz" | "zst" | "7z") { " that needs unpacking" } else { "" };
+    Some(format!("a .{} file ({}){cure}", kind.extension(), kind.mime_type()))
 }
 
 /// Collections mix UTF-8 with the PGN standard's Latin-1, so the detector gets each line afresh. A Western domain

@@ -2,11 +2,14 @@
 
 use std::fmt;
 
-use kwet_core::notation::is_dash;
 use kwet_core::{Board, Offence, Termination};
 use kwet_game::{Ending, Player};
+use winnow::Parser;
+use winnow::combinator::alt;
 
-use crate::error::ReadError;
+use crate::draft::Verdict;
+use crate::remarks::Remarks;
+use crate::token::{score, verdict};
 
 /// The result of a recorded game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,17 +26,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// Draughts files often give two points for a win.
+    /// The value of a `Result` tag.
     pub(crate) fn parse(text: &str) -> Option<Outcome> {
-        if text.trim() == "*" {
-            return Some(Outcome::Unfinished);
-        }
-        let (first, second) = text.split_once(is_dash)?;
-        match (first.trim(), second.trim()) {
-            ("1" | "2", "0") => Some(Outcome::FirstWins),
-            ("0", "1" | "2") => Some(Outcome::SecondWins),
-            ("1/2", "1/2") | ("½", "½") | ("0.5", "0.5") | ("1", "1") => Some(Outcome::Draw),
-            _ => None,
+        match alt((score.map(Verdict::Score), verdict)).parse(text.trim()).ok()? {
+            Verdict::Score(outcome) | Verdict::Said(outcome) => Some(outcome),
+            Verdict::MoverResigns => None,
         }
     }
 }
@@ -85,12 +82,16 @@ pub struct Record {
     pub result: Outcome,
     /// The line of the file on which it starts; 0 if it comes from no file.
     pub line: u64,
+    /// The glyphs, comments and variations that the file has.
+    pub remarks: Remarks,
+    /// Whether neither the file nor the caller named the rules, so that they were chosen by the look of the game.
+    pub rules_are_assumed: bool,
 }
 
 impl Record {
     /// A game without tags.
     pub fn new(board: Board, result: Outcome) -> Record {
-        Record { tags: Vec::new(), board, result, line: 0 }
+        Record { tags: Vec::new(), board, result, line: 0, remarks: Vec::new(), rules_are_assumed: false }
     }
 
     /// A game that kwet has played or refereed, with the tags that all such games have.
@@ -137,31 +138,3 @@ impl Record {
     }
 }
 
-/// Text, and the line that it stands on.
-#[derive(Clone)]
-pub(crate) struct Placed {
-    pub text: String,
-    pub line: u64,
-}
-
-/// A game that has been cut out of its file, and not yet replayed.
-#[derive(Default)]
-pub(crate) struct Draft {
-    pub line: u64,
-    pub tags: Vec<(String, Placed)>,
-    /// Each side's drops, where the file gives the set-up as a list of squares.
-    pub setup: [Vec<Placed>; 2],
-    pub moves: Vec<Placed>,
-    pub result: Option<Outcome>,
-}
-
-impl Draft {
-    /// A tag that says something.
-    pub fn tag(&self, name: &str) -> Option<&Placed> {
-        let (_, value) = self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-        Some(value).filter(|value| !matches!(value.text.trim(), "" | "?"))
-    }
-}
-
-/// The games that the lines so far have completed.
-pub(crate) type Drafts = std::collections::VecDeque<Result<Draft, ReadError>>;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use kwet_game::{FenError, Player};
+use kwet_game::{FenError, Player, Rules};
 
 use crate::board::{Role, Square};
 use crate::options::{Options, RULEBOOK, Setup};
@@ -171,5 +171,25 @@ fn validate(state: &State, options: &Options) -> Result<(), FenError> {
     if state.is_arranging() && total < 32 && options.setup != Setup::Gollon {
         return Err(FenError::new("hands", format!("men are in hand, yet there are {total} men, not 32")));
     }
-    Ok(())
+    let Some(fault) = setup_fault(state, options) else { return Ok(()) };
+    let modern = Rules::parse("sittuyin-modern", &[&RULEBOOK]).and_then(|rules| Options::read(&rules));
+    let is_modern = modern.is_ok_and(|modern| setup_fault(state, &modern).is_none());
+    let hint = if is_modern { "; sittuyin-modern allows it" } else { "" };
+    Err(FenError::new("set-up", format!("{fault}, which these rules forbid{hint}")))
+}
+
+/// Why no drops could have led to an unfinished set-up. In Gollon's, pieces move while others are in hand.
+fn setup_fault(state: &State, options: &Options) -> Option<String> {
+    if !state.is_arranging() || options.setup == Setup::Gollon {
+        return None;
+    }
+    let men = (0..64).map(Square::new).filter_map(|square| Some((square, state.man_at(square)?)));
+    let mut pieces = men.filter(|(_, (_, role))| *role != Role::Ne);
+    let is_astray = |(square, (side, role)): &(Square, _)| options.area(*role, *side) & square.bit() == 0;
+    if let Some((square, (side, role))) = pieces.clone().find(is_astray) {
+        return Some(format!("{}'s {} starts on {square}", RULEBOOK.sides[side.index()], role.name()));
+    }
+    let is_reds_turn = options.setup == Setup::Sequential && !state.hand(Player::First).is_empty();
+    (is_reds_turn && pieces.any(|(_, (side, _))| side == Player::Second))
+        .then(|| "Black has placed a piece before Red has finished".to_owned())
 }

@@ -60,10 +60,17 @@ pub(crate) fn why_illegal(state: &State, options: &Options, text: &str) -> Strin
             "a drop or a lift may not give check".into()
         }
         _ if options.bans_stalemate() && is_stalemate(&next, options) => "stalemate is not allowed".into(),
-        _ if options.promotion.quiet && matches!(turn, Move::Promote { .. }) => {
-            "a promotion may not attack an enemy man or give check".into()
-        }
-        _ => format!("this turn is written {}", turn_text(turn, options)),
+        _ => match turn {
+            Move::Promote { place, .. } if options.promotion.quiet => {
+                let reach = options.attacks.of(options.promotion.role, us, place, next.occupied());
+                let harm = match reach & next.side(us.other()) {
+                    0 => "uncover check".to_owned(),
+                    men => format!("attack {}", Square::new(men.trailing_zeros())),
+                };
+                format!("a promotion may not attack an enemy man or give check, and this one would {harm}")
+            }
+            _ => format!("this turn is written {}", turn_text(turn, options)),
+        },
     }
 }
 

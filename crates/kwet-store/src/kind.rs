@@ -21,6 +21,12 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The kind of the file that starts with these bytes, if it is one of kwet's.
+    pub fn of_file(start: &[u8]) -> Option<Kind> {
+        use Kind::{Book, Checkpoint, Journal, Model, Recipe, Shard, Table};
+        [Model, Shard, Checkpoint, Journal, Recipe, Table, Book].into_iter().find(|kind| start.starts_with(kind.magic()))
+    }
+
     /// A lower-case word.
     pub const fn name(self) -> &'static str {
         ["model", "shard", "checkpoint", "journal entry", "recipe", "endgame table", "book"][self as usize]

@@ -104,10 +104,7 @@ fn find<'a>(offers: &'a [Offer], name: &str) -> Option<&'a Offer> {
 
 /// `None` for an engine that plays these rules without being told.
 fn rules_command(offers: &[Offer], rules: &Rules) -> Result<Option<String>, String> {
-    // Over UCI, `sittuyin` is Fairy-Stockfish's game.
-    let meaning = |name: &str| {
-        Rules::parse(if same_name(name, "sittuyin") { "sittuyin-modern" } else { name }, &[rules.book()]).ok()
-    };
+    let meaning = |name: &str| Rules::parse(kwet_core::preset_name(name), &[rules.book()]).ok();
     let is_wanted = |name: &str| meaning(name).is_some_and(|meant| meant == *rules);
     let variant = find(offers, VARIANT);
     let plain = ["chess".to_owned()];

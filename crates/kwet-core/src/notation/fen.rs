@@ -1,6 +1,8 @@
 //! Other programs' FENs.
 
-use kwet_game::{Game, Notation};
+use kwet_game::{Algebraic, FenError, Game, Notation};
+
+use super::{PieceList, is_dash};
 
 /// Splits a chess-like FEN into its board and hands, which may hold stray spaces, and the fields from the side to move onwards.
 pub fn split_board(fen: &str) -> Option<(&str, &str)> {
@@ -29,14 +31,36 @@ pub fn split_board(fen: &str) -> Option<(&str, &str)> {
     None
 }
 
-/// Rewrites a FEN from another program in the form that [`Game::parse_fen`] reads. It checks nothing, and text
-/// that is no FEN comes back as it was.
-pub fn standard_fen<G: Game>(game: &G, fen: &str) -> String {
-    let (Notation::Algebraic(algebraic), Some((board, tail))) = (game.notation(), split_board(fen)) else {
-        return fen.to_owned();
-    };
+/// Rewrites a FEN from another program, or a list of pieces, in the form that [`Game::parse_fen`] reads. Text that is
+/// neither comes back as it was.
+///
+/// # Errors
+/// If a list puts two men on one square.
+pub fn standard_fen<G: Game>(game: &G, text: &str) -> Result<String, FenError> {
+    let listed = PieceList::parse(text).map(|list| list.fen()).transpose()?;
+    // Web addresses have underscores for spaces.
+    let fen = listed.as_deref().unwrap_or(text).replace('_', " ");
+    let fen = fen.trim_matches(|c: char| c.is_whitespace() || "\"'“”;.".contains(c));
+    match (game.notation(), split_board(fen)) {
+        (Notation::Algebraic(algebraic), Some((board, tail))) => Ok(chess_fen(algebraic, board, tail)),
+        (Notation::Draughts { .. }, _) => Ok(draughts_fen(fen)),
+        _ => Ok(text.to_owned()),
+    }
+}
+
+/// Some programs write the side to move twice, or end on a colon.
+fn draughts_fen(fen: &str) -> String {
+    let mut fields = Vec::from_iter(fen.split([':', ';']).map(str::trim).filter(|field| !field.is_empty()));
+    let lists = fields.iter().skip(1).filter(|field| field.starts_with(['W', 'w', 'B', 'b'])).count();
+    if lists == 3 && fields[0].eq_ignore_ascii_case(fields[1]) {
+        fields.remove(0);
+    }
+    fields.join(":")
+}
+
+fn chess_fen<S>(algebraic: &dyn Algebraic<S>, board: &str, tail: &str) -> String {
     let mut board: String = board.chars().filter(|&c| !c.is_whitespace() && c != '~').collect();
-    let mut fields: Vec<String> = tail.split_whitespace().map(str::to_owned).collect();
+    let mut fields: Vec<String> = tail.split_whitespace().map(|field| field.replace(is_dash, "-")).collect();
     // The side to move, the en passant square and the seventh field.
     for index in [0, 2, 5] {
         if let Some(field) = fields.get_mut(index) {

@@ -110,6 +110,9 @@ impl<G: Game> San<'_, G> {
     pub fn read(&self, text: &str, letters: Letters) -> Result<Turn, MoveError> {
         let &San { game, state, .. } = self;
         let refuse = |reason: String| MoveError::new(text, reason);
+        if matches!(text, "--" | "Z0" | "z0" | "0000" | "@@@@") {
+            return Err(refuse("this is a null move, and nobody may pass".to_owned()));
+        }
         let malformed = || refuse("it is not a move in SAN or coordinate notation".to_owned());
         let mut written = Written::parse(text).ok_or_else(malformed)?;
         written.becomes =
@@ -183,10 +186,11 @@ impl<G: Game> San<'_, G> {
             return reason(Square::at(file, rank));
         }
         let mover = game.to_act(state);
+        let is_beside = |from: Square| from.file().abs_diff(to.file()) == 1 && from.rank().abs_diff(to.rank()) == 1;
         let is_meant = |&Piece { square: from, letter }: &Piece| {
             letter.is_ascii_uppercase() == (mover == Player::First)
                 && origin.allows(letter.to_ascii_uppercase(), from)
-                && !origin.strays(from, written.to)
+                && (!origin.strays(from, written.to) || (written.becomes.is_some() && is_beside(from)))
         };
         let pieces = game.pieces().map_or(Vec::new(), |pieces| pieces.on_board(state));
         let mut reasons: Vec<_> =

@@ -12,6 +12,24 @@ pub fn is_algebraic(word: &str) -> bool {
     Written::parse(word).is_some()
 }
 
+/// The FEN letter of the piece that `word` names, by its letter, its name, or its label in book notation.
+pub fn piece_named(word: &str) -> Option<char> {
+    if word.len() > 8 {
+        return None;
+    }
+    Some(match String::from_iter(word.chars().map(plain)).to_ascii_lowercase().as_str() {
+        "k" | "king" | "mi" | "mg" | "min-gyi" | "mingyi" => 'K',
+        "q" | "queen" => 'Q',
+        "r" | "rook" | "ya" | "yattah" | "chariot" => 'R',
+        "b" | "bishop" => 'B',
+        "n" | "kt" | "knight" | "my" | "myin" | "horse" => 'N',
+        "f" | "g" | "sk" | "sit-ke" | "sitke" | "general" => 'F',
+        "s" | "e" | "si" | "sin" | "elephant" => 'S',
+        "p" | "pawn" | "ne" => 'P',
+        _ => return None,
+    })
+}
+
 /// A move taken apart, before any board is consulted.
 pub(crate) struct Written {
     pub kind: MoveKind,
@@ -34,7 +52,7 @@ fn split_square(text: &[u8]) -> Option<(&[u8], Square)> {
     Some((rest, Square::parse(name)?))
 }
 
-fn plain(letter: char) -> char {
+pub(super) fn plain(letter: char) -> char {
     match letter {
         '♔'..='♟' => char::from(b"KQRBNP"[(letter as usize - '♔' as usize) % 6]),
         '×' => 'x',
@@ -97,4 +115,19 @@ fn castling_file(text: &[u8]) -> Option<u8> {
         (3, true) => Some(2),
         _ => None,
     }
+}
+
+/// A draughts move on lettered squares, such as `c3-d4`, with the Spanish numbers in their place. The board may have
+/// a1 dark or h1, since its mirror image plays the same.
+pub fn numbered_path(text: &str) -> Option<String> {
+    let squares = text.split(['-', 'x', 'X', '×', ':']).map(|name| Square::parse(name).filter(|_| name.len() == 2));
+    let squares = squares.collect::<Option<Vec<_>>>().filter(|squares| squares.len() > 1)?;
+    let colour = |square: &Square| (square.file() + square.rank()) % 2;
+    let number = |square: &Square| {
+        let file = if colour(square) == 0 { square.file() } else { 7 - square.file() };
+        (4 * square.rank() + file / 2 + 1).to_string()
+    };
+    let joint = if text.contains('-') { "-" } else { "x" };
+    let is_one_colour = squares.iter().all(|square| colour(square) == colour(&squares[0]));
+    is_one_colour.then(|| Vec::from_iter(squares.iter().map(number)).join(joint))
 }

@@ -2,16 +2,18 @@
 //! rules crates' own coordinate notation.
 
 mod books;
+mod dialects;
 mod faults;
 mod long_notation;
 mod reading;
 mod san;
+mod typed;
 mod writing;
 
 use std::io::Read;
 
 use kwet_core::{AnyGame, Board, Registry, seeded_rng};
-use kwet_record::{Reader, Record};
+use kwet_record::{Outcome, Reader, Record};
 use rand::seq::IndexedRandom;
 
 const XBOARD: &str = include_str!("../data/xboard.pgn");

@@ -1,6 +1,6 @@
 //! Files as other programs write them, and as people save them again.
 
-use kwet_record::{Outcome, Reader};
+use kwet_record::Reader;
 
 use crate::*;
 

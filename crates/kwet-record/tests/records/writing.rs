@@ -1,6 +1,6 @@
 //! What is written reads back the same.
 
-use kwet_record::{Note, Outcome};
+use kwet_record::Note;
 
 use crate::*;
 
