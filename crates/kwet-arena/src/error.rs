@@ -1,6 +1,7 @@
 //! Why a match cannot be played.
 
 pub(crate) const MAX_OPENING_PLIES: u32 = 100;
+pub(crate) const MAX_PLAYERS: usize = 200;
 
 /// A match that cannot be played.
 #[derive(Debug, thiserror::Error)]
@@ -11,6 +12,8 @@ pub enum MatchError {
     NoGames,
     #[error("a tournament needs at least two players")]
     TooFewPlayers,
+    #[error("{0} players are over the limit of {MAX_PLAYERS} for a tournament")]
+    TooManyPlayers(usize),
     #[error("{0} random opening plies are over the limit of {MAX_OPENING_PLIES}")]
     LongOpening(u32),
     #[error("{player} was entered for {entered}, but the match is of {played}")]

@@ -45,4 +45,4 @@ pub use result::{MatchResult, PlayedGame};
 pub use settings::MatchSettings;
 pub use stopwatch::Timer;
 pub use table_cache::{TableCache, TableEvent, cache_folder};
-pub use tournament::{TournamentResult, play_tournament};
+pub use tournament::{TournamentResult, check_field, play_tournament};

@@ -6,6 +6,7 @@ use kwet_core::PlayerConfig;
 use kwet_game::hash_words;
 use kwet_stats::{Anchor, Pairing, Pairs, Rating, ratings};
 
+use crate::error::MAX_PLAYERS;
 use crate::{MatchError, MatchResult, MatchSettings, PlayedGame, play_match};
 
 /// The matches of a tournament, as far as they were played.
@@ -18,13 +19,25 @@ pub struct TournamentResult {
     pub matches: Vec<([usize; 2], MatchResult)>,
 }
 
+/// Whether a tournament can have so many players.
+///
+/// # Errors
+/// Unless they are 2 to 200.
+pub fn check_field(players: usize) -> Result<(), MatchError> {
+    match players {
+        ..2 => Err(MatchError::TooFewPlayers),
+        2..=MAX_PLAYERS => Ok(()),
+        _ => Err(MatchError::TooManyPlayers(players)),
+    }
+}
+
 /// Plays one match for each two players, each with a seed of its own and the next stretch of the book.
 ///
 /// Neighbours in the list meet first, so that a tournament that is stopped early can still be rated.
 /// `on_game` also gets the places of the match's two players.
 ///
 /// # Errors
-/// If there are fewer than two players, or a match cannot be played.
+/// If there are too few or too many players, or a match cannot be played.
 pub fn play_tournament(
     field: &[PlayerConfig],
     settings: &MatchSettings,
@@ -32,9 +45,7 @@ pub fn play_tournament(
     mut on_game: impl FnMut([usize; 2], &PlayedGame) + Send,
 ) -> Result<TournamentResult, MatchError> {
     let players = field.len();
-    if players < 2 {
-        return Err(MatchError::TooFewPlayers);
-    }
+    check_field(players)?;
     let schedule = (1..players).flat_map(|gap| (0..players - gap).map(move |first| [first, first + gap]));
     let (mut matches, mut own) = (Vec::new(), settings.clone());
     for places in schedule.take_while(|_| !stop.load(Ordering::Relaxed)) {

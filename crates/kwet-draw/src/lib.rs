@@ -24,4 +24,4 @@ mod text;
 pub use art::{has_art, symbols};
 pub use chart::Chart;
 pub use diagram::Diagram;
-pub use text::plain;
+pub use text::{plain, shortened};

@@ -41,8 +41,8 @@ pub enum Problem {
     Rules(#[from] RulesError),
     #[error(transparent)]
     Fen(#[from] FenError),
-    #[error("{error} (rules: {rules})")]
-    Move { error: MoveError, rules: String },
+    #[error("{place}: {error} (rules: {rules})")]
+    Move { place: String, error: MoveError, rules: String },
     #[error("{0}; the record names no rules, {1}")]
     Assumed(Box<Problem>, String),
     #[error("this cannot be an opening, because the game is over: {0}")]

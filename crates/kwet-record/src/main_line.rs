@@ -99,7 +99,7 @@ impl<'a> MainLine<'a> {
     /// Of the move that is due.
     fn name(&self) -> String {
         let side = self.board.rules().book().sides[self.board.to_act().index()];
-        self.due.map_or(format!("{side}'s move"), |due| format!("{side}'s move {due}"))
+        self.due.map_or(format!("{side}'s move at ply {}", self.played.len() + 1), |due| format!("{side}'s move {due}"))
     }
 
     fn is_reply_due(&self) -> bool {
@@ -185,7 +185,7 @@ impl<'a> MainLine<'a> {
         let rules = || self.board.rules().to_string();
         let turn = self.read(at).map_err(|error| match self.doubt {
             Some(doubt) if written.standing != Standing::Quoted && self.written(doubt).number.is_some() => self.doubted(doubt),
-            _ => Problem::Move { error, rules: rules() }.at(written.line),
+            _ => Problem::Move { place: self.name(), error, rules: rules() }.at(written.line),
         })?;
         let (mover, was_arranging) = (self.board.to_act(), self.board.phase() == Phase::Setup);
         self.board.push(&turn);

@@ -14,22 +14,30 @@ pub const UNFINISHED_SUFFIX: &str = ".unfinished";
 /// # Errors
 /// If the disk is full, for one. The old file is then as it was.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    stream_atomically(path, [Ok(bytes)])
+}
+
+/// As [`write_atomically`], for contents that are made a part at a time.
+///
+/// # Errors
+/// The same, and the first among `parts`.
+pub fn stream_atomically<E: From<FileError>>(
+    path: &Path,
+    parts: impl IntoIterator<Item = Result<impl AsRef<[u8]>, E>>,
+) -> Result<(), E> {
     let mut unfinished = path.as_os_str().to_owned();
     unfinished.push(UNFINISHED_SUFFIX);
+    let unwritable = |error| E::from(Fault::Unwritable(error).at(path));
     let write = || {
         // A leftover may be a link, and writing through that would change another file.
         if Path::new(&unfinished).is_file() {
-            fs::remove_file(&unfinished)?;
+            fs::remove_file(&unfinished).map_err(unwritable)?;
         }
-        let mut file = File::create(&unfinished)?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        fs::rename(&unfinished, path)
+        let mut file = File::create(&unfinished).map_err(unwritable)?;
+        parts.into_iter().try_for_each(|part| file.write_all(part?.as_ref()).map_err(unwritable))?;
+        file.sync_all().and_then(|()| fs::rename(&unfinished, path)).map_err(unwritable)
     };
-    write().map_err(|error| {
-        let _ = fs::remove_file(&unfinished);
-        Fault::Unwritable(error).at(path)
-    })?;
+    write().inspect_err(|_| _ = fs::remove_file(&unfinished))?;
     // This makes the new name last too. Not every system can sync a folder.
     let _ = path.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
     Ok(())

@@ -10,7 +10,7 @@ mod folder;
 mod kind;
 mod lock;
 
-pub use atomic::{UNFINISHED_SUFFIX, write_atomically};
+pub use atomic::{UNFINISHED_SUFFIX, stream_atomically, write_atomically};
 pub use envelope::{Format, Header, Payload, decode, encode, load};
 pub use error::{Fault, FileError};
 pub use folder::stray_entry;

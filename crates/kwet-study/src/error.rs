@@ -28,3 +28,9 @@ pub(crate) type Result<T, E = StudyError> = std::result::Result<T, E>;
 pub(crate) fn refuse<T>(reason: impl ToString) -> Result<T> {
     Err(StudyError::Refused(reason.to_string()))
 }
+
+impl From<kwet_store::FileError> for StudyError {
+    fn from(error: kwet_store::FileError) -> StudyError {
+        FolderError::File(error).into()
+    }
+}

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::settings::{SIZE, changes, saved};
+use self::settings::{SIZE, changes, in_brief, saved};
 
 /// Made before anything else and never removed, so it also marks the folder as a study's.
 const LOCK: &str = "kwet-study.lock";
@@ -26,7 +26,7 @@ const JOURNAL: &str = "journal";
 pub enum FolderError {
     #[error("{} is not a kwet study, and {}; name a new or empty folder", .0.display(), .1)]
     Foreign(PathBuf, String),
-    #[error("{} was begun with other settings ({}); repeat them, or name another folder", .0.display(), .1.join("; "))]
+    #[error("{} was begun with other settings ({}); repeat them, or name another folder", .0.display(), in_brief(.1))]
     OtherSettings(PathBuf, Vec<String>),
     #[error(transparent)]
     File(#[from] FileError),

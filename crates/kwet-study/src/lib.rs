@@ -47,7 +47,7 @@ pub use compare::practice::PRACTICE;
 pub use compare::variant::{Variant, streams, variant_letter};
 pub use error::StudyError;
 pub use folder::{FolderError, StudyFolder, Upgrade};
-pub use openings::{MAX_LINES, Openings};
+pub use openings::Openings;
 pub use series::{DEFAULT_PLAYOUT, seconds_per_game};
 pub use session::{Findings, Progress, Session};
 pub use words::{counted, list};

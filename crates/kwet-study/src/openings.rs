@@ -25,7 +25,7 @@ use crate::words::counted;
 use crate::{Findings, SCORE_VARIANCE, Session, StudyFolder, WANTED_DIFFERENCE};
 
 /// The most lines in one study.
-pub const MAX_LINES: usize = 10_000;
+const MAX_LINES: usize = 10_000;
 /// The most games in a study whose size nobody has chosen.
 const USUAL_MOST: usize = 10_000;
 /// Added to the first number of a stream of chance, for the games that check its findings.
@@ -42,7 +42,7 @@ impl Openings {
     /// Every way to play the first `depth` plies. Of orders that reach one position, the first stands for all.
     ///
     /// # Errors
-    /// If the game begins with a set-up, or there are over [`MAX_LINES`] lines.
+    /// If the game begins with a set-up, or there are over 10,000 lines.
     pub fn first_moves(player: &PlayerConfig, depth: u32) -> Result<Self> {
         let game = player.game();
         if game.has_setup() {
@@ -59,7 +59,7 @@ impl Openings {
                         longer.push(line);
                     }
                 }
-                check_lines(longer.len())?;
+                Self::check_lines(longer.len())?;
             }
             lines = longer;
         }
@@ -69,12 +69,23 @@ impl Openings {
         )
     }
 
+    /// Whether one study can have so many lines.
+    ///
+    /// # Errors
+    /// If they are over 10,000.
+    pub fn check_lines(lines: usize) -> Result<()> {
+        if lines > MAX_LINES {
+            return refuse(format!("that is over the limit of {MAX_LINES} lines for one study"));
+        }
+        Ok(())
+    }
+
     /// The openings of a book. One that stops during the set-up is finished as the player's `setup=` says.
     ///
     /// # Errors
-    /// If one cannot be played, or there are none or over [`MAX_LINES`].
+    /// If one cannot be played, or there are none or over 10,000.
     pub fn book(player: &PlayerConfig, book: Vec<Opening>) -> Result<Self> {
-        check_lines(book.len())?;
+        Self::check_lines(book.len())?;
         if book.is_empty() {
             return refuse("there is no opening to play");
         }
@@ -237,11 +248,4 @@ impl Openings {
         }
         Ok(checks)
     }
-}
-
-fn check_lines(lines: usize) -> Result<()> {
-    if lines > MAX_LINES {
-        return refuse(format!("that is over the limit of {MAX_LINES} lines for one study"));
-    }
-    Ok(())
 }

@@ -8,6 +8,7 @@ use kwet_arena::{PlayoutSettings, Referee};
 use kwet_core::{Arranger, Board, PlayerConfig, Termination, play_setup};
 use kwet_game::{Action, SeededRng, seeded_rng};
 use kwet_record::{Heading, Record};
+use kwet_store::stream_atomically;
 use rayon::prelude::*;
 
 use crate::error::{Result, refuse};
@@ -21,7 +22,8 @@ pub const DEFAULT_PLAYOUT: PlayoutSettings = PlayoutSettings { varied_plies: 20,
 
 /// Games in one entry of the journal.
 const BATCH: u64 = 16;
-/// A study holds its games in memory, at about 3 KB each with their records.
+const WRITTEN_AT_ONCE: usize = 256;
+/// A study holds its games in memory, at about 2 KB each.
 const MAX_GAMES: u64 = 500_000;
 /// Above this share of repeats, the games say noticeably less than their number suggests.
 const NOTABLE_REPEATS: f64 = 0.1;
@@ -177,17 +179,16 @@ fn warnings(games: &[Vec<Played>], settings: PlayoutSettings) -> impl Iterator<I
 }
 
 fn write_games(all: &[Series], games: &[Vec<Played>], name: &str, session: &Session<'_>) -> Result<()> {
-    let mut text = String::new();
-    for (place, (series, games)) in all.iter().zip(games).enumerate() {
-        let write = |(index, game)| {
-            session.check_stop()?;
-            Ok(series
-                .record(game, format!("{}.{}", place + 1, index + 1), session.provenance.seed)?
-                .to_text(&[]))
-        };
-        text += &games.par_iter().enumerate().map(write).collect::<Result<String>>()?;
-    }
-    session.folder.write(&format!("{name}.{}", Record::extension(&all[0].start)), text)?;
+    let parts = all.iter().zip(games).zip(1..).flat_map(|((series, games), place)| {
+        games.chunks(WRITTEN_AT_ONCE).zip((1..).step_by(WRITTEN_AT_ONCE)).map(move |(games, first)| {
+            let write = |(index, game)| {
+                session.check_stop()?;
+                Ok(series.record(game, format!("{place}.{}", first + index), session.provenance.seed)?.to_text(&[]))
+            };
+            games.par_iter().enumerate().map(write).collect::<Result<String>>()
+        })
+    });
+    stream_atomically(&session.folder.path().join(format!("{name}.{}", Record::extension(&all[0].start))), parts)?;
     let rows = all.iter().zip(games).zip(1..).flat_map(|((series, games), place)| {
         let about = move |number| Circumstances {
             round: format!("{place}.{number}"),

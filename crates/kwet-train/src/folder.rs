@@ -173,19 +173,6 @@ impl Folder {
         dropped.into_iter().try_for_each(|number| remove(&self.file(MODELS, number)))
     }
 
-    /// Removes the oldest shards beyond the cap, but none from `first_needed` on.
-    pub fn thin_shards(&self, first_needed: u64, megabytes: u64) -> Result<(), FileError> {
-        let mut bytes = 0;
-        for round in self.numbers(SHARDS).into_iter().rev() {
-            let path = self.file(SHARDS, round);
-            bytes += fs::metadata(&path).map_or(0, |file| file.len());
-            if bytes > megabytes << 20 && round < first_needed {
-                remove(&path)?;
-            }
-        }
-        Ok(())
-    }
-
     /// Keeps the newest two, so that one damaged checkpoint costs only a generation.
     pub fn thin_checkpoints(&self) -> Result<(), FileError> {
         self.numbers(CHECKPOINTS)

@@ -47,6 +47,7 @@ mod report;
 mod resources;
 mod resume;
 mod run;
+mod shelf;
 mod source;
 mod survey;
 mod teacher;

@@ -14,6 +14,7 @@ use crate::folder::{CHECKPOINTS, Folder, MODELS, SHARDS};
 use crate::learner::{Learner, Round};
 use crate::observer::Observer;
 use crate::opening::{self, Opened};
+use crate::shelf::Shelf;
 use crate::source::Source;
 use crate::teacher::Teacher;
 use crate::{Event, Generation, Job, Strength, Summary, TrainError, health};
@@ -50,6 +51,7 @@ pub fn train<G: Game>(
         opening::open(game, job, interrupt, &mut tell)?;
     let started = started + waited;
     let mut run = Run {
+        shelf: Shelf::of(&folder, place.experience.rounds),
         folder,
         learner,
         source,
@@ -100,6 +102,7 @@ impl Budget {
 
 struct Run<'a, G: Game> {
     folder: Folder,
+    shelf: Shelf,
     learner: Learner<G>,
     source: Source<G>,
     place: Place,
@@ -227,8 +230,9 @@ impl<G: Game> Run<'_, G> {
         self.folder.write(CHECKPOINTS, self.place.experience.rounds, checkpoint)?;
         write_atomically(&self.folder.latest(), &model.to_bytes())?;
         self.folder.thin_checkpoints()?;
+        (self.saved.experience.rounds..self.place.experience.rounds).for_each(|round| self.shelf.add(&self.folder, round));
         // The checkpoint before this one is kept too, and needs its window.
-        self.folder.thin_shards(self.saved.first_round, self.learner.config.storage.shard_megabytes)?;
+        self.shelf.thin(&self.folder, self.saved.first_round, self.learner.config.storage.shard_megabytes)?;
         (self.saved, self.saved_at, self.strength) = (self.place, Instant::now(), None);
         Ok(())
     }

@@ -2,6 +2,8 @@
 
 use kwet_store::FileError;
 
+use super::spec::MAX_BYTES;
+
 /// A player that cannot play. A `player` field holds the text that named it.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -9,6 +11,8 @@ use kwet_store::FileError;
 pub enum PlayerError {
     #[error("a player needs a name: random, minimax, builtin, a model, a run folder or uci:COMMAND")]
     NoName,
+    #[error("a player, with its keys, is over the limit of {MAX_BYTES} bytes")]
+    TooLong,
     #[error("there is no player, model or run folder called {name:?}; {suggestion}")]
     UnknownName { name: String, suggestion: String },
     #[error("a player has no key {key:?}; {suggestion}")]

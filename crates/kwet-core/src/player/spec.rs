@@ -9,6 +9,8 @@ use kwet_game::{MOST_MEN, same_name, suggestion};
 
 use crate::{Clock, Limits, Method, PlayerError, Setup};
 
+/// As long as the longest path.
+pub(super) const MAX_BYTES: usize = 4096;
 /// The limit of a player who is given none.
 const DEFAULT_NODES: u64 = 400;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -58,6 +60,9 @@ impl PlayerSpec {
     /// # Errors
     /// If a key or its value is not known.
     pub fn parse_with(text: &str, is_path: impl Fn(&str) -> bool) -> Result<PlayerSpec, PlayerError> {
+        if text.len() > MAX_BYTES {
+            return Err(PlayerError::TooLong);
+        }
         // A line break would end one UCI command and begin another.
         if text.trim().contains(char::is_control) {
             let allowed = "one line of text".into();

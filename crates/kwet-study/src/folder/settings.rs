@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use kwet_draw::shortened;
 use kwet_store::{Fault, FileError};
 use serde_json::{Map, Value};
 
@@ -11,6 +12,7 @@ use super::{SETTINGS, Upgrade};
 
 /// The settings that may grow.
 pub(super) const SIZE: &str = "size";
+const SHOWN: usize = 4;
 
 pub(super) fn saved(path: &Path, upgrade: Upgrade) -> Result<Value, FileError> {
     let file = path.join(SETTINGS);
@@ -23,6 +25,14 @@ pub(super) fn saved(path: &Path, upgrade: Upgrade) -> Result<Value, FileError> {
 /// How `settings` differ from those of the study at `path`, growth aside.
 pub(super) fn changes(path: &Path, settings: &Value, upgrade: Upgrade) -> Result<Vec<String>, FileError> {
     Ok(differences("", &saved(path, upgrade)?, settings))
+}
+
+/// The first few of `changes`, and how many more there are.
+pub(super) fn in_brief(changes: &[String]) -> String {
+    match changes.split_at_checked(SHOWN).filter(|(_, rest)| !rest.is_empty()) {
+        Some((first, rest)) => format!("{}; and {} more", first.join("; "), rest.len()),
+        None => changes.join("; "),
+    }
 }
 
 fn differences(name: &str, before: &Value, now: &Value) -> Vec<String> {
@@ -44,5 +54,6 @@ fn differences(name: &str, before: &Value, now: &Value) -> Vec<String> {
         (Value::Null, Value::Object(_)) => may_grow && name != SIZE,
         _ => before == now,
     };
-    Vec::from_iter((!fits).then(|| format!("{name} was {before} and is now {now}")))
+    let short = |value: &Value| shortened(&value.to_string());
+    Vec::from_iter((!fits).then(|| format!("{} was {} and is now {}", shortened(name), short(before), short(now))))
 }

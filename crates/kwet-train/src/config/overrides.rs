@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use kwet_draw::shortened;
 use kwet_game::{nearest, same_name, suggestion};
 use kwet_store::Fault;
 use toml::de::DeTable;
@@ -43,13 +44,6 @@ pub(super) fn read_text(path: &Path) -> Result<String, Fault> {
         return Err(Fault::Damaged("it has zero bytes in place of text".into()));
     }
     Ok(text)
-}
-
-/// The start of a message that may quote the user.
-fn shortened(message: &str) -> String {
-    const MOST: usize = 120;
-    let end = if message.chars().nth(MOST).is_some() { "..." } else { "" };
-    message.chars().take(MOST).chain(end.chars()).collect()
 }
 
 impl Overrides {

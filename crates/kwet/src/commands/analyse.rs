@@ -5,6 +5,7 @@ mod graph;
 mod judge;
 mod report;
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use kwet_arena::parse_player;
 use kwet_core::{PlayerError, PlayerSpec, Reviewer, Source};
 use kwet_draw::plain;
+use kwet_game::Rules;
 use kwet_record::{Reader, Record};
 
 use self::files::Files;
@@ -25,6 +27,9 @@ use crate::interrupt;
 use crate::output::note;
 use crate::progress::Progress;
 use crate::target::Targets;
+
+/// More than a real file has sets of rules, and few enough that their models fit in memory.
+const MOST_REVIEWERS: usize = 32;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,8 +74,8 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
         targets.inputs.add_player(&player);
         let (files, stop) =
             (Files::plan(targets, args.pgn.as_deref(), args.graph.as_deref())?, interrupt::flag(context)?);
-        let mut run =
-            Run { args, context, player, reviewer: None, files, games: 0, refused: 0, is_heard: true };
+        let (reviewers, assumed) = Default::default();
+        let mut run = Run { args, context, player, reviewers, assumed, files, games: 0, refused: 0, is_heard: true };
         let result = run.read(reader, &stop);
         // Whatever ended the reading, what has been written is closed properly.
         let finished = run.finish(result.is_ok());
@@ -90,8 +95,10 @@ struct Run<'a> {
     args: &'a Args,
     context: &'a Context<'a>,
     player: PlayerSpec,
-    /// For the rules of the last game.
-    reviewer: Option<Reviewer>,
+    /// One for each set of rules that the latest games had.
+    reviewers: VecDeque<Reviewer>,
+    /// The rules that the user has been told were assumed.
+    assumed: Vec<Rules>,
     files: Files,
     games: u64,
     refused: u64,
@@ -118,34 +125,42 @@ impl Run<'_> {
         note(plain(&format!("error: {}, {problem}", self.args.file.display())));
     }
 
-    fn analyse(&mut self, record: Record, stop: &AtomicBool) -> Outcome {
-        if self
-            .reviewer
-            .as_ref()
-            .is_none_or(|reviewer| reviewer.player().game().rules() != record.board.rules())
-        {
-            let game = self.context.registry.games().game_under(record.board.rules())?;
-            // Whoever asks for the bare policy wants the file read quickly.
-            let adapts = *self.player.source() == Source::Builtin && self.player.limits().nodes != Some(1);
-            let adapted = adapts.then(|| Builtin::of(&game, self.context)).transpose()?;
-            match judge::reviewer(&self.player, &game, adapted.map(|builtin| builtin.model)) {
-                Ok(reviewer) => {
-                    reviewer
-                        .player()
-                        .warnings()
-                        .iter()
-                        .for_each(|warning| note(format!("warning: {warning}, so it marks no move")));
-                    self.reviewer = Some(reviewer);
-                }
-                // The file may also hold games of the model's own kind.
-                Err(error @ PlayerError::Unsuitable { .. }) if self.player.path().is_some() => {
-                    self.refuse(format!("line {}: {error}", record.line));
-                    return Ok(());
-                }
-                Err(error) => return Err(error.into()),
-            }
+    /// The place among `reviewers` of the one for the rules of `record`, or `None` if the game is refused.
+    fn reviewer_for(&mut self, record: &Record) -> Outcome<Option<usize>> {
+        let rules = record.board.rules();
+        if let Some(place) = self.reviewers.iter().position(|known| known.player().game().rules() == rules) {
+            return Ok(Some(place));
         }
-        let reviewer = self.reviewer.as_ref().expect("the reviewer has just been loaded");
+        let game = self.context.registry.games().game_under(rules)?;
+        // Whoever asks for the bare policy wants the file read quickly.
+        let adapts = *self.player.source() == Source::Builtin && self.player.limits().nodes != Some(1);
+        let adapted = adapts.then(|| Builtin::of(&game, self.context)).transpose()?;
+        match judge::reviewer(&self.player, &game, adapted.map(|builtin| builtin.model)) {
+            Ok(reviewer) => {
+                for warning in reviewer.player().warnings() {
+                    note(format!("warning: {warning}, so it marks no move"));
+                }
+                self.reviewers.truncate(MOST_REVIEWERS - 1);
+                self.reviewers.push_front(reviewer);
+                Ok(Some(0))
+            }
+            // The file may also hold games of the model's own kind.
+            Err(error @ PlayerError::Unsuitable { .. }) if self.player.path().is_some() => {
+                self.refuse(format!("line {}: {error}", record.line));
+                Ok(None)
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn analyse(&mut self, record: Record, stop: &AtomicBool) -> Outcome {
+        let rules = record.board.rules();
+        if record.rules_are_assumed && !self.assumed.contains(rules) {
+            note(format!("The game on line {} names no rules, so {rules} is assumed; --rules names others.", record.line));
+            self.assumed.push(rules.clone());
+        }
+        let Some(place) = self.reviewer_for(&record)? else { return Ok(()) };
+        let reviewer = &self.reviewers[place];
 
         let (progress, positions) =
             (Mutex::new((Progress::new("positions"), 0)), record.board.turns().len() + 1);
@@ -157,7 +172,7 @@ impl Run<'_> {
         drop(progress);
         let Some(review) = review else { return Ok(()) };
 
-        let report = Report::new(self.games + 1, record, review, reviewer.player());
+        let report = Report::new(self.games + self.refused + 1, record, review, reviewer.player());
         self.files.add(&report)?;
         self.games += 1;
         self.print(&match (self.context.output.json, self.games) {

@@ -19,7 +19,7 @@ pub fn read(
     path: &Path,
     plies: Option<usize>,
     stop: &AtomicBool,
-    mut take: impl FnMut(Opening),
+    mut take: impl FnMut(Opening) -> Outcome,
 ) -> Outcome<Option<String>> {
     let shown = path.display();
     let file =
@@ -31,7 +31,7 @@ pub fn read(
             bad += 1;
             continue;
         };
-        take(opening);
+        take(opening).map_err(|failure| failure.within(&shown))?;
         good += 1;
     }
     if good == 0 {

@@ -159,6 +159,7 @@ impl<'a> Contest<'a> {
                 } else if let Some(kept) = sample.get_mut(rng.random_range(0..seen) as usize) {
                     *kept = opening;
                 }
+                Ok(())
             },
         )?;
         if let Some(problem) = unread {

@@ -1,6 +1,8 @@
 //! `kwet moves`
 
+use kwet_core::{AnyGame, Board};
 use kwet_game::Ending;
+use kwet_record::Reader;
 use serde_json::json;
 
 use crate::context::Context;
@@ -15,17 +17,30 @@ pub struct Args {
     #[arg(long)]
     fen: Option<String>,
 
-    /// Moves to play first, with spaces between them
+    /// Moves to play first, written as in any record
     #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]
     play: String,
 }
 
+fn board(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome<Board> {
+    let start = args.fen.as_ref().map(|fen| game.board_at(fen)).transpose()?;
+    if args.play.trim().is_empty() {
+        return Ok(start.unwrap_or_else(|| game.board()));
+    }
+    let reader = Reader::new(args.play.as_bytes(), context.registry.games()).with_rules(game);
+    let mut games = start.iter().fold(reader, Reader::with_start);
+    let problem = match (games.next().expect("a reader gives a game or an error"), games.next()) {
+        (Err(error), _) | (_, Some(Err(error))) => error.problem.to_string(),
+        (_, Some(_)) => "it holds more than one game".into(),
+        (Ok(record), _) if start.is_some() && record.tag("FEN").is_some() => "it has a position of its own, besides --fen".into(),
+        (Ok(record), _) => return Ok(record.board),
+    };
+    Err(Failure::bad_input(problem).within("--play"))
+}
+
 pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
     let game = context.game(&args.rules)?;
-    let mut board = args.fen.as_ref().map_or(Ok(game.board()), |fen| game.board_at(fen))?;
-    for (number, turn) in (1..).zip(args.play.split_whitespace()) {
-        board.play(turn).map_err(|error| Failure::bad_input(format!("move {number} of --play: {error}")))?;
-    }
+    let board = board(&game, args, context)?;
     let moves: Vec<_> = board.legal_turns().into_iter().map(|turn| turn.text).collect();
     let (fen, ending) = (board.fen(), board.ending());
     let verdict = ending

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use kwet_arena::parse_player;
 use kwet_core::{AnyGame, Opening, PlayerConfig};
-use kwet_study::{MAX_LINES, Openings, counted, seconds_per_game};
+use kwet_study::{Openings, counted, seconds_per_game};
 use serde_json::json;
 
 use super::flags::PLAYERS_HELP;
@@ -77,10 +77,10 @@ fn study(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
     let mut unread = None;
     let starts = if let Some(path) = &args.book {
         let mut book = Vec::new();
-        // One line too many is enough for the study to refuse the book.
         unread =
             super::book::read(game, context.registry.games(), path, args.book_plies, &stop, |opening| {
-                book.extend((book.len() <= MAX_LINES).then_some(opening));
+                book.push(opening);
+ Ok(Openings::check_lines(book.len())?)
             })?;
         let lines = book.iter().zip(1..).map(|(Opening { board, .. }, place)| {
             (place.to_string(), json!([board.start().fen(), board.moves().join(" ")]))

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use kwet_arena::{Effort, MatchError, TournamentResult, parse_player, play_tournament};
+use kwet_arena::{Effort, TournamentResult, check_field, parse_player, play_tournament};
 use kwet_core::{AnyGame, PlayerConfig};
 use kwet_game::suggestion;
 use kwet_stats::Anchor;
@@ -66,9 +66,6 @@ fn play(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
     let (players, stages) = enter_all(&mut contest, args)?;
     let names = Vec::from_iter(players.iter().map(PlayerConfig::name));
     let anchor = anchor(args.anchor.as_deref(), &names)?;
-    if names.len() < 2 {
-        return Err(MatchError::TooFewPlayers.into());
-    }
     if args.svg.is_some() && stages.iter().all(Option::is_none) {
         return Err(Failure::bad_input("--svg draws a learning curve, so one player must be a run folder"));
     }
@@ -126,6 +123,7 @@ fn enter_all(contest: &mut Contest<'_>, args: &Args) -> Outcome<Field> {
     let models = Vec::from_iter(specs.iter().map(|spec| {
         generations(spec.path().filter(|_| spec.generation().is_none()), args.generations.into())
     }));
+    check_field(models.iter().map(|models| models.len().max(1)).sum())?;
     let is_only_run = models.iter().filter(|models| !models.is_empty()).count() == 1;
     let (mut players, mut stages): Field = Default::default();
     for (spec, models) in specs.into_iter().zip(models) {

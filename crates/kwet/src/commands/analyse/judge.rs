@@ -44,7 +44,7 @@ pub fn review(
     let mut board = game.restarted();
     let mut last = opinion(&board);
     let mut review = Review { start: last.score, verdicts: Vec::new() };
-    for turns in game.turns().chunks(BATCH) {
+    for turns in game.turns().chunks(BATCH).take_while(|_| !is_stopped()) {
         let mut boards = vec![board.continued()];
         for turn in turns {
             board.push(turn);

@@ -12,6 +12,8 @@ const MARKS: [Mark; 3] = [Mark::Inaccuracy, Mark::Mistake, Mark::Blunder];
 
 /// A turn in words.
 pub struct Spelled {
+    /// The move's number, as a book has it.
+    pub number: usize,
     /// In SAN.
     pub played: String,
     /// Such as `mistake; Nf3 was better`, or empty.
@@ -54,7 +56,7 @@ impl Report {
                 (Some(mark), Some(better)) => format!("{mark}; {} was better", replay.san(better)),
                 _ => String::new(),
             };
-            spelled.push(Spelled { played: replay.san(turn), remark });
+            spelled.push(Spelled { number: replay.move_number(), played: replay.san(turn), remark });
             let is_drop = replay.phase() == Phase::Setup;
             replay.push(turn);
             if is_drop {
@@ -95,6 +97,7 @@ impl Report {
         let evaluation = |(verdict, spelled): (&Verdict, &Spelled)| {
             let mut data = score_json(verdict.score);
             data["san"] = json!(spelled.played);
+            data["move"] = json!(spelled.number);
             data["side"] = json!(self.side(verdict.player));
             data["cost"] = json!((f64::from(verdict.loss) * 1000.0).round() / 1000.0);
             data["mark"] = json!(verdict.mark.map(|mark| mark.to_string()));
@@ -102,10 +105,12 @@ impl Report {
             data
         };
         json!({
+            "number": self.number,
             "line": self.record.line,
             "players": Player::BOTH.map(|player| self.name(player)),
             "result": self.record.result.to_string(),
             "rules": self.record.board.rules().to_string(),
+            "rules_assumed": self.record.rules_are_assumed,
             "resolved_rules": self.record.board.rules().resolved(),
             "start_fen": self.record.board.start().fen(),
             "final_fen": self.record.board.fen(),
@@ -119,12 +124,15 @@ impl Report {
 
     pub fn annotated(&self) -> String {
         let mut record = self.record.clone();
-        record.set_tag("Annotator", format!("kwet {}, {}", env!("CARGO_PKG_VERSION"), self.judge));
+        let ours = format!("kwet {}, {}", env!("CARGO_PKG_VERSION"), self.judge);
+        let theirs = self.record.tag("Annotator").into_iter().flat_map(|names| names.split("; "));
+        let theirs = theirs.filter(|name| !matches!(name.trim(), "" | "?") && *name != ours);
+        record.set_tag("Annotator", Vec::from_iter(theirs.chain([&*ours])).join("; "));
         if !self.warnings.is_empty() {
             record.set_tag("AnnotatorWarning", self.warnings.join("; "));
         }
         for (tag, names) in ["WhiteOpening", "BlackOpening"].into_iter().zip(&self.setups) {
-            if let Some(names) = names.as_ref().filter(|names| !names.is_empty()) {
+            if let Some(names) = names.as_ref().filter(|names| !names.is_empty() && record.tag(tag).is_none()) {
                 record.set_tag(tag, names.join(", "));
             }
         }
@@ -151,7 +159,8 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.title())?;
-        writeln!(f, "Rules: {}. Evaluations are {}'s.", self.record.board.rules(), self.side(Player::First))?;
+        let (rules, assumed) = (self.record.board.rules(), if self.record.rules_are_assumed { " (assumed)" } else { "" });
+        writeln!(f, "Rules: {rules}{assumed}. Evaluations are {}'s.", self.side(Player::First))?;
         self.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {warning}"))?;
         for (player, names) in Player::BOTH.into_iter().zip(&self.setups) {
             if let Some(names) = names {
@@ -160,19 +169,19 @@ impl fmt::Display for Report {
             }
         }
         let width = self.spelled.iter().map(|spelled| spelled.played.len()).max().unwrap_or(0).max(4);
-        writeln!(f, "\n ply  side   {:width$}    eval   win  draw  loss", "move")?;
+        writeln!(f, "\nmove  side   {:width$}    eval   win  draw  loss", "")?;
         let row =
-            |f: &mut fmt::Formatter<'_>, ply: usize, side: &str, played: &str, score: Score, remark: &str| {
+            |f: &mut fmt::Formatter<'_>, number: &str, side: &str, played: &str, score: Score, remark: &str| {
                 let [win, draw, loss] = score.per_mille().map(|chance| (chance + 5) / 10);
                 let score = evaluation(score);
                 let row = format!(
-                    "{ply:4}  {side:5}  {played:width$}  {score:>6}  {win:3}%  {draw:3}%  {loss:3}%  {remark}"
+                    "{number:>4}  {side:5}  {played:width$}  {score:>6}  {win:3}%  {draw:3}%  {loss:3}%  {remark}"
                 );
                 writeln!(f, "{}", row.trim_end())
             };
-        row(f, 0, "", "", self.review.start, "")?;
-        for ((verdict, spelled), ply) in self.review.verdicts.iter().zip(&self.spelled).zip(1..) {
-            row(f, ply, self.side(verdict.player), &spelled.played, verdict.score, &spelled.remark)?;
+        row(f, "", "", "", self.review.start, "")?;
+        for (verdict, spelled) in self.review.verdicts.iter().zip(&self.spelled) {
+            row(f, &spelled.number.to_string(), self.side(verdict.player), &spelled.played, verdict.score, &spelled.remark)?;
         }
         writeln!(f, "\n       inaccuracies  mistakes  blunders")?;
         for player in Player::BOTH {

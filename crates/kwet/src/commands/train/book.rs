@@ -31,7 +31,7 @@ pub fn read(path: &Path, rules: &Rules, context: &Context<'_>) -> Outcome<Book> 
     let refuse = |problem: String| Failure::bad_input(problem).within(path.display());
     let file = File::open(path).map_err(|error| refuse(format!("cannot read it: {error}")))?;
     let (games, mut book, mut count) = (context.registry.games(), Book::default(), 0);
-    for record in Reader::new(file, games).with_rules(&games.game_under(rules)?) {
+    for record in Reader::new(file, games).as_book(&games.game_under(rules)?) {
         let record = record.map_err(|error| refuse(error.to_string()))?;
         let positions = book.0.push_mut(positions(&record));
         count += positions.len();
