@@ -98,6 +98,7 @@ fn a_bad_game_is_named_and_the_others_are_still_analysed() {
     finished.refused(&["games.pgn, line 7", "Ke3", "1 of 3 games"]);
     let result: Value = serde_json::from_str(&finished.stdout).unwrap();
     assert_eq!((&result["games"][0]["line"], &result["games"][1]["line"]), (&json!(1), &json!(9)));
+    assert_eq!(result["games"][1]["number"], 3);
     assert_eq!(sandbox.text("out.pgn").matches("[Annotator ").count(), 2);
     assert!(sandbox.text("out.svg").contains("height=\"580\""));
 }
@@ -149,4 +150,37 @@ fn a_closed_pipe_does_not_cut_the_files_short() {
     drop(child.stdout.take());
     Finished::from(child.wait_with_output().unwrap()).succeeded();
     assert_eq!(sandbox.text("out.pgn").matches("[Annotator ").count(), 3);
+}
+
+#[test]
+fn a_users_own_notes_survive() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.pgn", "[Annotator \"Me\"]\n\n1. f3?! {too slow} (1. e4 e5) e5 2. g4 Qh4# 0-1\n");
+    sandbox.kwet(&format!("analyse game.pgn {QUICK} --pgn out.pgn")).succeeded();
+    let record = sandbox.text("out.pgn").replace('\n', " ");
+    for kept in ["[Annotator \"Me; kwet ", "1. f3 $6", "{too slow} (1. e4 e5) {[%eval "] {
+        assert!(record.contains(kept), "{kept} in {record}");
+    }
+    sandbox.kwet(&format!("analyse out.pgn {QUICK} --pgn again.pgn")).succeeded();
+    assert_eq!(sandbox.text("again.pgn"), sandbox.text("out.pgn"));
+}
+
+#[test]
+fn assumed_rules_are_named_and_moves_have_the_numbers_of_the_record() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "[FEN \"k7/8/8/8/8/8/8/K6R b - - 0 40\"]\n40... Kb7 41. Rh2 *\n\n".repeat(2));
+    let finished = sandbox.kwet(&format!("analyse games.pgn {QUICK}")).succeeded();
+    assert_eq!(finished.stderr.matches("so chess is assumed").count(), 1);
+    assert!(["chess (assumed)", "40  Black  Kb7", "41  White  Rh2"].iter().all(|it| finished.stdout.contains(it)), "{finished:?}");
+    assert_eq!(first_game(&sandbox, "games.pgn")["rules_assumed"], true);
+    assert_eq!(first_game(&sandbox, "games.pgn --rules chess")["rules_assumed"], false);
+}
+
+#[test]
+fn games_that_alternate_their_rules_load_each_model_once() {
+    let sandbox = Sandbox::new();
+    let game = |rules| format!("[KwetRules \"{rules}\"]\n1. K@f2 *\n\n");
+    sandbox.write("games.pgn", (game("sittuyin") + &game("sittuyin:sitke_moves=WF")).repeat(5));
+    let finished = sandbox.kwet("analyse games.pgn --player builtin,nodes=1").succeeded();
+    assert_eq!(finished.stderr.matches("marks no move").count(), 1, "{finished:?}");
 }

@@ -11,6 +11,7 @@ mod faults;
 mod formats;
 mod hints;
 mod inputs;
+mod limits;
 mod lineage;
 mod matches;
 mod new_game;

@@ -82,3 +82,21 @@ fn changed_leaps_agree_with_pyffish_over_seeded_random_games() {
         assert!(Sandbox::new().python("compare_rules.py", &args).json()["plies"].as_u64() > Some(100));
     }
 }
+
+#[test]
+fn moves_plays_whatever_a_record_may_hold_and_skips_nothing() {
+    let fen = |play: &str| kwet(&format!("moves maya --play '{play}' --json")).json()["fen"].take();
+    for play in ["e2-e4 e7-e5 Ng1-f3", "1. e4 e5 2. Nf3!", "1) e4, e5; 2) Nf3 {a remark}"] {
+        assert_eq!(fen(play), fen("e2e4 e7e5 g1f3"), "{play}");
+    }
+    kwet("moves maya --play 'e2e4 pass d2d4'").refused(&["--play"]);
+    kwet("moves maya --play 'e2e4 pass'").refused(&["--play", "pass"]);
+    kwet("moves maya --play 'banana'").refused(&["--play"]);
+    kwet("moves maya --play '1. e4 * 1. d4 *'").refused(&["more than one game"]);
+}
+
+#[test]
+fn a_problem_may_be_a_list_of_pieces() {
+    let listed = kwet("moves maya --fen 'White: Kb6, Rd1, h2. Black: Kb8, g6, h5.' --json").json();
+    assert_eq!(listed["fen"], "1k6/8/1K4p1/7p/8/8/7P/3R4 w - - 0 1");
+}

@@ -1,7 +1,7 @@
 //! Model, shard and table files. Each is also tried with its length and checksum put right, to get past them.
 #![no_main]
 
-use kwet_core::{PlayerConfig, Registry, Reviewer};
+use kwet_core::{PlayerConfig, Registry};
 use kwet_endgame::{Clocks, Host, TableFile, Tables};
 use kwet_game::{Game, seeded_rng};
 use kwet_model::Model;
@@ -18,8 +18,7 @@ fn resealed(bytes: &[u8]) -> Option<Vec<u8>> {
 fn play(model: Model) -> Option<()> {
     let game = Registry::standard().game(model.rules()).ok()?;
     let player = PlayerConfig::of_model("model", model, 2, &game).ok()?;
-    Reviewer::new(player).ok()?.opinion(&game.board(), &mut ());
-    Some(())
+    player.searcher().best_turn(&game.board(), 2, &mut seeded_rng(0, &[])).unwrap().map(drop)
 }
 
 fn learn<G: Game>(shard: &Shard) {

@@ -105,7 +105,7 @@ fn printed(game: &Record, spelling: Spelling, prose_share: f64, rng: &mut Seeded
 #[test]
 fn a_game_in_any_dialect_is_read_whole_or_refused_with_its_line() {
     let spellings = [Spelling::Standard, Spelling::Coordinates, Spelling::Long("-"), Spelling::Long(" – ")];
-    let rounds = std::env::var("KWET_TEST_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
+    let rounds = 3000;
     for (prose_share, least_read) in [(0.0, 0.9), (0.1, 0.6)] {
         let mut whole = 0;
         for seed in 0..rounds {
@@ -126,7 +126,6 @@ fn a_game_in_any_dialect_is_read_whole_or_refused_with_its_line() {
                     whole += 1;
                 }
                 [Err(error)] => {
-                    if std::env::var("SHOW").is_ok() { println!("REFUSED {prose_share} {error} <<{:.200}>>", text.lines().nth(error.line as usize - 1).unwrap()); }
                     assert!((1..=text.lines().count() as u64).contains(&error.line), "{text}")
                 }
                 several => panic!("{text}\n{several:?}"),
