@@ -171,7 +171,10 @@ fn assumed_rules_are_named_and_moves_have_the_numbers_of_the_record() {
     sandbox.write("games.pgn", "[FEN \"k7/8/8/8/8/8/8/K6R b - - 0 40\"]\n40... Kb7 41. Rh2 *\n\n".repeat(2));
     let finished = sandbox.kwet(&format!("analyse games.pgn {QUICK}")).succeeded();
     assert_eq!(finished.stderr.matches("so chess is assumed").count(), 1);
-    assert!(["chess (assumed)", "40  Black  Kb7", "41  White  Rh2"].iter().all(|it| finished.stdout.contains(it)), "{finished:?}");
+    assert!(
+        ["chess (assumed)", "40  Black  Kb7", "41  White  Rh2"].iter().all(|it| finished.stdout.contains(it)),
+        "{finished:?}"
+    );
     assert_eq!(first_game(&sandbox, "games.pgn")["rules_assumed"], true);
     assert_eq!(first_game(&sandbox, "games.pgn --rules chess")["rules_assumed"], false);
 }

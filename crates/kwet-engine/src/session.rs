@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use kwet_core::{preset_name, 
+use kwet_core::{
     AnyGame, Board, Clock, Limits, Method, PlayerConfig, PlayerError, PlayerSpec, ProtocolLine, Registry,
-    Request, SearchResult, Searcher,
+    Request, SearchResult, Searcher, preset_name,
 };
 use kwet_game::{Turn, hash_words, seeded_rng};
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kwet_core::{variant_name, Clock, ProtocolLine, SearchResult};
+use kwet_core::{Clock, ProtocolLine, SearchResult, variant_name};
 use kwet_game::Player;
 
 use crate::duration::duration;

@@ -75,7 +75,10 @@ impl Cutter {
 
     pub fn feed(&mut self, line: &Line) {
         let (number, text) = (line.number, line.text.trim_matches(is_blank));
-        if self.scanner.is_inside() && !text.contains('}') && tag(&mut { text }).is_ok_and(|tag| self.opens_a_game(tag.0)) {
+        if self.scanner.is_inside()
+            && !text.contains('}')
+            && tag(&mut { text }).is_ok_and(|tag| self.opens_a_game(tag.0))
+        {
             self.finish();
         }
         if line.text.len() > MAX_RECORD_BYTES {
@@ -118,7 +121,8 @@ impl Cutter {
 
     /// Reads a line that has no tokens, and says whether this was one.
     fn read_whole_line(&mut self, text: &str, line: u64) -> bool {
-        let is_remark = text.starts_with([';', '%']) || (self.is_listing_positions() && (text.starts_with('#') || text.starts_with("//")));
+        let is_remark = text.starts_with([';', '%'])
+            || (self.is_listing_positions() && (text.starts_with('#') || text.starts_with("//")));
         if is_remark {
             if let Some(comment) = text.strip_prefix(';').filter(|_| !self.is_listing_positions()) {
                 self.add(Entry::Comment(comment.to_owned()));
@@ -127,9 +131,18 @@ impl Cutter {
             self.position(text, line);
         } else if let Some(list) = PieceList::parse(text).filter(|_| text.len() <= MAX_LINE_BYTES) {
             let continues = self.game.lists_pieces && !self.game.is_under_way();
-            let is_whole = |fen: &Placed| fen.text.to_lowercase().contains("black") && text.to_lowercase().starts_with("white") && !list.could_be_moves();
+            let is_whole = |fen: &Placed| {
+                fen.text.to_lowercase().contains("black")
+                    && text.to_lowercase().starts_with("white")
+                    && !list.could_be_moves()
+            };
             if continues && !self.game.draft.tag("FEN").is_some_and(is_whole) {
-                self.game.draft.tags.last_mut().into_iter().for_each(|(_, fen)| fen.text += &format!("; {text}"));
+                self.game
+                    .draft
+                    .tags
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|(_, fen)| fen.text += &format!("; {text}"));
             } else if list.could_be_moves() {
                 return false;
             } else {
@@ -159,10 +172,16 @@ impl Cutter {
             return;
         }
         let is_between_games = self.game.last_move.is_none() || self.game.is_over();
-        if is_between_games && !was_inside && !may_be_moves && matches!(tokens[..], [(Token::Aside(_), _), ..]) {
+        if is_between_games
+            && !was_inside
+            && !may_be_moves
+            && matches!(tokens[..], [(Token::Aside(_), _), ..])
+        {
             return self.stray_fault(Problem::Syntax(not_a_tag(text)).at(line));
         }
-        let is_said = |token: &Token| matches!(token, Token::Word(word) if word.chars().count() > 1) || *token == Token::Mark;
+        let is_said = |token: &Token| {
+            matches!(token, Token::Word(word) if word.chars().count() > 1) || *token == Token::Mark
+        };
         let has_words = tokens.iter().any(|(token, _)| is_said(token));
         let phrases = self.phraser.phrases(tokens, text, line);
         let is_remark = |phrase: &Phrase| match phrase {
@@ -229,8 +248,12 @@ impl Cutter {
     fn tag(&mut self, name: String, value: Placed) {
         let Game { draft, .. } = &self.game;
         let is_start = name.eq_ignore_ascii_case("FEN");
-        let repeats = (!draft.tags.is_empty() && self.opens_a_game(&name)) || (is_start && self.game.has_start());
-        self.begin_if(self.game.is_under_way() || repeats || draft.is_position || draft.has_list(), value.line);
+        let repeats =
+            (!draft.tags.is_empty() && self.opens_a_game(&name)) || (is_start && self.game.has_start());
+        self.begin_if(
+            self.game.is_under_way() || repeats || draft.is_position || draft.has_list(),
+            value.line,
+        );
         if !self.game.failed || self.game.draft.tags.is_empty() {
             self.game.draft.tags.push((name, value));
         }
@@ -241,7 +264,9 @@ impl Cutter {
             return;
         }
         let stated = |verdict| match verdict {
-            Verdict::Score(outcome) | Verdict::Said(outcome) => Some(outcome).filter(|&it| it != Outcome::Unfinished),
+            Verdict::Score(outcome) | Verdict::Said(outcome) => {
+                Some(outcome).filter(|&it| it != Outcome::Unfinished)
+            }
             Verdict::MoverResigns => None,
         };
         let Some((earlier, _)) = self.game.draft.result else {
@@ -250,7 +275,9 @@ impl Cutter {
         };
         match (stated(earlier), stated(verdict)) {
             (Some(first), Some(second)) if first != second && !self.game.is_over() => {
-                self.fault(Problem::Syntax(format!("the result is given as {first} and as {second}")).at(line));
+                self.fault(
+                    Problem::Syntax(format!("the result is given as {first} and as {second}")).at(line),
+                );
             }
             (_, Some(_)) if !self.game.is_over() => self.game.draft.result = Some((verdict, line)),
             _ => {}
@@ -260,7 +287,9 @@ impl Cutter {
     /// Whether `written` is the first move of another game.
     fn starts_another(&self, written: &Move) -> bool {
         let (game, is_first) = (&self.game, written.number.is_some_and(Number::starts_a_game));
-        let Some(last) = &game.last_move else { return game.draft.result.is_some() && (is_first || game.is_over()) };
+        let Some(last) = &game.last_move else {
+            return game.draft.result.is_some() && (is_first || game.is_over());
+        };
         let is_untagged = game.draft.tags.iter().all(|(name, _)| name == epd::NAME) && !game.has_start();
         // A sequential set-up is numbered apart from the moves, and some number Black's move as they do White's.
         let is_reply = !written.follows && game.draft.moves().nth(1).is_none() && last.line == written.line;
@@ -271,7 +300,10 @@ impl Cutter {
             None if game.is_over() => !game.is_numbered || last.line != written.line,
             None => {
                 let is_opening = |start: &Board| start.read_turn(&written.text, Letters::default()).is_ok();
-                is_untagged && !game.is_numbered && last.line != written.line && self.book_start.as_ref().is_some_and(is_opening)
+                is_untagged
+                    && !game.is_numbered
+                    && last.line != written.line
+                    && self.book_start.as_ref().is_some_and(is_opening)
             }
         }
     }
@@ -296,7 +328,9 @@ impl Cutter {
             return;
         }
         // 0-0 is castling in chess, and a double forfeit in draughts.
-        if written.text == "0-0" && self.game.last_move.as_ref().is_some_and(|last| is_numeric_move(&last.text)) {
+        if written.text == "0-0"
+            && self.game.last_move.as_ref().is_some_and(|last| is_numeric_move(&last.text))
+        {
             return self.result(Verdict::Score(Outcome::Unfinished), line);
         }
         if self.game.draft.line == 0 {
@@ -307,7 +341,9 @@ impl Cutter {
         if let Some((Verdict::Score(outcome), _)) = self.game.draft.result.take()
             && (outcome != Outcome::Unfinished || written.number.is_none())
         {
-            self.fault(Problem::Syntax(format!("{} follows the result, {outcome}", quoted(&written.text))).at(line));
+            self.fault(
+                Problem::Syntax(format!("{} follows the result, {outcome}", quoted(&written.text))).at(line),
+            );
         }
         self.game.is_numbered |= written.number.is_some() && written.standing == Standing::Plain;
         self.game.last_move = Some(written.clone());
@@ -383,6 +419,10 @@ impl Cutter {
         if self.game.is_over() || (is_tag && self.game.is_under_way()) {
             self.end_game();
         }
-        if self.game.draft.line == 0 && !is_tag { self.drafts.push_back(Err(error)) } else { self.fault(error) }
+        if self.game.draft.line == 0 && !is_tag {
+            self.drafts.push_back(Err(error))
+        } else {
+            self.fault(error)
+        }
     }
 }

@@ -71,7 +71,11 @@ pub(crate) enum Entry {
     /// Something that cannot be read, where a move might stand.
     Unread(Move),
     /// A piece that is named apart from any move. It may be a mover, a victim or a promotion.
-    Piece { letter: char, is_bracketed: bool, line: u64 },
+    Piece {
+        letter: char,
+        is_bracketed: bool,
+        line: u64,
+    },
     Glyph(u8),
     Comment(String),
     /// A variation, or a remark in brackets.

@@ -14,9 +14,11 @@ pub(crate) fn is_draughts_fen(text: &str) -> bool {
 
 /// Whether `text` starts with what can only be meant for a FEN, even a faulty one.
 pub(crate) fn starts_with_position(text: &str) -> bool {
-    let board = || text.bytes().take(72).take_while(|byte| byte.is_ascii_alphanumeric() || b"/~".contains(byte));
+    let board =
+        || text.bytes().take(72).take_while(|byte| byte.is_ascii_alphanumeric() || b"/~".contains(byte));
     let is_rank_next = board().take(17).any(|byte| byte == b'/') && !text.starts_with('/');
-    let is_board = || board().filter(|&byte| byte == b'/').count() > 4 && board().filter(u8::is_ascii_digit).count() > 2;
+    let is_board =
+        || board().filter(|&byte| byte == b'/').count() > 4 && board().filter(u8::is_ascii_digit).count() > 2;
     (is_rank_next && is_board()) || (text.starts_with(['W', 'w', 'B', 'b']) && is_draughts_fen(text))
 }
 

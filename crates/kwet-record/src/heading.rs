@@ -21,7 +21,8 @@ fn columns(line: &Placed) -> Option<[Player; 2]> {
 /// Two names that are set apart by more than the spaces inside them.
 fn names(line: &str) -> Option<[String; 2]> {
     let line = line.replace('\u{a0}', " ");
-    let widest = line.split(|c| c != ' ').max_by_key(|spaces| spaces.len()).filter(|spaces| !spaces.is_empty());
+    let widest =
+        line.split(|c| c != ' ').max_by_key(|spaces| spaces.len()).filter(|spaces| !spaces.is_empty());
     ["\t", "|", " - ", " – ", " v ", " vs ", " vs. "].into_iter().chain(widest).find_map(|gap| {
         let names = line.split(gap).map(|name| Vec::from_iter(name.split_whitespace()).join(" "));
         Vec::from_iter(names.filter(|name| !name.is_empty())).try_into().ok()
@@ -31,10 +32,15 @@ fn names(line: &str) -> Option<[String; 2]> {
 /// Takes the event and the players out of `lines`, as tags.
 pub(crate) fn take_tags(lines: &mut Vec<Placed>) -> Vec<(String, Placed)> {
     let mut tags = Vec::new();
-    let players = lines.windows(2).enumerate().find_map(|(at, two)| Some((at, columns(&two[0])?, names(&two[1].text)?)));
+    let players = lines
+        .windows(2)
+        .enumerate()
+        .find_map(|(at, two)| Some((at, columns(&two[0])?, names(&two[1].text)?)));
     if let Some((at, sides, names)) = players {
         let line = lines[at + 1].line;
-        let tag = |(side, text): (Player, String)| (["White", "Black"][side.index()].to_owned(), Placed { text, line });
+        let tag = |(side, text): (Player, String)| {
+            (["White", "Black"][side.index()].to_owned(), Placed { text, line })
+        };
         tags.extend(sides.into_iter().zip(names).map(tag));
         lines.drain(at..at + 2);
     }
@@ -45,5 +51,7 @@ pub(crate) fn take_tags(lines: &mut Vec<Placed>) -> Vec<(String, Placed)> {
 }
 
 fn players_stand_below(lines: &[Placed], players: &[(String, Placed)]) -> bool {
-    lines.first().is_some_and(|first| columns(first).is_none() && players.iter().all(|(_, name)| name.line > first.line))
+    lines.first().is_some_and(|first| {
+        columns(first).is_none() && players.iter().all(|(_, name)| name.line > first.line)
+    })
 }

@@ -71,7 +71,12 @@ impl<R: Read> Iterator for Lines<R> {
         self.number += 1;
         let problem = match self.read().transpose()? {
             Err(error) => Problem::Io(error),
-            Ok(bytes) if self.number == 1 && let Some(kind) = other_file(&bytes) => Problem::OtherFile(kind),
+            Ok(bytes)
+                if self.number == 1
+                    && let Some(kind) = other_file(&bytes) =>
+            {
+                Problem::OtherFile(kind)
+            }
             Ok(bytes) if bytes.contains(&0) => Problem::NotText,
             Ok(bytes) => return Some(Ok(Line { number: self.number, text: decoded(&bytes) })),
         };
@@ -88,7 +93,11 @@ fn other_file(start: &[u8]) -> Option<String> {
     // A few magic numbers are two plain letters, with which a title might start.
     let is_binary = start.iter().any(|&byte| byte < 9) || start.starts_with(b"%") || start.starts_with(b"{");
     let kind = infer::get(start).filter(|_| is_binary)?;
-    let cure = if matches!(kind.extension(), "gz" | "bz2" | "xz" | "zst" | "7z") { " that needs unpacking" } else { "" };
+    let cure = if matches!(kind.extension(), "gz" | "bz2" | "xz" | "zst" | "7z") {
+        " that needs unpacking"
+    } else {
+        ""
+    };
     Some(format!("a .{} file ({}){cure}", kind.extension(), kind.mime_type()))
 }
 

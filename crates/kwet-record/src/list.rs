@@ -25,7 +25,8 @@ impl Listing {
     /// Takes the list out of a line's tokens, with any words before it.
     pub fn take(&mut self, tokens: &mut Vec<Spanned>, line: u64) -> Vec<Item> {
         let first = tokens.iter().position(|(token, _)| matches!(token, Token::ListOf(_)));
-        let is_after_words = |&first: &usize| !tokens[..first].iter().any(|(token, _)| matches!(token, Token::Move { .. }));
+        let is_after_words =
+            |&first: &usize| !tokens[..first].iter().any(|(token, _)| matches!(token, Token::Move { .. }));
         let (mut items, mut end) = (Vec::new(), 0);
         for (at, (token, _)) in tokens.iter().enumerate().skip(first.filter(is_after_words).unwrap_or(0)) {
             match (token, self.0) {
@@ -74,7 +75,9 @@ pub(crate) fn arrange(board: &mut Board, draft: &Draft) -> Result<(), ReadError>
     let mut drops = pieces.map(Vec::into_iter);
     while let Some(man) = drops[board.to_act().index()].next() {
         let side = board.to_act();
-        board.play(&format!("{}@{}", man.letter, man.square)).map_err(|error| refusal(side, man, &error.reason))?;
+        board
+            .play(&format!("{}@{}", man.letter, man.square))
+            .map_err(|error| refusal(side, man, &error.reason))?;
     }
     for (side, letter) in Player::BOTH.into_iter().zip(['P', 'p']) {
         let mut standing = board.pieces().unwrap_or_default();

@@ -48,19 +48,44 @@ enum Run {
 
 impl<'a> MainLine<'a> {
     /// `first_number` is that of the first move, if the start fixes it.
-    pub fn new(board: &'a mut Board, entries: &'a [Entry], dialect: Dialect, first_number: Option<u32>) -> Self {
-        let moves = || entries.iter().filter_map(|entry| if let Entry::Move(it) = entry { Some(it) } else { None });
+    pub fn new(
+        board: &'a mut Board,
+        entries: &'a [Entry],
+        dialect: Dialect,
+        first_number: Option<u32>,
+    ) -> Self {
+        let moves =
+            || entries.iter().filter_map(|entry| if let Entry::Move(it) = entry { Some(it) } else { None });
         let has_prose = moves().any(|written| written.standing != Standing::Plain);
         let number = |written: &Move| written.number.filter(|number| !number.is_reply).map(|it| it.value);
         let leader = match [0, 1].map(|ply| moves().nth(ply).map(number)) {
-            [Some(Some(a)), Some(Some(b))] if a.checked_add(1) == Some(b) && !has_prose && moves().all(|it| it.number.is_some()) && moves().nth(2).is_none_or(|third| number(third) != Some(b)) => None,
+            [Some(Some(a)), Some(Some(b))]
+                if a.checked_add(1) == Some(b)
+                    && !has_prose
+                    && moves().all(|it| it.number.is_some())
+                    && moves().nth(2).is_none_or(|third| number(third) != Some(b)) =>
+            {
+                None
+            }
             // Draughts books often number from whoever moves first.
             [Some(Some(_)), Some(None)] if !has_prose => Some(board.to_act()),
             _ => Some(Player::First),
         };
         let (played, quotes) = (Vec::new(), Vec::new());
         let (due, run) = (first_number, Run::Played);
-        MainLine { board, entries, dialect, due, leader, has_prose, played, soft_from: 0, quotes, run, doubt: None }
+        MainLine {
+            board,
+            entries,
+            dialect,
+            due,
+            leader,
+            has_prose,
+            played,
+            soft_from: 0,
+            quotes,
+            run,
+            doubt: None,
+        }
     }
 
     /// Plays up to `max_plies`, and returns where each turn stands among the entries.
@@ -84,7 +109,9 @@ impl<'a> MainLine<'a> {
     }
 
     fn written(&self, at: usize) -> &'a Move {
-        let (Entry::Move(written) | Entry::Unread(written)) = &self.entries[at] else { unreachable!("{at} is a move") };
+        let (Entry::Move(written) | Entry::Unread(written)) = &self.entries[at] else {
+            unreachable!("{at} is a move")
+        };
         written
     }
 
@@ -99,7 +126,9 @@ impl<'a> MainLine<'a> {
     /// Of the move that is due.
     fn name(&self) -> String {
         let side = self.board.rules().book().sides[self.board.to_act().index()];
-        self.due.map_or(format!("{side}'s move at ply {}", self.played.len() + 1), |due| format!("{side}'s move {due}"))
+        self.due.map_or(format!("{side}'s move at ply {}", self.played.len() + 1), |due| {
+            format!("{side}'s move {due}")
+        })
     }
 
     fn is_reply_due(&self) -> bool {
@@ -137,12 +166,16 @@ impl<'a> MainLine<'a> {
         if !written.follows {
             let last_line = self.played.last().map(|&last| self.written(last).line);
             let goes_on = |ahead: i64| {
-                ahead == 0 || (ahead == self.quotes.len() as i64 && self.quotes.iter().all(|&at| Some(self.written(at).line) == last_line))
+                ahead == 0
+                    || (ahead == self.quotes.len() as i64
+                        && self.quotes.iter().all(|&at| Some(self.written(at).line) == last_line))
             };
             let is_leading = written.standing == Standing::Leading;
             self.run = match ahead {
                 // Of two lines that both start with one move's number, and both have prose, either may be the game.
-                Some(..0) if is_leading && ahead >= Some(self.soft_from as i64 - self.played.len() as i64) => {
+                Some(..0)
+                    if is_leading && ahead >= Some(self.soft_from as i64 - self.played.len() as i64) =>
+                {
                     return Err(self.doubted(at));
                 }
                 Some(..0) => Run::Past,
@@ -167,24 +200,32 @@ impl<'a> MainLine<'a> {
         if let Some(number) = written.number {
             let is_same_move = self.due == Some(number.value);
             match self.plies_ahead(number) {
-                Some(gap @ 1..) if gap == quotes.len() as i64 => quotes.into_iter().try_for_each(|at| self.take(at))?,
+                Some(gap @ 1..) if gap == quotes.len() as i64 => {
+                    quotes.into_iter().try_for_each(|at| self.take(at))?
+                }
                 Some(1..) if !is_same_move || self.doubt.is_some() => {
                     let missing = format!("{} is missing, or wrongly numbered", self.name());
-                    return Err(self.doubt.map_or(Problem::Syntax(missing).at(written.line), |at| self.doubted(at)));
+                    return Err(self
+                        .doubt
+                        .map_or(Problem::Syntax(missing).at(written.line), |at| self.doubted(at)));
                 }
                 // With no prose about, a number that falls back is a slip, and hides nothing.
                 Some(..=-1) if self.has_prose && !(is_same_move && self.soft_from == self.played.len()) => {
                     let problem = format!("move {} comes again, where {} is due", number.value, self.name());
                     return Err(Problem::Syntax(problem).at(written.line));
                 }
-                None if self.doubt.is_some() && !self.played.is_empty() => return Err(self.doubted(self.doubt.unwrap_or(at))),
+                None if self.doubt.is_some() && !self.played.is_empty() => {
+                    return Err(self.doubted(self.doubt.unwrap_or(at)));
+                }
                 _ => {}
             }
             (self.due, self.doubt) = (Some(number.value), None);
         }
         let rules = || self.board.rules().to_string();
         let turn = self.read(at).map_err(|error| match self.doubt {
-            Some(doubt) if written.standing != Standing::Quoted && self.written(doubt).number.is_some() => self.doubted(doubt),
+            Some(doubt) if written.standing != Standing::Quoted && self.written(doubt).number.is_some() => {
+                self.doubted(doubt)
+            }
             _ => Problem::Move { place: self.name(), error, rules: rules() }.at(written.line),
         })?;
         let (mover, was_arranging) = (self.board.to_act(), self.board.phase() == Phase::Setup);
@@ -195,14 +236,17 @@ impl<'a> MainLine<'a> {
         }
         // Programs number a set-up in many ways.
         let is_regular = !was_arranging && self.board.to_act() != mover;
-        self.due = self.due.filter(|_| is_regular).map(|due| due.saturating_add((!self.is_reply_due()).into()));
+        self.due =
+            self.due.filter(|_| is_regular).map(|due| due.saturating_add((!self.is_reply_due()).into()));
         Ok(())
     }
 
     /// The piece that is named next to a move, and whether it is in brackets.
     fn piece_among(written: &Move, entries: impl Iterator<Item = &'a Entry>) -> Option<(char, bool)> {
         entries.take_while(|entry| !matches!(entry, Entry::Move(_))).find_map(|entry| match *entry {
-            Entry::Piece { letter, is_bracketed, line } if is_bracketed || line == written.line => Some((letter, is_bracketed)),
+            Entry::Piece { letter, is_bracketed, line } if is_bracketed || line == written.line => {
+                Some((letter, is_bracketed))
+            }
             _ => None,
         })
     }
@@ -210,10 +254,13 @@ impl<'a> MainLine<'a> {
     /// The turn that the move at `at` means here. A piece that is named beside it may change that.
     fn read(&self, at: usize) -> Result<Turn, MoveError> {
         let (written, board) = (self.written(at), &*self.board);
-        let is_in_capitals = self.dialect.is_book && written.text.len() == 5 && written.text.as_bytes()[1].is_ascii_digit();
+        let is_in_capitals =
+            self.dialect.is_book && written.text.len() == 5 && written.text.as_bytes()[1].is_ascii_digit();
         let text = if is_in_capitals { &written.text.to_ascii_lowercase() } else { &written.text };
         let read = |text: &str| board.read_turn(text, self.dialect.letters);
-        let either = |a: &Turn, b: &Turn| MoveError::new(text, format!("it is ambiguous: it could be {} or {}", board.san(a), board.san(b)));
+        let either = |a: &Turn, b: &Turn| {
+            MoveError::new(text, format!("it is ambiguous: it could be {} or {}", board.san(a), board.san(b)))
+        };
         let plain = read(text);
         if board.pdn_game_type().is_some() || numbered_path(text).is_some_and(|path| path.len() > 5) {
             return plain;
@@ -227,14 +274,28 @@ impl<'a> MainLine<'a> {
                 _ => Ok(moved),
             };
         }
-        let Some((letter, is_bracketed)) = Self::piece_among(written, self.entries[at + 1..].iter()) else { return plain };
+        let Some((letter, is_bracketed)) = Self::piece_among(written, self.entries[at + 1..].iter()) else {
+            return plain;
+        };
         let takes = |turn: &Turn| board.san(turn).contains('x');
         match (plain, read(&format!("{text}={letter}"))) {
-            (Ok(plain), Ok(promoted)) if plain == promoted || (self.dialect.is_book && takes(&plain)) => Ok(plain),
-            (Ok(plain), Ok(promoted)) if !is_bracketed || self.is_victim(&plain, letter) => Err(either(&plain, &promoted)),
+            (Ok(plain), Ok(promoted)) if plain == promoted || (self.dialect.is_book && takes(&plain)) => {
+                Ok(plain)
+            }
+            (Ok(plain), Ok(promoted)) if !is_bracketed || self.is_victim(&plain, letter) => {
+                Err(either(&plain, &promoted))
+            }
             (_, Ok(promoted)) => Ok(promoted),
             // N is also for a novelty.
-            (Ok(plain), Err(error)) if is_bracketed && !self.dialect.is_book && letter != 'N' && !takes(&plain) && !text.contains('=') => Err(error),
+            (Ok(plain), Err(error))
+                if is_bracketed
+                    && !self.dialect.is_book
+                    && letter != 'N'
+                    && !takes(&plain)
+                    && !text.contains('=') =>
+            {
+                Err(error)
+            }
             (plain, Err(_)) => plain,
         }
     }

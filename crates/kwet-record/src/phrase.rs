@@ -10,8 +10,24 @@ use crate::token::Token;
 
 /// One word between two moves is a remark on the first, unless it is one of these or ends in -ing.
 const CONDITIONS: [&str; 18] = [
-    "or", "if", "not", "nor", "then", "after", "and", "but", "better", "instead", "to", "takes", "threatens",
-    "prevents", "stops", "allows", "with", "on",
+    "or",
+    "if",
+    "not",
+    "nor",
+    "then",
+    "after",
+    "and",
+    "but",
+    "better",
+    "instead",
+    "to",
+    "takes",
+    "threatens",
+    "prevents",
+    "stops",
+    "allows",
+    "with",
+    "on",
 ];
 
 /// What a line says.
@@ -32,7 +48,9 @@ fn is_move(token: &Token) -> bool {
 /// Whether the tokens hold a sentence, or a part of one.
 fn has_prose(tokens: &[Spanned]) -> bool {
     let mut last = None;
-    let is_wordy = |token: &Token| matches!(token, Token::Word(_) | Token::Mark | Token::Piece { is_bracketed: false, .. });
+    let is_wordy = |token: &Token| {
+        matches!(token, Token::Word(_) | Token::Mark | Token::Piece { is_bracketed: false, .. })
+    };
     let mut is_first = true;
     tokens.iter().map(|(token, _)| token).filter(|token| !matches!(token, Token::Sign(_))).any(|token| {
         let before = last.replace(token);
@@ -41,7 +59,10 @@ fn has_prose(tokens: &[Spanned]) -> bool {
         match token {
             Token::Word(word) => {
                 let word = word.to_lowercase();
-                starts_line || before.is_some_and(is_wordy) || CONDITIONS.contains(&&*word) || word.ends_with("ing")
+                starts_line
+                    || before.is_some_and(is_wordy)
+                    || CONDITIONS.contains(&&*word)
+                    || word.ends_with("ing")
             }
             _ => is_wordy(token) && matches!(before, Some(Token::Word(_))),
         }
@@ -62,7 +83,8 @@ fn title_end(tokens: &[Spanned]) -> Option<usize> {
     let first = tokens.iter().position(|(token, _)| is_move(token))?;
     let is_titled = match &tokens[..first] {
         [(Token::Word(_), _), .., (colon, _), (Token::Number(number), _)] => {
-            number.starts_a_game() && matches!(colon, Token::Sign(':') | Token::Number(Number { is_bare: false, .. }))
+            number.starts_a_game()
+                && matches!(colon, Token::Sign(':') | Token::Number(Number { is_bare: false, .. }))
         }
         _ => false,
     };
@@ -101,7 +123,8 @@ impl Phraser {
         let standing = if has_prose(&tokens) { Standing::Leading } else { Standing::Plain };
         let has_moves = tokens.iter().any(|(token, _)| is_move(token));
         let number = self.number.take();
-        let mut reading = Reading { text, line, phrases, standing, has_moves, number, follows: false, prose: None };
+        let mut reading =
+            Reading { text, line, phrases, standing, has_moves, number, follows: false, prose: None };
         reading.read(tokens);
         if reading.number.is_some_and(|number| number.is_bare) {
             reading.drop_number("");
@@ -126,7 +149,14 @@ impl Reading<'_> {
 
     fn written(&mut self, text: String, is_labelled: bool) -> Move {
         let follows = std::mem::replace(&mut self.follows, true);
-        Move { text, line: self.line, number: self.number.take(), standing: self.standing, follows, is_labelled }
+        Move {
+            text,
+            line: self.line,
+            number: self.number.take(),
+            standing: self.standing,
+            follows,
+            is_labelled,
+        }
     }
 
     /// A number has no move after it, but `next`.
@@ -188,7 +218,8 @@ impl Reading<'_> {
                     let is_mover = !is_quoted && (self.number.is_some() || (starts_line && !is_bracketed));
                     match tokens.next_if(|(next, _)| is_mover && is_move(next)) {
                         Some((Token::Move { text, .. }, _)) => {
-                            let written = self.written(format!("{letter}{}", text.to_ascii_lowercase()), false);
+                            let written =
+                                self.written(format!("{letter}{}", text.to_ascii_lowercase()), false);
                             self.push(Entry::Move(written));
                         }
                         _ => self.push(Entry::Piece { letter, is_bracketed, line: self.line }),
@@ -207,7 +238,8 @@ impl Reading<'_> {
                 // A star that starts a line is a bullet. After prose, only a score that ends the line is a result.
                 Token::Result(verdict) => {
                     let (is_last, is_score) = (tokens.peek().is_none(), matches!(verdict, Verdict::Score(_)));
-                    let is_bullet = starts_line && verdict == Verdict::Score(Outcome::Unfinished) && self.has_moves;
+                    let is_bullet =
+                        starts_line && verdict == Verdict::Score(Outcome::Unfinished) && self.has_moves;
                     if !is_bullet && (!is_quoted || (is_last && is_score && self.has_moves)) {
                         self.number = None;
                         self.flush();

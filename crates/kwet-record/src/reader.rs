@@ -80,15 +80,16 @@ impl<R: Read> Reader<R> {
     /// Checks the first `max_plies` of a game against its rules.
     pub(crate) fn replay(&mut self, mut draft: Draft, max_plies: usize) -> Result<Record, ReadError> {
         let (game, rules_are_assumed) = self.cutter.chooser.choose(&draft)?;
-        let letters = Letters::of(draft.tag("FEN").map_or("", |fen| &fen.text), draft.moves().map(|it| &*it.text));
+        let letters =
+            Letters::of(draft.tag("FEN").map_or("", |fen| &fen.text), draft.moves().map(|it| &*it.text));
         let dialect = Dialect { letters, is_book: draft.has_list() };
         let play = || {
             let (mut board, first_number) = self.start(&game, &draft)?;
             let played = MainLine::new(&mut board, &draft.entries, dialect, first_number).play(max_plies)?;
             Ok((board, played))
         };
-        let (board, played) =
-            play().map_err(|error| if rules_are_assumed { explain_guess(error, &draft, &game) } else { error })?;
+        let (board, played) = play()
+            .map_err(|error| if rules_are_assumed { explain_guess(error, &draft, &game) } else { error })?;
         let result = if played.len() < max_plies { result(&draft, &board)? } else { Outcome::Unfinished };
 
         if dialect.is_book && draft.tags.is_empty() {
@@ -109,7 +110,9 @@ impl<R: Read> Reader<R> {
             (Some(fen), _) if fen.text.len() > MAX_LINE_BYTES => {
                 return Err(Problem::Limit("64 KB for a FEN").at(fen.line));
             }
-            (Some(fen), _) => (game.board_at(&fen.text).map_err(|error| Problem::Fen(error).at(fen.line))?, None),
+            (Some(fen), _) => {
+                (game.board_at(&fen.text).map_err(|error| Problem::Fen(error).at(fen.line))?, None)
+            }
             (None, Some(start)) => (start.clone(), None),
             (None, None) => (game.board(), Some(1)),
         };
@@ -119,8 +122,13 @@ impl<R: Read> Reader<R> {
         }
         let mut tags = draft.tags.iter();
         let is_start = |name: &str| ["position", "setup", "fen"].contains(&&*name.to_ascii_lowercase());
-        if let Some((name, value)) = tags.find(|(name, value)| first_number.is_some() && is_start(name) && value.text.len() > 4) {
-            return Err(Problem::Syntax(format!("a start position belongs in one FEN tag, not in {name:.40}")).at(value.line));
+        if let Some((name, value)) =
+            tags.find(|(name, value)| first_number.is_some() && is_start(name) && value.text.len() > 4)
+        {
+            return Err(Problem::Syntax(format!(
+                "a start position belongs in one FEN tag, not in {name:.40}"
+            ))
+            .at(value.line));
         }
         match draft.moves().next().filter(|first| first.is_labelled && first_number.is_some()) {
             Some(first) => Err(Problem::syntax("no list of squares comes before the moves").at(first.line)),
@@ -145,8 +153,12 @@ fn result(draft: &Draft, board: &Board) -> Result<Outcome, ReadError> {
     // Play may go on past a draw that nobody claimed.
     let is_final = |reason: &&str| *reason != "repetition" && board.legal_actions().is_empty();
     let problem = match (given.next(), board.ending().map(|ending| ending.reason).filter(is_final)) {
-        (Some((tagged, _)), _) if tagged != result => format!("the result is {result}, but the Result tag says {tagged}"),
-        (_, Some(reason)) if on_board != result => format!("the result is {result}, but the moves end {on_board}, by {reason}"),
+        (Some((tagged, _)), _) if tagged != result => {
+            format!("the result is {result}, but the Result tag says {tagged}")
+        }
+        (_, Some(reason)) if on_board != result => {
+            format!("the result is {result}, but the moves end {on_board}, by {reason}")
+        }
         _ => return Ok(result),
     };
     Err(Problem::Syntax(problem).at(line))

@@ -25,14 +25,45 @@ const VARIANTS: [(&str, &str); 8] = [
 
 /// Games that kwet does not play, whose moves may pass for those of one that it does.
 const OTHER_GAMES: [&str; 16] = [
-    "antichess", "antidraughts", "bughouse", "chess960", "crazyhouse", "fischerandom", "frysk",
-    "janggi", "makruk", "ouk", "poddavki", "shashki", "shatranj", "shogi", "xiangqi", "шашки",
+    "antichess",
+    "antidraughts",
+    "bughouse",
+    "chess960",
+    "crazyhouse",
+    "fischerandom",
+    "frysk",
+    "janggi",
+    "makruk",
+    "ouk",
+    "poddavki",
+    "shashki",
+    "shatranj",
+    "shogi",
+    "xiangqi",
+    "шашки",
 ];
 
 /// Words that name another game as a `Variant`, and in a title before `checkers` or `draughts`.
 const OTHER_KINDS: [&str; 19] = [
-    "american", "asean", "frisian", "giveaway", "suicide", "atomic", "brazilian", "cambodian", "canadian", "czech", "english", "horde", "international",
-    "italian", "polish", "pool", "russian", "thai", "turkish",
+    "american",
+    "asean",
+    "frisian",
+    "giveaway",
+    "suicide",
+    "atomic",
+    "brazilian",
+    "cambodian",
+    "canadian",
+    "czech",
+    "english",
+    "horde",
+    "international",
+    "italian",
+    "polish",
+    "pool",
+    "russian",
+    "thai",
+    "turkish",
 ];
 
 /// PDN's number for Portuguese draughts, which has the moves and the numbering of Spanish.
@@ -53,13 +84,17 @@ fn name_of(game: &AnyGame) -> &'static str {
 }
 
 fn words(text: &str) -> Vec<String> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }
 
 /// Whether a title names a game that kwet does not play, and none that it does.
 fn names_other_game(title: &str) -> bool {
     let words = words(title);
-    let is_draughts = |two: &[String]| OTHER_KINDS.contains(&&*two[0]) && ["checkers", "draughts"].contains(&&*two[1]);
+    let is_draughts =
+        |two: &[String]| OTHER_KINDS.contains(&&*two[0]) && ["checkers", "draughts"].contains(&&*two[1]);
     let has = |names: &[&str]| words.iter().any(|word| names.contains(&&**word));
     (has(&OTHER_GAMES) || words.windows(2).any(is_draughts))
         && !has(&["sittuyin", "burmese", "myanmar", "myanma", "maya", "kyar", "kyarkwet", "spanish"])
@@ -67,7 +102,13 @@ fn names_other_game(title: &str) -> bool {
 
 impl Chooser {
     pub fn new(registry: &Registry) -> Chooser {
-        Chooser { registry: registry.clone(), forced: None, fallback: None, believes_titles: false, last: None }
+        Chooser {
+            registry: registry.clone(),
+            forced: None,
+            fallback: None,
+            believes_titles: false,
+            last: None,
+        }
     }
 
     /// Whether the moves that follow the tags so far may be any words.
@@ -90,7 +131,8 @@ impl Chooser {
                 }
             };
         }
-        let mut titles = ["Event", "Game", "Rules"].into_iter().filter_map(|tag| draft.tag(tag)).chain(&draft.heading);
+        let mut titles =
+            ["Event", "Game", "Rules"].into_iter().filter_map(|tag| draft.tag(tag)).chain(&draft.heading);
         if (self.forced.is_none() || self.believes_titles)
             && let Some(Placed { text, line }) = titles.find(|title| names_other_game(&title.text))
         {
@@ -116,24 +158,32 @@ impl Chooser {
 
     /// The rules that the record names. The forced rules outrank a name that kwet does not know.
     fn declared(&mut self, draft: &Draft) -> Result<Option<(AnyGame, u64)>, ReadError> {
-        let other = |name: &str, tag: &Placed| Problem::OtherGame(format!("{name} {}", quoted(&tag.text))).at(tag.line);
+        let other = |name: &str, tag: &Placed| {
+            Problem::OtherGame(format!("{name} {}", quoted(&tag.text))).at(tag.line)
+        };
         if let Some(tag) = draft.tag(RULES_TAG) {
             let further = (2..10).map_while(|part| draft.tag(&format!("{RULES_TAG}{part}")));
             let text = further.fold(tag.text.trim().to_owned(), |text, part| text + &part.text);
-            return self.parse(&text).map(|game| Some((game, tag.line))).map_err(|problem| problem.at(tag.line));
+            return self
+                .parse(&text)
+                .map(|game| Some((game, tag.line)))
+                .map_err(|problem| problem.at(tag.line));
         }
         if let Some(tag) = draft.tag("Variant") {
             let known = VARIANTS.iter().find(|(variant, _)| same_name(variant, &tag.text));
             let is_other = |word: &String| OTHER_GAMES.iter().chain(&OTHER_KINDS).any(|name| name == word);
             match self.parse(known.map_or(preset_name(tag.text.trim()), |&(_, preset)| preset)) {
                 Ok(game) => return Ok(Some((game, tag.line))),
-                Err(_) if self.forced.is_none() || words(&tag.text).iter().any(is_other) => return Err(other("Variant", tag)),
+                Err(_) if self.forced.is_none() || words(&tag.text).iter().any(is_other) => {
+                    return Err(other("Variant", tag));
+                }
                 Err(_) => {}
             }
         }
         if let Some(tag) = draft.tag("GameType") {
             // The standard gives these numbers to other games.
-            let is_other = matches!(tag.text.split(',').next().map(|number| number.trim().parse()), Some(Ok(0..=41_u8)));
+            let is_other =
+                matches!(tag.text.split(',').next().map(|number| number.trim().parse()), Some(Ok(0..=41_u8)));
             match self.by_game_type(&tag.text) {
                 Some(game) => return Ok(Some((game, tag.line))),
                 None if self.forced.is_none() || is_other => return Err(other("GameType", tag)),
@@ -147,7 +197,8 @@ impl Chooser {
     }
 
     fn by_game_type(&self, given: &str) -> Option<AnyGame> {
-        let given = given.trim().strip_prefix(PORTUGUESE).map_or(given.to_owned(), |board| format!("24{board}"));
+        let given =
+            given.trim().strip_prefix(PORTUGUESE).map_or(given.to_owned(), |board| format!("24{board}"));
         // The fields after the first describe the board, and another numbering would be misread.
         let agrees = |ours: &str| {
             given
@@ -173,7 +224,8 @@ impl Chooser {
 
 /// The squares of a word that is shaped like a draughts move.
 fn numbered_squares(word: &str) -> Option<Vec<u8>> {
-    let squares = word.split(|c| is_dash(c) || matches!(c, 'x' | 'X' | '×' | ':')).map(|square| square.parse().ok());
+    let squares =
+        word.split(|c| is_dash(c) || matches!(c, 'x' | 'X' | '×' | ':')).map(|square| square.parse().ok());
     squares.collect::<Option<Vec<_>>>().filter(|squares| squares.len() > 1 && !squares.contains(&0))
 }
 
@@ -205,7 +257,8 @@ pub(crate) fn explain_guess(error: ReadError, draft: &Draft, game: &AnyGame) -> 
         return error;
     }
     let squares = || draft.moves().filter_map(|written| numbered_squares(&written.text));
-    let look = if draft.moves().next().is_some() && draft.moves().all(|it| numbered_path(&it.text).is_some()) {
+    let look = if draft.moves().next().is_some() && draft.moves().all(|it| numbered_path(&it.text).is_some())
+    {
         "draughts on lettered squares, such as Russian draughts; kwet plays only the Spanish kind, kyarkwet"
     } else if squares().flatten().any(|square| square > 32) {
         "draughts on a larger board"
@@ -214,7 +267,8 @@ pub(crate) fn explain_guess(error: ReadError, draft: &Draft, game: &AnyGame) -> 
     } else if name_of(game) == "kyarkwet" {
         "draughts, but other kinds such as English checkers have the same numbers"
     } else {
-        return Problem::Assumed(error.problem.into(), format!("so {} was assumed", game.rules())).at(error.line);
+        return Problem::Assumed(error.problem.into(), format!("so {} was assumed", game.rules()))
+            .at(error.line);
     };
     let guess = format!("so {} was assumed. It looks like {look}", game.rules());
     Problem::Assumed(error.problem.into(), guess).at(error.line)

@@ -22,7 +22,14 @@ struct Open {
 impl Open {
     fn new(bracket: char, line: u64) -> Open {
         let in_comment = bracket == '{';
-        Open { bracket, line, text: String::new(), depth: (!in_comment).into(), in_comment, is_too_deep: false }
+        Open {
+            bracket,
+            line,
+            text: String::new(),
+            depth: (!in_comment).into(),
+            in_comment,
+            is_too_deep: false,
+        }
     }
 
     /// Takes text up to the closing bracket, and returns what follows that, if it is on this line.
@@ -124,7 +131,8 @@ impl Scanner {
                     self.open = Some(Open::new(bracket, number));
                 }
                 token => {
-                    is_prose |= token == Token::Sign(';') || (tokens.is_empty() && matches!(token, Token::Word(_)));
+                    is_prose |=
+                        token == Token::Sign(';') || (tokens.is_empty() && matches!(token, Token::Word(_)));
                     tokens.push((token, start..line.len() - rest.len()));
                 }
             }

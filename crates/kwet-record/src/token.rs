@@ -40,8 +40,25 @@ const GLYPHS: [(&str, u8); 19] = [
 
 /// Words that may stand among moves, and change none.
 const MARKS: [&str; 19] = [
-    "ch", "check", "checkmate", "mate", "dis", "dbl", "ep", "stalemate", "tn", "forced", "crowned", "crowns",
-    "move", "moves", "no", "position", "startpos", "result", "etc",
+    "ch",
+    "check",
+    "checkmate",
+    "mate",
+    "dis",
+    "dbl",
+    "ep",
+    "stalemate",
+    "tn",
+    "forced",
+    "crowned",
+    "crowns",
+    "move",
+    "moves",
+    "no",
+    "position",
+    "startpos",
+    "result",
+    "etc",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,10 +70,16 @@ pub(crate) enum Token<'a> {
     Position(&'a str),
     Number(Number),
     /// A move, without its spaces and marks. Book notation's label has become a letter.
-    Move { text: String, is_labelled: bool },
+    Move {
+        text: String,
+        is_labelled: bool,
+    },
     /// Shaped like a move, but misprinted.
     Garbled(&'a str),
-    Piece { letter: char, is_bracketed: bool },
+    Piece {
+        letter: char,
+        is_bracketed: bool,
+    },
     /// `(Mi):`, before that piece's squares.
     ListOf(char),
     Glyph(u8),
@@ -106,7 +129,8 @@ fn piece(input: &mut &str) -> Parsed<char> {
 }
 
 fn bracketed_piece(input: &mut &str) -> Parsed<char> {
-    delimited((one_of(['(', '[']), blanks, opt('='), blanks), piece, (blanks, one_of([')', ']']))).parse_next(input)
+    delimited((one_of(['(', '[']), blanks, opt('='), blanks), piece, (blanks, one_of([')', ']'])))
+        .parse_next(input)
 }
 
 /// Book notation's `(My)`.
@@ -118,7 +142,10 @@ fn label(input: &mut &str) -> Parsed<char> {
 /// `Myin (My):`, `(My):` or `Myin:`.
 fn list_of(input: &mut &str) -> Parsed<char> {
     let name = take_while(2..=8, |c: char| c.is_alphabetic() || is_dash(c));
-    let named = alt((preceded(opt((name, blanks)), label), take_while(2..=8, |c| c != ':' && !is_blank(c)).verify_map(piece_named)));
+    let named = alt((
+        preceded(opt((name, blanks)), label),
+        take_while(2..=8, |c| c != ':' && !is_blank(c)).verify_map(piece_named),
+    ));
     let squares = alt((eof.void(), (square, not(one_of(|c| is_letter(c) || is_dash(c)))).void()));
     terminated(named, (blanks, ':', blanks, peek(squares))).parse_next(input)
 }
@@ -129,7 +156,8 @@ pub(crate) fn tag<'a>(input: &mut &'a str) -> Parsed<(&'a str, String)> {
     let name = tag_start(input)?;
     let close = || (one_of(['"', '”']), blanks, ']');
     let escaped = preceded(('\\', not(("\"]", blanks, eof))), one_of(['\\', '"']));
-    let value = terminated(repeat(0.., alt((escaped, preceded(not(close()), any)))), close()).parse_next(input)?;
+    let value =
+        terminated(repeat(0.., alt((escaped, preceded(not(close()), any)))), close()).parse_next(input)?;
     Ok((name, value))
 }
 
@@ -141,7 +169,8 @@ fn tag_start<'a>(input: &mut &'a str) -> Parsed<&'a str> {
 /// PDN's `/FEN "…"/`.
 fn setup<'a>(input: &mut &'a str) -> Parsed<&'a str> {
     let fen = take_while(0.., |c| !matches!(c, '"' | '”'));
-    delimited(('/', blanks, Caseless("FEN"), blanks, one_of(['"', '“'])), fen, (any, blanks, '/')).parse_next(input)
+    delimited(('/', blanks, Caseless("FEN"), blanks, one_of(['"', '“'])), fen, (any, blanks, '/'))
+        .parse_next(input)
 }
 
 pub(crate) fn score(input: &mut &str) -> Parsed<Outcome> {
@@ -159,7 +188,10 @@ pub(crate) fn score(input: &mut &str) -> Parsed<Outcome> {
 /// A result in words, as a clause of its own: `Red wins a Sin` is none.
 pub(crate) fn verdict(input: &mut &str) -> Parsed<Verdict> {
     let said = |words: &'static [&str]| {
-        terminated(word.verify(|word: &str| words.iter().any(|known| word.eq_ignore_ascii_case(known))), blanks)
+        terminated(
+            word.verify(|word: &str| words.iter().any(|known| word.eq_ignore_ascii_case(known))),
+            blanks,
+        )
     };
     let side = || terminated(word.verify_map(side_named), blanks);
     let resigns = || said(&["resigns", "resigned", "resign", "loses", "lost"]);
@@ -179,7 +211,8 @@ fn numeric_move(input: &mut &str) -> Parsed<String> {
     let huff = (one_of(['h', 'H']), number(), ',');
     let joint = alt(((blanks, one_of(|c| c != ':' && is_joint(c)), blanks).void(), ':'.void()));
     let path = (number(), repeat::<_, _, (), _, _>(1.., (joint, number())));
-    let text = terminated((opt(huff), path).take(), (word_end, not((one_of(is_joint), digit1)))).parse_next(input)?;
+    let text = terminated((opt(huff), path).take(), (word_end, not((one_of(is_joint), digit1))))
+        .parse_next(input)?;
     Ok(text.replace(is_blank, ""))
 }
 
@@ -225,7 +258,10 @@ fn lettered_move(input: &mut &str) -> Parsed<String> {
 /// `(My) C2-D4`, also with a misprint, or `My C2-D4`.
 fn labelled_move(input: &mut &str) -> Parsed<String> {
     let is_on_squares = |text: &str| text.starts_with(char::is_alphabetic) && text.contains(char::is_numeric);
-    let bare_label = terminated(word.verify(|name: &str| name.len() == 2).verify_map(piece_named), (blanks, peek((square, one_of(is_joint)))));
+    let bare_label = terminated(
+        word.verify(|name: &str| name.len() == 2).verify_map(piece_named),
+        (blanks, peek((square, one_of(is_joint)))),
+    );
     let letter = terminated(alt((label, bare_label)), blanks).parse_next(input)?;
     let text = alt((lettered_move, word.verify(is_on_squares).map(str::to_owned))).parse_next(input)?;
     Ok(format!("{letter}{}", text.to_ascii_lowercase()))
@@ -243,12 +279,16 @@ fn glyph(input: &mut &str) -> Parsed<u8> {
 /// A word that is no move, by its look.
 fn classified(word: &str) -> Token<'_> {
     let is_long_number = word.as_bytes().windows(3).any(|three| three.iter().all(u8::is_ascii_digit));
-    let is_descriptive = word.split_once(['x', '×']).is_some_and(|(a, b)| piece_named(a).is_some() && b.len() < 4);
+    let is_descriptive =
+        word.split_once(['x', '×']).is_some_and(|(a, b)| piece_named(a).is_some() && b.len() < 4);
     if let Some(letter) = piece_named(word).filter(|_| word.chars().count() != 2 || word == "Kt") {
         Token::Piece { letter, is_bracketed: false }
     } else if side_named(word).is_some() || MARKS.iter().any(|mark| word.eq_ignore_ascii_case(mark)) {
         Token::Mark
-    } else if (word.contains(char::is_numeric) && !is_long_number) || is_descriptive || matches!(word, "0000" | "@@@@") {
+    } else if (word.contains(char::is_numeric) && !is_long_number)
+        || is_descriptive
+        || matches!(word, "0000" | "@@@@")
+    {
         Token::Garbled(word)
     } else {
         Token::Word(word)

@@ -69,7 +69,8 @@ impl Record {
         for (note, plies) in notes.iter().zip(1..) {
             let own = &self.remarks[self.remarks.partition_point(|(before, _)| *before < plies)..];
             let comment = Remark::Comment(comment_words(&note.comment).join(" "));
-            let better = (!note.better.is_empty()).then(|| Remark::Variation(note.better.clone(), Vec::new()));
+            let better =
+                (!note.better.is_empty()).then(|| Remark::Variation(note.better.clone(), Vec::new()));
             for new in note.nag.map(Remark::Glyph).into_iter().chain([comment]).chain(better) {
                 if !own.iter().take_while(|(before, _)| *before == plies).any(|(_, old)| *old == new) {
                     remarks.push((plies, new));

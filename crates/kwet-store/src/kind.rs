@@ -24,7 +24,9 @@ impl Kind {
     /// The kind of the file that starts with these bytes, if it is one of kwet's.
     pub fn of_file(start: &[u8]) -> Option<Kind> {
         use Kind::{Book, Checkpoint, Journal, Model, Recipe, Shard, Table};
-        [Model, Shard, Checkpoint, Journal, Recipe, Table, Book].into_iter().find(|kind| start.starts_with(kind.magic()))
+        [Model, Shard, Checkpoint, Journal, Recipe, Table, Book]
+            .into_iter()
+            .find(|kind| start.starts_with(kind.magic()))
     }
 
     /// A lower-case word.

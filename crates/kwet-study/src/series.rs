@@ -183,12 +183,17 @@ fn write_games(all: &[Series], games: &[Vec<Played>], name: &str, session: &Sess
         games.chunks(WRITTEN_AT_ONCE).zip((1..).step_by(WRITTEN_AT_ONCE)).map(move |(games, first)| {
             let write = |(index, game)| {
                 session.check_stop()?;
-                Ok(series.record(game, format!("{place}.{}", first + index), session.provenance.seed)?.to_text(&[]))
+                Ok(series
+                    .record(game, format!("{place}.{}", first + index), session.provenance.seed)?
+                    .to_text(&[]))
             };
             games.par_iter().enumerate().map(write).collect::<Result<String>>()
         })
     });
-    stream_atomically(&session.folder.path().join(format!("{name}.{}", Record::extension(&all[0].start))), parts)?;
+    stream_atomically(
+        &session.folder.path().join(format!("{name}.{}", Record::extension(&all[0].start))),
+        parts,
+    )?;
     let rows = all.iter().zip(games).zip(1..).flat_map(|((series, games), place)| {
         let about = move |number| Circumstances {
             round: format!("{place}.{number}"),

@@ -230,7 +230,8 @@ impl<G: Game> Run<'_, G> {
         self.folder.write(CHECKPOINTS, self.place.experience.rounds, checkpoint)?;
         write_atomically(&self.folder.latest(), &model.to_bytes())?;
         self.folder.thin_checkpoints()?;
-        (self.saved.experience.rounds..self.place.experience.rounds).for_each(|round| self.shelf.add(&self.folder, round));
+        (self.saved.experience.rounds..self.place.experience.rounds)
+            .for_each(|round| self.shelf.add(&self.folder, round));
         // The checkpoint before this one is kept too, and needs its window.
         self.shelf.thin(&self.folder, self.saved.first_round, self.learner.config.storage.shard_megabytes)?;
         (self.saved, self.saved_at, self.strength) = (self.place, Instant::now(), None);

@@ -18,7 +18,11 @@ impl Shelf {
     /// Of a run that has done `rounds`. Any later shards will be written again.
     pub fn of(folder: &Folder, rounds: u64) -> Shelf {
         let mut shelf = Shelf { shards: VecDeque::new(), bytes: 0 };
-        folder.numbers(SHARDS).into_iter().filter(|&round| round < rounds).for_each(|round| shelf.add(folder, round));
+        folder
+            .numbers(SHARDS)
+            .into_iter()
+            .filter(|&round| round < rounds)
+            .for_each(|round| shelf.add(folder, round));
         shelf
     }
 
@@ -34,7 +38,9 @@ impl Shelf {
             self.shards.pop_front_if(|(round, _)| self.bytes > megabytes << 20 && *round < first_needed)
         {
             self.bytes -= bytes;
-            Some(folder.file(SHARDS, round)).filter(|path| path.exists()).map_or(Ok(()), |path| remove(&path))?;
+            Some(folder.file(SHARDS, round))
+                .filter(|path| path.exists())
+                .map_or(Ok(()), |path| remove(&path))?;
         }
         Ok(())
     }

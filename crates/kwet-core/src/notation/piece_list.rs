@@ -97,7 +97,8 @@ impl PieceList {
             }
         }
         let dotted = board.map(String::from_iter).join("/");
-        let ranks = (1..=8).rev().fold(dotted, |ranks, run| ranks.replace(&".".repeat(run), &run.to_string()));
+        let ranks =
+            (1..=8).rev().fold(dotted, |ranks, run| ranks.replace(&".".repeat(run), &run.to_string()));
         Ok(format!("{ranks} {mover}"))
     }
 }

@@ -186,7 +186,8 @@ impl<G: Game> San<'_, G> {
             return reason(Square::at(file, rank));
         }
         let mover = game.to_act(state);
-        let is_beside = |from: Square| from.file().abs_diff(to.file()) == 1 && from.rank().abs_diff(to.rank()) == 1;
+        let is_beside =
+            |from: Square| from.file().abs_diff(to.file()) == 1 && from.rank().abs_diff(to.rank()) == 1;
         let is_meant = |&Piece { square: from, letter }: &Piece| {
             letter.is_ascii_uppercase() == (mover == Player::First)
                 && origin.allows(letter.to_ascii_uppercase(), from)

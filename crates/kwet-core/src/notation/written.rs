@@ -120,7 +120,8 @@ fn castling_file(text: &[u8]) -> Option<u8> {
 /// A draughts move on lettered squares, such as `c3-d4`, with the Spanish numbers in their place. The board may have
 /// a1 dark or h1, since its mirror image plays the same.
 pub fn numbered_path(text: &str) -> Option<String> {
-    let squares = text.split(['-', 'x', 'X', '×', ':']).map(|name| Square::parse(name).filter(|_| name.len() == 2));
+    let squares =
+        text.split(['-', 'x', 'X', '×', ':']).map(|name| Square::parse(name).filter(|_| name.len() == 2));
     let squares = squares.collect::<Option<Vec<_>>>().filter(|squares| squares.len() > 1)?;
     let colour = |square: &Square| (square.file() + square.rank()) % 2;
     let number = |square: &Square| {

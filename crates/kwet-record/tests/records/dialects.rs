@@ -8,7 +8,8 @@ use crate::*;
 const NUMBERS: [&str; 9] = ["N. ", "N.", "N) ", "N)", "N ", "N: ", "N.\t", "Move N: ", "| N | "];
 const BETWEEN_MOVES: [&str; 7] = [" ", "     ", "\t", ", ", ",", " | ", "\n"];
 const AFTER_MOVES: [&str; 8] = [" ", "\n", "; ", ";\n", ", ", ".\n", " |\n", "\n\n"];
-const MARKS: [&str; 14] = ["!", "?", "!?", " !!", " +-", " =", " N", " (!)", " $1", " ±", " check", " hasty", " {fine}", "*"];
+const MARKS: [&str; 14] =
+    ["!", "?", "!?", " !!", " +-", " =", " N", " (!)", " $1", " ±", " check", " hasty", " {fine}", "*"];
 const RESULTS: [[&str; 3]; 5] = [
     ["1-0", "0-1", "1/2-1/2"],
     ["1 - 0", "0 – 1", "½-½"],
@@ -66,15 +67,19 @@ fn start(preset: &str, spelling: Spelling, rng: &mut SeededRng) -> (String, Boar
         return (format!("[KwetRules \"{preset}\"]\n"), board);
     }
     (0..16).for_each(|_| board.push(&board.random_turn(rng).unwrap()));
-    let squares = |drops: &[&str], letter| Vec::from_iter(drops.iter().filter_map(|it| it.strip_prefix(letter))).join(", ");
+    let squares = |drops: &[&str], letter| {
+        Vec::from_iter(drops.iter().filter_map(|it| it.strip_prefix(letter))).join(", ")
+    };
     let drops = board.moves();
     let labels = [("Mi", "K@"), ("Sk", "F@"), ("Si", "S@"), ("My", "N@"), ("Ya", "R@")];
-    let lists = labels.map(|(label, it)| format!("({label}): {} / {}", squares(&drops[..8], it), squares(&drops[8..], it)));
+    let lists = labels
+        .map(|(label, it)| format!("({label}): {} / {}", squares(&drops[..8], it), squares(&drops[8..], it)));
     (lists.join("; ") + "\n", board.continued())
 }
 
 fn printed(game: &Record, spelling: Spelling, prose_share: f64, rng: &mut SeededRng) -> String {
-    let [numbering, between, after] = [&NUMBERS[..], &BETWEEN_MOVES, &AFTER_MOVES].map(|forms| *forms.choose(rng).unwrap());
+    let [numbering, between, after] =
+        [&NUMBERS[..], &BETWEEN_MOVES, &AFTER_MOVES].map(|forms| *forms.choose(rng).unwrap());
     let (mut board, mut text, mut number) = (game.board.restarted(), String::new(), 0);
     let numbers_reply = rng.random_bool(0.5);
     for turn in game.board.turns() {
@@ -110,12 +115,17 @@ fn a_game_in_any_dialect_is_read_whole_or_refused_with_its_line() {
         let mut whole = 0;
         for seed in 0..rounds {
             let rng = &mut seeded_rng(seed, &[]);
-            let preset = ["sittuyin", "sittuyin-modern", "maya", "chess", "kyarkwet", "kyarkwet-huffing"].choose(rng).unwrap();
-            let spelling = if *preset == "sittuyin" { Spelling::Book } else { *spellings.choose(rng).unwrap() };
+            let preset = ["sittuyin", "sittuyin-modern", "maya", "chess", "kyarkwet", "kyarkwet-huffing"]
+                .choose(rng)
+                .unwrap();
+            let spelling =
+                if *preset == "sittuyin" { Spelling::Book } else { *spellings.choose(rng).unwrap() };
             let (above, board) = start(preset, spelling, rng);
             let mut game = random_record(board, seed, rng.random_range(1..60));
             if game.result == Outcome::Unfinished {
-                game.result = *[Outcome::FirstWins, Outcome::SecondWins, Outcome::Draw, game.result].choose(rng).unwrap();
+                game.result = *[Outcome::FirstWins, Outcome::SecondWins, Outcome::Draw, game.result]
+                    .choose(rng)
+                    .unwrap();
             }
             let text = above + &printed(&game, spelling, prose_share, rng);
             match &Vec::from_iter(reader(text.as_bytes()))[..] {

@@ -4,7 +4,8 @@ use kwet_record::{Book, Remark};
 
 use crate::*;
 
-const LIST: &str = "(Mi): G2 / B7; (Sk): E3 / D6; (Si): E2, F3 / C6, D7; (My): D2, G3 / B6, E7; (Ya): C1, E1 / D8, F8\n";
+const LIST: &str =
+    "(Mi): G2 / B7; (Sk): E3 / D6; (Si): E2, F3 / C6, D7; (My): D2, G3 / B6, E7; (Ya): C1, E1 / D8, F8\n";
 const MAYA_ROOK: &str = "[Variant \"maya\"] [FEN \"k7/4P3/8/8/8/8/8/3R3K w\"]\n";
 
 fn file(name: &str) -> Vec<u8> {
@@ -13,7 +14,9 @@ fn file(name: &str) -> Vec<u8> {
 
 #[track_caller]
 fn assert_read(cases: &[(impl AsRef<[u8]>, &str)]) {
-    let outcomes = cases.iter().map(|(text, right)| (String::from_utf8_lossy(text.as_ref()), read(text).join(" | "), right));
+    let outcomes = cases
+        .iter()
+        .map(|(text, right)| (String::from_utf8_lossy(text.as_ref()), read(text).join(" | "), right));
     let wrong = Vec::from_iter(outcomes.filter(|(_, found, right)| found != *right));
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
@@ -21,47 +24,56 @@ fn assert_read(cases: &[(impl AsRef<[u8]>, &str)]) {
 /// Each text is one game, whose refusal has these words.
 #[track_caller]
 fn assert_refused(cases: &[(impl AsRef<[u8]>, &str)]) {
-    let outcomes = cases.iter().map(|(text, cause)| (String::from_utf8_lossy(text.as_ref()), read(text), cause));
-    let is_right = |found: &[String], cause| found.len() == 1 && found[0].starts_with("line ") && found[0].contains(cause);
+    let outcomes =
+        cases.iter().map(|(text, cause)| (String::from_utf8_lossy(text.as_ref()), read(text), cause));
+    let is_right = |found: &[String], cause| {
+        found.len() == 1 && found[0].starts_with("line ") && found[0].contains(cause)
+    };
     let wrong = Vec::from_iter(outcomes.filter(|(_, found, cause)| !is_right(found, **cause)));
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
 fn files_from_books_and_other_programs_are_read_whole() {
-    assert_read(&[
-        ("01-paren-numbers.txt", "h4h5 g6g5 a3a4 b5b4 *"),
-        ("01-word-before-reply.txt", "h4h5 g6g5 a3a4 b5b4 0-1"),
-        ("02-chess-bracket.pgn", "b7b8q *"),
-        ("02-maya-bracket.pgn", "d1d8q a8a7 *"),
-        ("03-semicolons.pdn", "9-13 22-18 13x22 27x18 10-14 23-19 *"),
-        ("07-ne-list.txt", "line 2: the list puts a red Ne on H3, but the start has none there"),
-        ("12-pieces.txt", "*"),
-        ("13-check-word.pgn", "e2e4 f7f6 d2d4 g7g5 d1h5 1-0"),
-        ("13-commas.pdn", "9-13 22-18 13x22 27x18 *"),
-        ("13-half.pgn", "e2e4 e7e5 1/2-1/2"),
-        ("13-novelty.pgn", "e2e4 h7h6 d2d3 d7d6 *"),
-        ("13-printed.txt", "11-15 22-18 7-11 18-14 11x18 21x14 10x19 23x14 *"),
-        ("13-spaced-promotion.pgn", "d1d8q a8a7 *"),
-        ("13-square-aside.pgn", "e2e4 e7e5 d2d3 d7d6 *"),
-        ("14-play.txt", "e2e4 e7e5 *"),
-        ("15-portuguese.pdn", "9-13 22-18 13x22 27x18 *"),
-        ("16-doubled-side.pdn", "5-9 *"),
-        ("16-semicolon-fen.pgn", "d2d4 *"),
-        ("18-lettered-squares.pdn", "10-14 23-19 14x23 28x19 *"),
-    ].map(|(name, right)| (file(name), right)));
+    assert_read(
+        &[
+            ("01-paren-numbers.txt", "h4h5 g6g5 a3a4 b5b4 *"),
+            ("01-word-before-reply.txt", "h4h5 g6g5 a3a4 b5b4 0-1"),
+            ("02-chess-bracket.pgn", "b7b8q *"),
+            ("02-maya-bracket.pgn", "d1d8q a8a7 *"),
+            ("03-semicolons.pdn", "9-13 22-18 13x22 27x18 10-14 23-19 *"),
+            ("07-ne-list.txt", "line 2: the list puts a red Ne on H3, but the start has none there"),
+            ("12-pieces.txt", "*"),
+            ("13-check-word.pgn", "e2e4 f7f6 d2d4 g7g5 d1h5 1-0"),
+            ("13-commas.pdn", "9-13 22-18 13x22 27x18 *"),
+            ("13-half.pgn", "e2e4 e7e5 1/2-1/2"),
+            ("13-novelty.pgn", "e2e4 h7h6 d2d3 d7d6 *"),
+            ("13-printed.txt", "11-15 22-18 7-11 18-14 11x18 21x14 10x19 23x14 *"),
+            ("13-spaced-promotion.pgn", "d1d8q a8a7 *"),
+            ("13-square-aside.pgn", "e2e4 e7e5 d2d3 d7d6 *"),
+            ("14-play.txt", "e2e4 e7e5 *"),
+            ("15-portuguese.pdn", "9-13 22-18 13x22 27x18 *"),
+            ("16-doubled-side.pdn", "5-9 *"),
+            ("16-semicolon-fen.pgn", "d2d4 *"),
+            ("18-lettered-squares.pdn", "10-14 23-19 14x23 28x19 *"),
+        ]
+        .map(|(name, right)| (file(name), right)),
+    );
     assert_eq!(record(file("12-pieces.txt")).board.fen(), "1k6/8/1K4p1/7p/8/8/7P/3R4 w - - 0 1");
 }
 
 #[test]
 fn a_refusal_names_the_true_cause() {
-    assert_refused(&[
-        ("08-english-problem.pdn", "\"English checkers puzzle\" is not a game that kwet plays"),
-        ("08-russian-game.pdn", "\"Shashki\" is not a game that kwet plays"),
-        ("17-misprinted-list.txt", "the list puts a black Sin on C2"),
-        ("17-null-move.pgn", "null move"),
-        ("17-quiet-promotion.pgn", "would attack b6"),
-    ].map(|(name, cause)| (file(name), cause)));
+    assert_refused(
+        &[
+            ("08-english-problem.pdn", "\"English checkers puzzle\" is not a game that kwet plays"),
+            ("08-russian-game.pdn", "\"Shashki\" is not a game that kwet plays"),
+            ("17-misprinted-list.txt", "the list puts a black Sin on C2"),
+            ("17-null-move.pgn", "null move"),
+            ("17-quiet-promotion.pgn", "would attack b6"),
+        ]
+        .map(|(name, cause)| (file(name), cause)),
+    );
     assert_refused(&[
         ("1. e3-d4 d6-c5 *", "so chess was assumed. It looks like draughts on lettered squares"),
         ("1. 32-28 19-23 2. 37-32", "larger board"),
@@ -122,15 +134,25 @@ fn prose_between_moves_is_told_from_them_by_the_numbers() {
 
 #[test]
 fn a_promotion_is_read_however_it_is_printed() {
-    let forms = ["Rd8(Q)", "Rd8 (=Q)", "Rd8+ (queen)", "Rd8[Q]", "Rd8 = Q", "Rd8+=Q", "Rd8/Q", "Rd8=queen", "Rd8♕"];
+    let forms =
+        ["Rd8(Q)", "Rd8 (=Q)", "Rd8+ (queen)", "Rd8[Q]", "Rd8 = Q", "Rd8+=Q", "Rd8/Q", "Rd8=queen", "Rd8♕"];
     assert_read(&forms.map(|form| (format!("{MAYA_ROOK}1. {form} Ka7"), "d1d8q a8a7 *")));
 }
 
 #[test]
 fn a_start_position_is_never_skipped() {
     let moves = "\n1. 9-13 23-19 *";
-    let starts = ["W:W9,10:B23,24", "FEN: W:W9,10:B23,24", "White: 9, 10\nBlack: 23, 24\nWhite to move", "[Event \"x\"]\n/FEN \"W:W9,10:B23,24\"/"];
-    for text in starts.map(|start| format!("{start}{moves}").into_bytes()).into_iter().chain([file("09-fen-line.pdn")]) {
+    let starts = [
+        "W:W9,10:B23,24",
+        "FEN: W:W9,10:B23,24",
+        "White: 9, 10\nBlack: 23, 24\nWhite to move",
+        "[Event \"x\"]\n/FEN \"W:W9,10:B23,24\"/",
+    ];
+    for text in starts
+        .map(|start| format!("{start}{moves}").into_bytes())
+        .into_iter()
+        .chain([file("09-fen-line.pdn")])
+    {
         assert_eq!(record(text).board.fen(), "W:W10,13:B19,24");
     }
 }
@@ -156,7 +178,9 @@ fn given_rules_outrank_only_a_name_that_kwet_does_not_know() {
 fn in_a_book_each_line_is_an_opening_and_a_forbidden_set_up_is_refused() {
     let book = |preset: &str, text: &[u8]| {
         let openings = Book::new(text, &rules(preset), &Registry::standard());
-        Vec::from_iter(openings.map(|it| it.map_or_else(|error| error.to_string(), |it| it.board.moves().join(" "))))
+        Vec::from_iter(
+            openings.map(|it| it.map_or_else(|error| error.to_string(), |it| it.board.moves().join(" "))),
+        )
     };
     assert_eq!(book("kyarkwet", &file("04-lines.txt")), ["9-13 24-20", "10-14 21-17"]);
     assert_eq!(book("kyarkwet", b"9-13 22-18\n13x22 27x18"), ["9-13 22-18 13x22 27x18"]);

@@ -55,5 +55,7 @@ fn differences(name: &str, before: &Value, now: &Value) -> Vec<String> {
         _ => before == now,
     };
     let short = |value: &Value| shortened(&value.to_string());
-    Vec::from_iter((!fits).then(|| format!("{} was {} and is now {}", shortened(name), short(before), short(now))))
+    Vec::from_iter(
+        (!fits).then(|| format!("{} was {} and is now {}", shortened(name), short(before), short(now))),
+    )
 }

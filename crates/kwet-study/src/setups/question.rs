@@ -66,7 +66,8 @@ impl Question {
     pub(crate) fn plan(&self, game: &Sittuyin) -> Result<Plan> {
         let read = |side, opponent, text: &str| {
             // Text that is no FEN comes back unchanged.
-            Arrangement::parse(game, side, opponent, &standard_fen(game, text).or_else(refuse)?).or_else(refuse)
+            Arrangement::parse(game, side, opponent, &standard_fen(game, text).or_else(refuse)?)
+                .or_else(refuse)
         };
         let contest = match (game.rules().choice("setup"), &self.against) {
             ("gollon", _) => return refuse(GOLLON),

@@ -75,7 +75,8 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
         let (files, stop) =
             (Files::plan(targets, args.pgn.as_deref(), args.graph.as_deref())?, interrupt::flag(context)?);
         let (reviewers, assumed) = Default::default();
-        let mut run = Run { args, context, player, reviewers, assumed, files, games: 0, refused: 0, is_heard: true };
+        let mut run =
+            Run { args, context, player, reviewers, assumed, files, games: 0, refused: 0, is_heard: true };
         let result = run.read(reader, &stop);
         // Whatever ended the reading, what has been written is closed properly.
         let finished = run.finish(result.is_ok());
@@ -156,7 +157,10 @@ impl Run<'_> {
     fn analyse(&mut self, record: Record, stop: &AtomicBool) -> Outcome {
         let rules = record.board.rules();
         if record.rules_are_assumed && !self.assumed.contains(rules) {
-            note(format!("The game on line {} names no rules, so {rules} is assumed; --rules names others.", record.line));
+            note(format!(
+                "The game on line {} names no rules, so {rules} is assumed; --rules names others.",
+                record.line
+            ));
             self.assumed.push(rules.clone());
         }
         let Some(place) = self.reviewer_for(&record)? else { return Ok(()) };

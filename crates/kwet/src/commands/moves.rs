@@ -32,7 +32,9 @@ fn board(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome<Board> {
     let problem = match (games.next().expect("a reader gives a game or an error"), games.next()) {
         (Err(error), _) | (_, Some(Err(error))) => error.problem.to_string(),
         (_, Some(_)) => "it holds more than one game".into(),
-        (Ok(record), _) if start.is_some() && record.tag("FEN").is_some() => "it has a position of its own, besides --fen".into(),
+        (Ok(record), _) if start.is_some() && record.tag("FEN").is_some() => {
+            "it has a position of its own, besides --fen".into()
+        }
         (Ok(record), _) => return Ok(record.board),
     };
     Err(Failure::bad_input(problem).within("--play"))

@@ -80,7 +80,7 @@ fn study(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
         unread =
             super::book::read(game, context.registry.games(), path, args.book_plies, &stop, |opening| {
                 book.push(opening);
- Ok(Openings::check_lines(book.len())?)
+                Ok(Openings::check_lines(book.len())?)
             })?;
         let lines = book.iter().zip(1..).map(|(Opening { board, .. }, place)| {
             (place.to_string(), json!([board.start().fen(), board.moves().join(" ")]))

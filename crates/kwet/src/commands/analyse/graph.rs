@@ -24,11 +24,14 @@ pub fn header(games: u64) -> String {
 
 pub fn panel(report: &Report, index: u64) -> String {
     // Drops have no move numbers of their own, so a set-up leads up to move 1 from the left.
-    let (plies, last) = (report.spelled.len() as f64, report.spelled.last().zip(report.review.verdicts.last()));
-    let end = last.map_or(1.0, |(spelled, verdict)| spelled.number as f64 + verdict.player.index() as f64 / 2.0);
+    let (plies, last) =
+        (report.spelled.len() as f64, report.spelled.last().zip(report.review.verdicts.last()));
+    let end =
+        last.map_or(1.0, |(spelled, verdict)| spelled.number as f64 + verdict.player.index() as f64 / 2.0);
     let start = end - plies.max(1.0) / 2.0;
-    let expected =
-        |(score, ply): (kwet_core::Score, u32)| (start + f64::from(ply) / 2.0, f64::from(1.0 + score.value.lead) / 2.0);
+    let expected = |(score, ply): (kwet_core::Score, u32)| {
+        (start + f64::from(ply) / 2.0, f64::from(1.0 + score.value.lead) / 2.0)
+    };
     let points = Vec::from_iter(report.scores().zip(0..).map(expected));
     let side = report.record.board.rules().book().sides[0];
     let x = Axis::new("move", start..end, Ticks::Whole);

@@ -132,7 +132,8 @@ impl Report {
             record.set_tag("AnnotatorWarning", self.warnings.join("; "));
         }
         for (tag, names) in ["WhiteOpening", "BlackOpening"].into_iter().zip(&self.setups) {
-            if let Some(names) = names.as_ref().filter(|names| !names.is_empty() && record.tag(tag).is_none()) {
+            if let Some(names) = names.as_ref().filter(|names| !names.is_empty() && record.tag(tag).is_none())
+            {
                 record.set_tag(tag, names.join(", "));
             }
         }
@@ -159,7 +160,8 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.title())?;
-        let (rules, assumed) = (self.record.board.rules(), if self.record.rules_are_assumed { " (assumed)" } else { "" });
+        let (rules, assumed) =
+            (self.record.board.rules(), if self.record.rules_are_assumed { " (assumed)" } else { "" });
         writeln!(f, "Rules: {rules}{assumed}. Evaluations are {}'s.", self.side(Player::First))?;
         self.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {warning}"))?;
         for (player, names) in Player::BOTH.into_iter().zip(&self.setups) {
@@ -170,18 +172,29 @@ impl fmt::Display for Report {
         }
         let width = self.spelled.iter().map(|spelled| spelled.played.len()).max().unwrap_or(0).max(4);
         writeln!(f, "\nmove  side   {:width$}    eval   win  draw  loss", "")?;
-        let row =
-            |f: &mut fmt::Formatter<'_>, number: &str, side: &str, played: &str, score: Score, remark: &str| {
-                let [win, draw, loss] = score.per_mille().map(|chance| (chance + 5) / 10);
-                let score = evaluation(score);
-                let row = format!(
-                    "{number:>4}  {side:5}  {played:width$}  {score:>6}  {win:3}%  {draw:3}%  {loss:3}%  {remark}"
-                );
-                writeln!(f, "{}", row.trim_end())
-            };
+        let row = |f: &mut fmt::Formatter<'_>,
+                   number: &str,
+                   side: &str,
+                   played: &str,
+                   score: Score,
+                   remark: &str| {
+            let [win, draw, loss] = score.per_mille().map(|chance| (chance + 5) / 10);
+            let score = evaluation(score);
+            let row = format!(
+                "{number:>4}  {side:5}  {played:width$}  {score:>6}  {win:3}%  {draw:3}%  {loss:3}%  {remark}"
+            );
+            writeln!(f, "{}", row.trim_end())
+        };
         row(f, "", "", "", self.review.start, "")?;
         for (verdict, spelled) in self.review.verdicts.iter().zip(&self.spelled) {
-            row(f, &spelled.number.to_string(), self.side(verdict.player), &spelled.played, verdict.score, &spelled.remark)?;
+            row(
+                f,
+                &spelled.number.to_string(),
+                self.side(verdict.player),
+                &spelled.played,
+                verdict.score,
+                &spelled.remark,
+            )?;
         }
         writeln!(f, "\n       inaccuracies  mistakes  blunders")?;
         for player in Player::BOTH {
