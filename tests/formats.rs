@@ -64,7 +64,12 @@ fn a_version_1_run_is_held_to_the_model_that_it_began_from() {
     sandbox.kwet("train tuned --init builtin").refused(&["cannot start from builtin"]);
     sandbox.write("copy.toml", sandbox.read("tuned/config.toml"));
     sandbox.kwet("train copy.toml --run again").refused(&["began from a model", "--init"]);
-    let first = |run: &str| sandbox.read(&format!("{run}/models/generation-000000.kwet"));
+    // The files differ, since Kyar Kwet has gained options.
+    let first = |run: &str| {
+        kwet_model::Model::load(&sandbox.path(&format!("{run}/models/generation-000000.kwet")))
+            .unwrap()
+            .weights()
+    };
     for (generations, run) in [(2, "again"), (3, "and-again")] {
         sandbox.kwet(&format!("train tuned/config.toml --run {run} --generations 0")).succeeded();
         assert!(first(run) == first("tuned"));

@@ -219,8 +219,8 @@ fn a_full_disk_stops_the_match_with_one_error() {
 
 #[test]
 fn a_model_under_other_rules_gets_a_warning_in_the_report() {
-    let finished = kwet("match sittuyin:quiet_plies=9 builtin,nodes=1 random --games 2 --json");
-    assert!(finished.stderr.contains("but plays sittuyin:quiet_plies=9"));
+    let finished = kwet("match sittuyin:stalemate=draw builtin,nodes=1 random --games 2 --json");
+    assert!(finished.stderr.contains("but plays sittuyin:stalemate=draw"));
     assert!(finished.json()["warnings"][0].as_str().unwrap().contains("learned"));
 }
 

@@ -53,7 +53,7 @@ fn the_name_stays_text_in_every_report() {
         (
             "d",
             format!(
-                "sweep mine.toml --vary replay.reuse=1,3 --seeds 2 --generations 1 --games 2 --nodes 2 {SMALL}"
+                "sweep mine.toml --vary replay.reuse=1,3 --seeds 2 --generations 1 --games 4 --nodes 2 {SMALL}"
             ),
         ),
     ] {

@@ -105,9 +105,12 @@ fn models_that_have_not_learned_their_rules_yield_no_finding() {
 #[test]
 fn a_lead_that_only_a_short_search_shows_is_not_settled() {
     let sandbox = Sandbox::new();
-    // White has a queen for a rook, and in the second position Black has a mate in two.
-    sandbox.write("book.epd", "6k1/5ppp/8/8/8/8/Q4PPP/6K1 w - -\n3r2k1/3r1ppp/8/8/8/Q7/1Q3PPP/1R4K1 b - -\n");
-    let line = "openings chess --book book.epd --player minimax,nodes=100 --games 40 --out s --json";
+    // White is far ahead in both, but in the second Black has a mate in two, which five nodes miss.
+    sandbox.write(
+        "book.epd",
+        "4k3/pppp4/8/8/8/8/PPPP4/RQ2K2R w - -\n3r2k1/3r1ppp/8/8/8/Q7/1Q3PPP/1R4K1 b - -\n",
+    );
+    let line = "openings chess --book book.epd --player minimax,nodes=5 --games 40 --out s --json";
     let data = sandbox.kwet(line).json();
     for finding in data["findings"].as_array().unwrap() {
         let holds = finding["check"]["low"].as_f64().unwrap() > 0.0;
@@ -115,11 +118,12 @@ fn a_lead_that_only_a_short_search_shows_is_not_settled() {
         assert_eq!(says(&data, &format!("Settled: {}.", finding["claim"].as_str().unwrap())), holds);
     }
     assert!(
-        says(&data, "Not settled: whether White is ahead") && says(&data, "Settled: White is ahead"),
+        says(&data, "whether White is ahead after line 2")
+            && says(&data, "Settled: White is ahead after line 1"),
         "{data}"
     );
     let checked = records(&sandbox.read("s/check-games.pgn"));
-    assert!(checked.len() == 80 && checked[0].tag("White").unwrap().contains("400 nodes"));
+    assert!(checked.len() == 80 && checked[0].tag("White").unwrap().contains("20 nodes"));
 }
 
 #[test]

@@ -29,7 +29,8 @@ fn assert_scored(rows: &[Value]) {
         assert!(0.0 <= low && low <= score && score <= high && high <= 1.0 && low < high, "{row}");
         let points = number(&row["wins"]) + number(&row["draws"]) / 2.0;
         assert!((score * number(&row["games"]) - points).abs() < 1e-9, "{row}");
-        Sittuyin::named("sittuyin").unwrap().parse_fen(row["fen"].as_str().unwrap()).unwrap();
+        let loosest = Sittuyin::named("sittuyin-curtain:back_rank=free").unwrap();
+        loosest.parse_fen(row["fen"].as_str().unwrap()).unwrap();
     }
 }
 

@@ -180,7 +180,7 @@ fn a_study_that_makes_no_sense_is_refused_with_the_reason() {
 fn a_study_never_shrinks() {
     let sandbox = Sandbox::new();
     for (line, more, fewer) in [
-        ("openings kyarkwet --player random --max-plies 4 --out o", "--games 217", ["", "--games 3"]),
+        ("openings kyarkwet --player random --max-plies 4 --out o", "--games 347", ["", "--games 3"]),
         (
             "compare kyarkwet kyarkwet --player random --player minimax --player random --player minimax --nodes 2 --max-plies 4 --out c",
             "--games 37",

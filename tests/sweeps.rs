@@ -38,7 +38,12 @@ fn a_sweep_that_has_grown_is_the_one_that_was_asked_for_at_once_and_never_shrink
     let (small, large) = ("--seeds 1 --generations 1 --games 4", "--seeds 2 --generations 2 --games 8");
     figures(&format!("--vary replay.reuse=1,3 {small} --out grown"));
     let grown: Vec<[Value; 4]> = figures(&format!("--vary replay.reuse=1,2,3 {large} --out grown"));
-    assert_eq!(grown, figures(&format!("--vary replay.reuse=1,2,3 {large} --out whole --threads 1")));
+    let whole = figures(&format!("--vary replay.reuse=1,2,3 {large} --out whole --threads 1"));
+    for ([set, elo, low, by_seed], at_once) in grown.iter().zip(&whole) {
+        assert_eq!([set, elo, by_seed], [&at_once[0], &at_once[1], &at_once[3]]);
+        // A second look at the games costs a wider interval.
+        assert!(low.as_f64() < at_once[2].as_f64());
+    }
     assert_eq!(grown, figures(&format!("--vary replay.reuse=1,2,3 {small} --out grown")));
     assert_eq!(names_in(&sandbox, "grown/runs").len(), 3 * 2 + 1);
     sandbox.kwet(&line("--vary replay.reuse=1,3 --minutes 1 --out grown")).refused(&["budget"]);

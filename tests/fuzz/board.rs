@@ -13,7 +13,8 @@ struct Hasty(AtomicU64);
 
 impl Host for Hasty {
     fn load(&self, spec: &PlayerSpec, game: &AnyGame) -> Result<PlayerConfig, PlayerError> {
-        PlayerConfig::new(spec, game).map(|player| player.with_search(|search| search.mcts.tree_megabytes = 1))
+        PlayerConfig::new(spec, game)
+            .map(|player| player.with_search(|search| search.mcts.tree_megabytes = 1))
     }
 
     fn now(&self) -> Duration {
@@ -33,11 +34,16 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let mut parts = line.splitn(3, ' ');
         let [method, path, body] = [(); 3].map(|()| parts.next().unwrap_or_default());
         let request = http::Request::builder().method(method).uri(path.replace("ID", &id));
-        let Ok(request) = request.header("content-type", "application/json").body(body.into()) else { continue };
+        let Ok(request) = request.header("content-type", "application/json").body(body.into()) else {
+            continue;
+        };
         let answer = site.answer(&request);
         assert!(!answer.status().is_server_error(), "{answer:?}");
         if answer.status() == http::StatusCode::CREATED {
-            id = serde_json::from_str::<serde_json::Value>(answer.body()).unwrap()["id"].as_str().unwrap().into();
+            id = serde_json::from_str::<serde_json::Value>(answer.body()).unwrap()["id"]
+                .as_str()
+                .unwrap()
+                .into();
         }
     }
 });

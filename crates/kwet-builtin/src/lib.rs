@@ -10,6 +10,7 @@ const FILES: &[(&str, &[u8])] = &[
     ("sittuyin-curtain", include_bytes!("../models/sittuyin-curtain.kwet")),
     ("sittuyin-modern", include_bytes!("../models/sittuyin-modern.kwet")),
     ("maya", include_bytes!("../models/maya.kwet")),
+    ("chess", include_bytes!("../models/chess.kwet")),
     ("kyarkwet", include_bytes!("../models/kyarkwet.kwet")),
 ];
 

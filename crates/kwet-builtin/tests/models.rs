@@ -14,12 +14,12 @@ fn presets_with_their_own<G: Game>() -> Vec<&'static str> {
 }
 
 #[test]
-fn every_preset_has_a_model_and_six_have_their_own() {
+fn every_preset_has_a_model_and_seven_have_their_own() {
     assert_eq!(
         presets_with_their_own::<Sittuyin>(),
         ["sittuyin", "sittuyin-falkener", "sittuyin-curtain", "sittuyin-modern"]
     );
-    assert_eq!(presets_with_their_own::<kwet_maya::Maya>(), ["maya"]);
+    assert_eq!(presets_with_their_own::<kwet_maya::Maya>(), ["maya", "chess"]);
     assert_eq!(presets_with_their_own::<kwet_kyarkwet::KyarKwet>(), ["kyarkwet"]);
 }
 

@@ -157,6 +157,12 @@ impl<'a> MainLine<'a> {
         self.played.iter().rev().take(2).any(|&at| self.written(at).number.is_some())
     }
 
+    /// Whether `number` is later than that of every move so far. In a set-up nothing more can be told of it.
+    fn is_new(&self, number: Number) -> bool {
+        let last = self.played.iter().rev().find_map(|&at| self.written(at).number);
+        last.is_none_or(|last| (last.value, last.is_reply) < (number.value, number.is_reply))
+    }
+
     fn consider(&mut self, written: &'a Move, at: usize) -> Result<(), ReadError> {
         let ahead = written.number.and_then(|number| self.plies_ahead(number));
         if written.standing == Standing::Plain || (written.follows && self.run == Run::Played) {
@@ -179,7 +185,11 @@ impl<'a> MainLine<'a> {
                     return Err(self.doubted(at));
                 }
                 Some(..0) => Run::Past,
-                _ if is_leading && written.number.is_some() && ahead.is_none_or(goes_on) => Run::Played,
+                _ if is_leading
+                    && written.number.is_some_and(|it| ahead.map_or(self.is_new(it), goes_on)) =>
+                {
+                    Run::Played
+                }
                 _ => Run::Quoted,
             };
             if self.run == Run::Played {

@@ -9,16 +9,23 @@ use crate::inputs::is_same_file;
 
 /// The command line, with every path cut down to its last part, since a report may be shared.
 pub fn for_sharing(arguments: &[OsString]) -> String {
-    let words = arguments.iter().skip(1).map(|word| without_folders(&word.to_string_lossy()));
+    let words = arguments.windows(2).map(|pair| {
+        let (flag, word) = (pair[0].to_string_lossy(), pair[1].to_string_lossy());
+        without_folders(&word, &flag)
+    });
     format!("kwet {}", shell_words::join(words))
 }
 
-fn without_folders(word: &str) -> String {
+/// `flag` is what stands before `word`. Some name a folder that need not exist yet.
+fn without_folders(word: &str, flag: &str) -> String {
     match (word.split_once('='), parse_player(word)) {
+        _ if ["--run", "--out", "--tables"].contains(&flag) => {
+            Path::new(word).file_name().map_or(word.into(), |name| name.to_string_lossy().into())
+        }
         (_, Ok(player)) if player.is_outside() || player.path().is_some_and(Path::exists) => {
             player.without_folders()
         }
-        (Some((flag, value)), _) => format!("{flag}={}", without_folders(value)),
+        (Some((flag, value)), _) => format!("{flag}={}", without_folders(value, flag)),
         _ => word.into(),
     }
 }

@@ -226,7 +226,7 @@ fn an_engine_plays_only_rules_that_it_offers() {
     assert!(negotiate("sittuyin", fairy).unwrap_err().ends_with("only sittuyin-modern"));
     assert_eq!(negotiate("sittuyin", kwet).unwrap(), "UCI_Variant value sittuyin-federation");
     let custom = negotiate("sittuyin:quiet_plies=7", kwet).unwrap();
-    assert!(custom.starts_with("Rules value sittuyin:setup=sequential") && custom.contains("quiet_plies=7"));
+    assert_eq!(custom, "Rules value sittuyin:quiet_plies=7");
 }
 
 #[test]

@@ -59,9 +59,11 @@ fn an_entered_position_is_hidden_too() {
 #[test]
 fn an_entered_piece_may_not_reach_through_the_curtain() {
     let client = Client::new(1);
-    for red in ["3NPPPP/PPPPFS2/2S1NK2/1R1R4", "4PPPP/P1PPFSN1/P1S1NK2/1R1R4"] {
+    for (red, cause) in
+        [("3NPPPP/PPPPFS2/2S1NK2/1R1R4", "starts on d4"), ("4PPPP/P1PPFSN1/P1S1NK2/1R1R4", "curtain")]
+    {
         let fen = format!("8/8/4pppp/pppp4/{red}[kssfrrnn] b");
-        client.post("/api/games", json!({ "rules": "sittuyin-curtain", "fen": fen })).refused(400, "curtain");
+        client.post("/api/games", json!({ "rules": "sittuyin-curtain", "fen": fen })).refused(400, cause);
     }
 }
 

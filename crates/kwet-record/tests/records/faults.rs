@@ -13,8 +13,8 @@ fn a_bad_game_is_named_with_its_line_and_its_neighbours_are_read() {
     let nested = |depth| format!("1. e4 {}{}", "(".repeat(depth), ")".repeat(depth));
     assert_eq!(read(nested(100)), ["e2e4 *"]);
     for (bad, message) in [
-        ("1. e4\ne4 2. d4 1-0", "line 5: cannot play \"e4\""),
-        ("1. e4 -- 2. d4", "line 4: cannot play \"--\""),
+        ("1. e4\ne4 2. d4 1-0", "line 5: Black's move 1: cannot play \"e4\""),
+        ("1. e4 -- 2. d4", "line 4: Black's move 1: cannot play \"--\""),
         ("1. e4 {never closed\n*", "line 4: the comment that starts here has no closing }"),
         ("1. e4 (1. d4\n*", "line 4: the variation that starts here has no closing )"),
         ("1. e4 ) e5 *", "line 4: this ) closes nothing"),

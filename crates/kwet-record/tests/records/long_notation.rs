@@ -75,10 +75,10 @@ fn prose_diagrams_and_wrong_hints_are_skipped() {
 #[test]
 fn misprints_that_matter_are_named_with_their_line() {
     for (right, wrong, message) in [
-        ("/ C6, E7", "/ C3, E7", "line 3: cannot play \"S@c3\": c3 is outside the area"),
+        ("/ C6, E7", "/ C3, E7", "line 3: the list puts a black Sin on C3, but c3 is outside the area"),
         ("/ C6, E7", "/ C6", "line 3: the list gives 8 squares for Red and 7 for Black"),
-        ("(My) C2-D4", "(Si) C2-D4", "line 9: cannot play \"Sc2-d4\": Red has no such Sin"),
-        ("(Si) D5XE6", "(Si) D5XE9", "line 29: Red's move 25 is not of the form"),
+        ("(My) C2-D4", "(Si) C2-D4", "line 9: Red's move 5: cannot play \"Sc2-d4\": Red has no such Sin"),
+        ("(Si) D5XE6", "(Si) D5XE9", "line 29: Red's move 25: cannot play"),
         ("(Ne) A5-A4", "", "line 7: Black's move 2 is missing"),
         ("): ", ") ", "line 5: no list of squares"),
     ] {

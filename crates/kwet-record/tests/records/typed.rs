@@ -127,7 +127,7 @@ fn prose_between_moves_is_told_from_them_by_the_numbers() {
         ("| No. | White | Black |\n|---|---|---|\n| 1 | e2 - e4 | e5 |\n| 2 | Nf3 | |", "e2e4 e7e5 g1f3 *"),
         ("(1) 9-13 22-18\n(2) 13x22 Resigns", "9-13 22-18 13x22 1-0"),
         ("1. e4 2. e5 3. Nf3", "e2e4 e7e5 g1f3 *"),
-        ("[FEN \"B:W1-12:B21-32\"] 1. 22-18 9-13 2. 18-14", "22-18 9-13 18-14 *"),
+        ("[FEN \"B:W1-12:B21-32\"] 1. 22-18 9-13 2. 18x9", "22-18 9-13 18x9 *"),
         (&format!("{LIST}1 Ne H4-H5 | Ne G6-G5\n2 Ne A3-A4"), "h4h5 g6g5 a3a4 *"),
     ]);
 }

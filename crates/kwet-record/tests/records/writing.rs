@@ -63,9 +63,9 @@ fn a_sequential_set_up_numbers_each_sides_drops_once() {
 }
 
 #[test]
-fn kyar_kwet_is_written_as_pdn_with_its_resolved_rules() {
+fn kyar_kwet_is_written_as_pdn_with_its_rules() {
     let game = game("kyarkwet-huffing", Some("B:W5,14:B19,32:X14"), "h14,19-15 5-9");
-    let tail = "[GameType \"24,W,8,8,N1,1\"]\n[KwetRules \"kyarkwet-huffing:most_kings=off,huffing=on\"]\n\
+    let tail = "[GameType \"24,W,8,8,N1,1\"]\n[KwetRules \"kyarkwet-huffing\"]\n\
                 [SetUp \"1\"]\n[FEN \"B:W5,14:B19,32:X14\"]\n\n1... h14,19-15 2. 5-9 *\n\n";
     assert_eq!(game.to_text(&[]).split_once("[Result \"*\"]\n").unwrap().1, tail);
     assert_eq!(Record::extension(&game.board), "pdn");
