@@ -327,7 +327,7 @@ pub(crate) fn token<'a>(input: &mut &'a str, any_word: bool) -> Token<'a> {
         any.map(Token::Sign),
     ));
     let token = alt((framing, moves, others)).parse_next(input).expect("any letter is a sign");
-    if let Token::Move { .. } | Token::Glyph(_) = token {
+    if let Token::Move { .. } | Token::Glyph(_) | Token::Piece { .. } | Token::Mark = token {
         // In draughts, a star on a move says that it is the only good one.
         *input = input.trim_start_matches('*');
     }

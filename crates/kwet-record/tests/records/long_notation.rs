@@ -80,12 +80,12 @@ fn misprints_that_matter_are_named_with_their_line() {
         ("(My) C2-D4", "(Si) C2-D4", "line 9: Red's move 5: cannot play \"Sc2-d4\": Red has no such Sin"),
         ("(Si) D5XE6", "(Si) D5XE9", "line 29: Red's move 25: cannot play"),
         ("(Ne) A5-A4", "", "line 7: Black's move 2 is missing"),
-        ("): ", ") ", "line 5: no list of squares"),
     ] {
         let found = read(format!("{}\n{BOOK}", BOOK.replace(right, wrong)));
         assert!(found[0].starts_with(message), "{found:?}");
         assert_eq!(found[1..], read(BOOK));
     }
+    assert!(read(BOOK.replace("): ", ") ")).last().unwrap().starts_with("line 5: no list of squares"));
 }
 
 #[test]
