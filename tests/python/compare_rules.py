@@ -59,11 +59,7 @@ def by_pyffish(start: str, moves: list[str]) -> tuple[str, list[str], str | None
     outcome = None
     if not legal and pyffish.game_result(VARIANT, start, moves) != 0:
         outcome = "0-1" if fen.split()[1] == "w" else "1-0"
-    elif (
-        not legal
-        or pyffish.is_optional_game_end(VARIANT, start, moves)[0]
-        or is_dead(start, moves, fen)
-    ):
+    elif not legal or pyffish.is_optional_game_end(VARIANT, start, moves)[0] or is_dead(start, moves, fen):
         outcome = "1/2-1/2"
     return sorted_hands(fen), legal, outcome
 
