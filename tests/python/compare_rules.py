@@ -41,10 +41,15 @@ def sorted_hands(fen: str) -> str:
     return f"{board}[{''.join(sorted(hands))}]{rest}"
 
 
+def comparable(moves: list[str]) -> list[str]:
+    """Fairy-Stockfish puts a promoted piece where its leaps reach, and kwet on a diagonal neighbour."""
+    return [move for move in moves if not LEAPS or len(move) == 4 or move[:2] == move[2:4]]
+
+
 def by_kwet(moves: list[str]) -> tuple[str, list[str], str | None]:
     command = [os.environ["KWET"], "moves", RULES, "--json", "--play", " ".join(moves)]
     answer = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-    return sorted_hands(answer["fen"]), answer["moves"], answer["outcome"]
+    return sorted_hands(answer["fen"]), comparable(answer["moves"]), answer["outcome"]
 
 
 def is_dead(start: str, moves: list[str], fen: str) -> bool:
@@ -61,7 +66,7 @@ def by_pyffish(start: str, moves: list[str]) -> tuple[str, list[str], str | None
         outcome = "0-1" if fen.split()[1] == "w" else "1-0"
     elif not legal or pyffish.is_optional_game_end(VARIANT, start, moves)[0] or is_dead(start, moves, fen):
         outcome = "1/2-1/2"
-    return sorted_hands(fen), legal, outcome
+    return sorted_hands(fen), comparable(legal), outcome
 
 
 def main() -> None:
