@@ -50,7 +50,8 @@ def after(first: str, line: str) -> tuple[float, float]:
 
 
 def study(games: int) -> str:
-    return f"openings kyarkwet --player random --games {games} --out study --threads 1"
+    """Kyar Kwet has seven first moves."""
+    return f"openings kyarkwet --player random --games {games // 7} --out study --threads 1"
 
 
 JOBS: list[tuple[str, int, Callable[[int], tuple[float, float]]]] = [

@@ -139,6 +139,17 @@ impl<'a> Generator<'a> {
         }
     }
 
+    /// Inlined, so that the role is a constant.
+    #[inline(always)]
+    fn pieces(&self, role: Role, visit: &mut impl Visit) -> ControlFlow<()> {
+        for from in squares(self.state.men(self.us, role)) {
+            let reach = self.attacks.of(role, self.us, from, self.occupied) & !self.state.side(self.us);
+            let targets = reach & self.remedies & self.leash(from);
+            visit(Group::new(Move::Step { role, from, to: A1 }, TO, targets))?;
+        }
+        Continue(())
+    }
+
     #[inline]
     fn steps(&self, visit: &mut impl Visit) -> ControlFlow<()> {
         let (state, us) = (self.state, self.us);
@@ -151,18 +162,10 @@ impl<'a> Generator<'a> {
         visit(Group::of_ne(ahead - 1, west(fronts) & prey))?;
         visit(Group::of_ne(ahead + 1, east(fronts) & prey))?;
 
-        let mut pieces = |role| {
-            for from in squares(state.men(us, role)) {
-                let reach = self.attacks.of(role, us, from, self.occupied) & !state.side(us);
-                let targets = reach & self.remedies & self.leash(from);
-                visit(Group::new(Move::Step { role, from, to: A1 }, TO, targets))?;
-            }
-            Continue(())
-        };
-        pieces(Role::Sitke)?;
-        pieces(Role::Sin)?;
-        pieces(Role::Myin)?;
-        pieces(Role::Yattah)?;
+        self.pieces(Role::Sitke, visit)?;
+        self.pieces(Role::Sin, visit)?;
+        self.pieces(Role::Myin, visit)?;
+        self.pieces(Role::Yattah, visit)?;
 
         let Some(from) = self.king else { return Continue(()) };
         let reach = self.attacks.of(Role::Mingyi, us, from, 0) & !state.side(us);
