@@ -3,10 +3,12 @@
 use kwet_game::Game;
 use kwet_sittuyin::Sittuyin;
 
-/// The rules that `builtin` learned, when it is asked to play `rules`.
-fn learned<G: Game>(rules: &str) -> String {
+/// The preset that `builtin` learned, when it is asked to play `rules`.
+fn learned<G: Game>(rules: &str) -> &'static str {
     let model = kwet_builtin::model(G::named(rules).unwrap().rules()).unwrap();
-    model.learned::<G>().unwrap().rules().to_string()
+    let game = model.learned::<G>().unwrap();
+    let mut presets = G::RULEBOOK.presets.iter().map(|preset| preset.name);
+    presets.find(|name| G::named(name).unwrap().rules() == game.rules()).unwrap()
 }
 
 fn presets_with_their_own<G: Game>() -> Vec<&'static str> {
