@@ -16,6 +16,7 @@
 //! ```
 
 mod adjudication;
+mod book;
 mod effort;
 mod ending_trial;
 mod error;

@@ -8,6 +8,7 @@ use kwet_core::{AnyGame, PlayerConfig, PlayerError, PlayerSpec, Source};
 use kwet_game::{Rules, suggestion};
 use kwet_model::Model;
 
+use crate::book::with_book;
 use crate::uci::Launcher;
 
 /// Reads a player's text. A comma in a path that exists belongs to the path.
@@ -29,7 +30,7 @@ pub fn load_player(
 ) -> Result<PlayerConfig, PlayerError> {
     let Source::Uci(words) = spec.source() else { return load_own_player(spec, game) };
     let launcher = Launcher::probe(words, spec, game.rules(), &|| stop.load(Ordering::Relaxed))?;
-    PlayerConfig::outside(spec, move || launcher.searcher(), game)
+    with_book(PlayerConfig::outside(spec, move || launcher.searcher(), game)?, spec)
 }
 
 /// Loads any player but an outside engine.
@@ -37,14 +38,14 @@ pub fn load_player(
 /// # Errors
 /// If there is no such player, or it cannot play `game` as asked.
 pub fn load_own_player(spec: &PlayerSpec, game: &AnyGame) -> Result<PlayerConfig, PlayerError> {
-    let Some(path) = spec.path() else { return PlayerConfig::new(spec, game) };
+    let Some(path) = spec.path() else { return with_book(PlayerConfig::new(spec, game)?, spec) };
     // A bare word that names no file is more likely a slip for one of kwet's players.
     if !path.exists() && path.components().count() == 1 && path.extension().is_none() {
         let name = path.display().to_string();
         let suggestion = suggestion(&name, ["random", "minimax", "builtin", "uci:COMMAND"]);
         return Err(PlayerError::UnknownName { name, suggestion });
     }
-    PlayerConfig::with_model(spec, load_model_file(&file_in(path, spec.generation()))?, game)
+    with_book(PlayerConfig::with_model(spec, load_model_file(&file_in(path, spec.generation()))?, game)?, spec)
 }
 
 /// The file of a player that is a model's file, a run's folder or one of its generations.

@@ -3,23 +3,31 @@
 use kwet_game::Rules;
 use kwet_model::Model;
 
-/// Each model beside the preset that it learned. Of those that are equally near to some rules, the first is chosen.
-const FILES: &[(&str, &[u8])] = &[
-    ("sittuyin", include_bytes!("../models/sittuyin.kwet")),
-    ("sittuyin-falkener", include_bytes!("../models/sittuyin-falkener.kwet")),
-    ("sittuyin-curtain", include_bytes!("../models/sittuyin-curtain.kwet")),
-    ("sittuyin-modern", include_bytes!("../models/sittuyin-modern.kwet")),
-    ("maya", include_bytes!("../models/maya.kwet")),
-    ("chess", include_bytes!("../models/chess.kwet")),
-    ("kyarkwet", include_bytes!("../models/kyarkwet.kwet")),
-];
+macro_rules! shipped {
+    ($($preset:literal),*) => {
+        /// The presets that have a model. Of those that are equally near to some rules, the first is chosen.
+        const PRESETS: &[&str] = &[$($preset),*];
+        /// Apart from the names, so that a web page which fetches its model is built without these.
+        const FILES: &[&[u8]] = &[$(include_bytes!(concat!("../models/", $preset, ".kwet"))),*];
+    };
+}
+
+shipped!("sittuyin", "sittuyin-falkener", "sittuyin-curtain", "sittuyin-modern", "maya", "chess", "kyarkwet");
+
+fn nearest(rules: &Rules) -> Option<usize> {
+    let distance = |place: usize| {
+        Some((Rules::parse(PRESETS[place], &[rules.book()]).ok()?.differences(rules).len(), place))
+    };
+    (0..PRESETS.len()).filter_map(distance).min().map(|(_, place)| place)
+}
+
+/// The preset that [`model`] learned. Its file is `PRESET.kwet`.
+pub fn preset(rules: &Rules) -> Option<&'static str> {
+    nearest(rules).map(|place| PRESETS[place])
+}
 
 /// The shipped model that learned `rules`, or else the one of that game whose rules differ least.
 pub fn model(rules: &Rules) -> Option<Model> {
-    let with_distance = |&(preset, bytes): &(&str, &'static [u8])| {
-        let learned = Rules::parse(preset, &[rules.book()]).ok()?;
-        Some((learned.differences(rules).len(), bytes))
-    };
-    let (_, bytes) = FILES.iter().filter_map(with_distance).min_by_key(|(distance, _)| *distance)?;
+    let bytes = FILES[nearest(rules)?];
     Some(Model::from_bytes(bytes).expect("a shipped model is sound"))
 }

@@ -20,12 +20,14 @@
 //!   player loaded for one game.
 //! - A [`Searcher`] chooses whole turns. It takes a [`Request`] with [`Limits`], and reports to a [`Monitor`],
 //!   which tells it the time and may stop it.
+//! - An [`Engine`] is all of that for a program that only wants a move. The Python and npm packages wrap it.
 //! - A player with `tables=N` gets endgame tables from the registry's [`TableSource`].
 //!
 //! This crate opens no file, starts no process, reads no clock and draws no system randomness, so it also runs as
 //! WebAssembly. The caller supplies the model's bytes, the seed and the time. Threads start only if asked for.
 
 mod board;
+mod engine;
 pub mod entropy;
 mod game;
 pub mod notation;
@@ -41,11 +43,12 @@ mod termination;
 mod variant;
 
 pub use board::Board;
+pub use engine::{Advice, Engine, Line, Query};
 pub use game::{AnyGame, AnyNetwork};
 pub use kwet_game::{Ending, Player, Rules, SeededRng, Turn, seeded_rng};
 pub use kwet_model::Model;
 pub use opening::Opening;
-pub use player::arranging::{Arranger, play_setup};
+pub use player::arranging::{Arranger, play_setup, usual_setups};
 pub use player::config::PlayerConfig;
 pub use player::error::PlayerError;
 pub use player::setup::Setup;
@@ -54,11 +57,12 @@ pub use position::AnyPosition;
 pub use protocol::{ProtocolLine, protocol_lines};
 pub use registry::{Register, Registry};
 pub use review::{Mark, Opinion, Review, Reviewer, Verdict};
+pub use search::book::Repertoire;
 pub use search::forfeit::{Forfeit, Offence};
 pub use search::options::{Method, SearchOptions};
 pub use search::request::Request;
 pub use search::result::{Progress, Score, SearchResult, Variation};
-pub use search::searcher::{Monitor, Searcher};
+pub use search::searcher::{Monitor, Searcher, Timer};
 pub use search::skill::Skill;
 pub use search::time::{Clock, Limits};
 pub use tables::{AnyTables, TableSource};

@@ -40,6 +40,11 @@ pub trait AnyPosition: Any + Send + Sync {
     /// A hash of each position so far, oldest first, of what the repetition rule compares.
     fn keys(&self) -> &[u64];
 
+    /// The last of those.
+    fn key(&self) -> u64 {
+        *self.keys().last().expect("a position has a key")
+    }
+
     /// Every legal turn, sorted by spelling.
     fn legal_turns(&self) -> Vec<Turn>;
 
@@ -111,6 +116,15 @@ pub trait AnyPosition: Any + Send + Sync {
 
     /// The drops that can lead the mover to a member of `opening`, each with the number that it leads to.
     fn drops_towards(&self, opening: &str) -> Vec<(Action, u64)>;
+
+    /// The drops of `side` that make a set-up which is typed as a list or a FEN. The other side's is turned round.
+    ///
+    /// # Errors
+    /// Says why it is no set-up of this game.
+    fn read_setup(&self, text: &str, side: Player) -> Result<Vec<Action>, String>;
+
+    /// Those of [`Self::search_actions`] that displace no man, or all if there are none such.
+    fn plain_drops(&self) -> Vec<Action>;
 
     /// The openings that `side`'s pieces show. `None` unless they stand as a finished set-up.
     fn setup_names(&self, side: Player) -> Option<Vec<&'static str>>;
@@ -336,6 +350,19 @@ impl<G: Game> AnyPosition for Position<G> {
 
     fn drops_towards(&self, opening: &str) -> Vec<(Action, u64)> {
         self.game().setups().map_or(Vec::new(), |setups| setups.drops_towards(self.state(), opening))
+    }
+
+    fn read_setup(&self, text: &str, side: Player) -> Result<Vec<Action>, String> {
+        let setups = self.game().setups().ok_or_else(|| format!("{} has no set-up", self.rules()))?;
+        setups.read(&standard_fen(self.game(), text).map_err(|error| error.to_string())?, side)
+    }
+
+    fn plain_drops(&self) -> Vec<Action> {
+        let (game, all) = (self.game(), self.search_actions());
+        let men = |state: &G::State| game.pieces().map_or(0, |pieces| pieces.on_board(state).len());
+        let (before, mut plain) = (men(self.state()), all.clone());
+        plain.retain(|&drop| men(&game.apply(self.state(), drop)) > before);
+        if plain.is_empty() { all } else { plain }
     }
 
     fn setup_names(&self, side: Player) -> Option<Vec<&'static str>> {

@@ -2,6 +2,7 @@
 
 pub mod alphabeta;
 pub mod baselines;
+pub mod book;
 pub mod forfeit;
 pub mod line;
 pub mod mcts;

@@ -302,12 +302,8 @@ impl<'a> Session<'a> {
         let is_open_ended = is_infinite || (!request.limits.is_timed() && request.simulations().is_none());
         let seed = hash_words(&[self.startup.seed, self.games]);
         let rng = &mut seeded_rng(seed, self.board.seen_by(self.board.to_act()).keys());
-        if self.spec.has_setup()
-            && request.only.is_empty()
-            && let Some(drop) = self.player.arrange(&self.board, rng)
-        {
-            // The briefest search gives the drop a score.
-            request = Request { only: vec![drop], ..Request::new(Limits::of_nodes(1)) };
+        if self.spec.has_setup() {
+            request = self.player.arranging(request, &self.board, rng);
         }
 
         let mut monitor = SearchMonitor::new(listener, &self.options, &mut self.inbox, &mut self.out)

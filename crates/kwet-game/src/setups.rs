@@ -34,6 +34,12 @@ pub trait Setups<S> {
     /// that it leads to. None if no member is within reach.
     fn drops_towards(&self, state: &S, opening: &str) -> Vec<(Action, u64)>;
 
+    /// The drops of `side` that make the set-up in `text`, a list or a FEN. The other side's is turned round.
+    ///
+    /// # Errors
+    /// Says why it is no set-up.
+    fn read(&self, text: &str, side: Player) -> Result<Vec<Action>, String>;
+
     /// The openings that `side`'s pieces show. `None` unless they stand as a finished set-up.
     fn names(&self, state: &S, side: Player) -> Option<Vec<&'static str>>;
 

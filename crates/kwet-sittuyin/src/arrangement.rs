@@ -139,6 +139,12 @@ impl Arrangement {
         self.side
     }
 
+    /// The same set-up for the other side.
+    #[must_use]
+    pub fn turned(self) -> Arrangement {
+        Arrangement::new(self.side.other(), self.squares.map(|square| 63 - square))
+    }
+
     fn men(self) -> impl Iterator<Item = (Role, Square)> {
         PIECES.into_iter().zip(self.squares.map(|square| Square::new(square.into())))
     }

@@ -22,6 +22,12 @@ impl Setups<State> for Sittuyin {
         NamedOpening::named(opening).map_or(Vec::new(), |opening| opening.drops(self, state))
     }
 
+    fn read(&self, text: &str, side: Player) -> Result<Vec<Action>, String> {
+        let read = |side| Arrangement::parse(self, side, None, text);
+        let setup = read(side).or_else(|error| read(side.other()).map(Arrangement::turned).map_err(|_| error));
+        Ok(setup.map_err(|error| error.to_string())?.drops().collect())
+    }
+
     fn names(&self, state: &State, side: Player) -> Option<Vec<&'static str>> {
         Some(NamedOpening::of(state, side)?.into_iter().map(NamedOpening::name).collect())
     }

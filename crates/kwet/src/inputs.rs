@@ -32,7 +32,7 @@ impl Inputs {
     /// All that may be a file or a folder which the player reads: its model, or an outside engine's program,
     /// arguments and options.
     pub fn add_player(&mut self, player: &PlayerSpec) {
-        player.path().into_iter().for_each(|path| self.add(path));
+        player.path().into_iter().chain(player.book()).for_each(|path| self.add(path));
         let Source::Uci(words) = player.source() else { return };
         which::which(&words[0]).iter().for_each(|program| self.add(program));
         for text in words.iter().chain(player.options().iter().map(|(_, value)| value)) {

@@ -1,6 +1,8 @@
 //! Playing out the set-up that a game begins with.
 
-use kwet_game::{Action, Phase, SeededRng};
+use std::cmp::Reverse;
+
+use kwet_game::{Action, Phase, Player, SeededRng, Turn, seeded_rng};
 use rand::seq::IteratorRandom;
 
 use crate::{Board, PlayerConfig};
@@ -45,4 +47,28 @@ pub fn play_setup(board: &mut Board, arrangers: [Arranger<'_>; 2], rngs: &mut [S
         let Some(turn) = planned.or_else(|| arranger.player.arrange(board, rng)) else { return };
         board.push(&turn);
     }
+}
+
+/// The different ways in which `player` finishes the set-up of `side` on `board`, in some `draws` with a fixed seed. The
+/// commonest is first.
+pub fn usual_setups(player: &PlayerConfig, board: &Board, side: Player, draws: u64) -> Vec<Vec<Turn>> {
+    let mut found: Vec<(Vec<Action>, Vec<Turn>, u32)> = Vec::new();
+    for draw in 0..draws {
+        let mut arranged = board.continued();
+        // With a stream for each side, what is behind a curtain has no bearing.
+        play_setup(&mut arranged, [Arranger::of(player); 2], &mut [0, 1].map(|at| seeded_rng(draw, &[at])));
+        let (mut replay, mut drops) = (board.continued(), Vec::new());
+        for turn in arranged.turns() {
+            drops.extend((replay.to_act() == side).then(|| turn.clone()));
+            replay.push(turn);
+        }
+        let mut actions = Vec::from_iter(drops.iter().map(|drop| drop.actions[0]));
+        actions.sort_unstable();
+        match found.iter_mut().find(|(known, ..)| *known == actions) {
+            Some((.., times)) => *times += 1,
+            None => found.push((actions, drops, 1)),
+        }
+    }
+    found.sort_by_key(|&(.., times)| Reverse(times));
+    found.into_iter().map(|(_, drops, _)| drops).collect()
 }

@@ -8,9 +8,10 @@ use kwet_model::Model;
 use kwet_search::SettingError;
 
 use crate::search::baselines::Random;
+use crate::search::book::ByTheBook;
 use crate::search::perfect::Perfect;
 use crate::{
-    AnyGame, AnyNetwork, AnyTables, Board, Limits, Method, PlayerError, PlayerSpec, SearchOptions, Searcher,
+    AnyGame, AnyNetwork, AnyTables, Board, Limits, Method, PlayerError, PlayerSpec, Repertoire, Request, SearchOptions, Searcher,
     Setup, Source,
 };
 
@@ -36,6 +37,7 @@ pub struct PlayerConfig {
     /// The men in its tables, unless nobody has said.
     table_men: Option<u8>,
     tables: Option<Arc<dyn AnyTables>>,
+    book: Option<Arc<Repertoire>>,
     warnings: Vec<String>,
 }
 
@@ -119,6 +121,7 @@ impl PlayerConfig {
             setup: Setup::RANDOM,
             table_men: None,
             tables: None,
+            book: None,
         }
     }
 
@@ -215,6 +218,13 @@ impl PlayerConfig {
     /// If the game has no tables, or they cannot be built.
     pub fn with_tables(self, men: u8) -> Result<Self, PlayerError> {
         Ok(PlayerConfig { table_men: Some(men), tables: self.game.tables(men)?, ..self })
+    }
+
+    /// The same player, following `book`. Only a caller can read the file that a player's `book=` names.
+    #[must_use]
+    pub fn with_book(self, book: Repertoire) -> Self {
+        let identity = format!("{}#{:016x}", self.identity, book.checksum());
+        PlayerConfig { identity, book: Some(Arc::new(book)), ..self }
     }
 
     /// The same player, arranging by its set-up head if it has one and the game has a set-up.
@@ -328,6 +338,12 @@ impl PlayerConfig {
 
     /// The player at one board. Dropping it ends an outside engine.
     pub fn searcher(&self) -> Box<dyn Searcher> {
+        let searcher = self.searcher_out_of_book();
+        let Some(book) = self.book.clone() else { return searcher };
+        Box::new(ByTheBook { book, searcher })
+    }
+
+    fn searcher_out_of_book(&self) -> Box<dyn Searcher> {
         let Some(tables) = self.tables.clone() else { return self.searcher_with(None) };
         let player = self.clone();
         Box::new(Perfect::new(tables, move |has_tables| {
@@ -344,13 +360,23 @@ impl PlayerConfig {
         }
     }
 
-    /// One drop of the set-up, without search: drawn as the player's [`Setup`] says, and otherwise uniformly.
+    /// One drop of the set-up, without search: from the player's book, or else drawn as its [`Setup`] says.
     /// `None` if the next turn is not part of a set-up.
     pub fn arrange(&self, board: &Board, rng: &mut SeededRng) -> Option<Turn> {
         if board.phase() != Phase::Setup {
             return None;
         }
-        board.build_turn(&mut |seen| self.setup.draw(seen, self.network(), rng))
+        let booked = self.book.as_ref().and_then(|book| book.turn(board));
+        let is_wary = !self.knows_the_rules();
+        booked.or_else(|| board.build_turn(&mut |seen| self.setup.draw(seen, self.network(), is_wary, rng)))
+    }
+
+    /// `request`, or in a set-up one for the drop that [`Self::arrange`] draws. The briefest search gives that a score.
+    pub fn arranging(&self, request: Request, board: &Board, rng: &mut SeededRng) -> Request {
+        match request.only.is_empty().then(|| self.arrange(board, rng)).flatten() {
+            Some(drop) => Request { only: vec![drop], ..Request::new(Limits::of_nodes(1)) },
+            None => request,
+        }
     }
 }
 

@@ -25,7 +25,7 @@ impl PlayerSpec {
                 let checksum = format!("{:016x}", hash_bytes(self.to_string().as_bytes()));
                 format!("{}#{}", short.name, &checksum[..DIGITS])
             }
-            _ => return self.to_string(),
+            _ => return PlayerSpec { book: short.book, ..self.clone() }.to_string(),
         };
         PlayerSpec { name, ..short }.to_string()
     }
@@ -33,7 +33,7 @@ impl PlayerSpec {
     /// The player with `model`, the one that it loaded, called by a short name and a checksum.
     pub(crate) fn naming(&self, model: &Model) -> PlayerSpec {
         let name = self.path().map_or(self.name.clone(), |path| quoted(&Self::model_name(path, model)));
-        PlayerSpec { name, ..self.clone() }
+        PlayerSpec { name, book: self.shortened().book, ..self.clone() }
     }
 
     /// Such as `my.kwet#1a2b3c4d`, for the `model` that was loaded from `path`.
@@ -44,6 +44,7 @@ impl PlayerSpec {
     fn shortened(&self) -> PlayerSpec {
         let mut short = self.clone();
         short.options.iter_mut().for_each(|(_, value)| *value = last_part(value).into());
+        short.book = self.book.as_deref().map(|book| last_part(book).into());
         match &self.source {
             Source::Path(path) => short.name = quoted(last_part(&path.to_string_lossy())),
             Source::Uci(words) if words.iter().any(|word| last_part(word) != word) => {

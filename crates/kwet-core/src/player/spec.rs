@@ -33,7 +33,7 @@ pub enum Source {
     Uci(Vec<String>),
 }
 
-/// A player, as `NAME[,generation=N][,nodes=N][,ms=N][,clock=S+S][,timeout=S][,setup=SETUP][,search=METHOD][,threads=N][,tables=N][,option.KEY=VALUE]...`.
+/// A player, as `NAME[,generation=N][,nodes=N][,ms=N][,clock=S+S][,timeout=S][,setup=SETUP][,search=METHOD][,threads=N][,tables=N][,book=FILE][,option.KEY=VALUE]...`.
 ///
 /// `NAME` is `random`, `minimax`, `builtin`, a model file, a run folder or `uci:COMMAND`. A comma inside
 /// quotes belongs to the name or value.
@@ -51,6 +51,7 @@ pub struct PlayerSpec {
     pub(crate) search: Option<Method>,
     pub(crate) threads: Option<u16>,
     pub(crate) tables: Option<u8>,
+    pub(crate) book: Option<String>,
     pub(crate) options: Vec<(String, String)>,
 }
 
@@ -90,6 +91,7 @@ impl PlayerSpec {
             search: None,
             threads: None,
             tables: None,
+            book: None,
             options: Vec::new(),
         };
         parts[1..].iter().filter(|part| !part.is_empty()).try_for_each(|part| spec.assign(part))?;
@@ -171,6 +173,11 @@ impl PlayerSpec {
         PlayerSpec { tables, ..self }
     }
 
+    /// The file in its `book=`, if it has that.
+    pub fn book(&self) -> Option<&Path> {
+        self.book.as_deref().map(Path::new)
+    }
+
     /// How long an outside engine may stay silent beyond its time.
     pub fn timeout(&self) -> Duration {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
@@ -221,6 +228,8 @@ impl PlayerSpec {
         } else if same_name(key, "tables") {
             let men = value.parse().ok().filter(|&men| usize::from(men) <= MOST_MEN);
             self.tables.replace(men.ok_or_else(|| bad(&format!("0 to {MOST_MEN} men")))?).is_some()
+        } else if same_name(key, "book") {
+            self.book.replace(value.into()).is_some()
         } else {
             let suggestion = suggestion(
                 key,
@@ -233,6 +242,7 @@ impl PlayerSpec {
                     "search",
                     "threads",
                     "tables",
+                    "book",
                     "generation",
                     "option.KEY",
                 ],
@@ -259,10 +269,11 @@ impl fmt::Display for PlayerSpec {
         parts.extend(self.ms.map(|ms| format!("ms={ms}")));
         parts.extend(self.clock.map(|clock| format!("clock={clock}")));
         parts.extend(self.timeout.map(|timeout| format!("timeout={}", timeout.as_secs_f64())));
-        parts.extend(self.setup.as_ref().map(|setup| format!("setup={setup}")));
+        parts.extend(self.setup.as_ref().map(|setup| format!("setup={}", quoted(&setup.to_string()))));
         parts.extend(self.search.map(|search| format!("search={search}")));
         parts.extend(self.threads.map(|threads| format!("threads={threads}")));
         parts.extend(self.tables.map(|men| format!("tables={men}")));
+        parts.extend(self.book.as_ref().map(|book| format!("book={}", quoted(book))));
         parts.extend(self.options.iter().map(|(key, value)| format!("option.{key}={}", quoted(value))));
         f.pad(&parts.join(","))
     }
@@ -291,7 +302,7 @@ impl FromStr for Clock {
 
 fn source(name: &str) -> Result<Source, PlayerError> {
     if let Some(command) = after(name, "uci:") {
-        let words = shell_words::split(command).ok().filter(|words| !words.is_empty());
+        let words = split_command(command, cfg!(windows)).ok().filter(|words| !words.is_empty());
         return words.map(Source::Uci).ok_or_else(|| PlayerError::BadValue {
             key: "uci:".into(),
             value: command.into(),
@@ -304,6 +315,13 @@ fn source(name: &str) -> Result<Source, PlayerError> {
         None if unquoted(name).is_empty() => Err(PlayerError::NoName),
         None => Ok(Source::Path(unquoted(name).into())),
     }
+}
+
+/// The words of a command. On Windows a backslash parts folders, and escapes nothing.
+fn split_command(command: &str, is_windows: bool) -> Result<Vec<String>, shell_words::ParseError> {
+    // A player's text has no control character, so one can stand in for the backslash.
+    let words = shell_words::split(&command.replace('\\', if is_windows { "\0" } else { "\\" }))?;
+    Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 /// What follows `prefix`, in any letter case.
@@ -339,4 +357,16 @@ fn split(text: &str) -> Vec<&str> {
     }
     parts.push(text[start..].trim());
     parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_backslash_is_read_as_the_platform_writes_it() {
+        let words = split_command(r#"C:\engines\fairy.exe "\\host\my nets\" 'D:\a b'"#, true).unwrap();
+        assert_eq!(words, [r"C:\engines\fairy.exe", r"\\host\my nets\", r"D:\a b"]);
+        assert_eq!(split_command(r"my\ engine", false).unwrap(), ["my engine"]);
+    }
 }

@@ -16,6 +16,30 @@ pub trait Monitor {
     fn should_stop(&mut self, progress: Progress<'_>) -> bool;
 }
 
+/// A monitor from a caller's clock, and from their answer to whether to stop.
+pub struct Timer<C, S> {
+    clock: C,
+    began: Duration,
+    stop: S,
+}
+
+impl<C: Fn() -> Duration, S: FnMut() -> bool> Timer<C, S> {
+    /// The turn begins now. `clock` gives the time since any fixed moment.
+    pub fn start(clock: C, stop: S) -> Self {
+        Timer { began: clock(), clock, stop }
+    }
+}
+
+impl<C: Fn() -> Duration, S: FnMut() -> bool> Monitor for Timer<C, S> {
+    fn elapsed(&self) -> Option<Duration> {
+        Some((self.clock)().saturating_sub(self.began))
+    }
+
+    fn should_stop(&mut self, _progress: Progress<'_>) -> bool {
+        (self.stop)()
+    }
+}
+
 /// For a search that only its nodes can end.
 struct Unwatched;
 

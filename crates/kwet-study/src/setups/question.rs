@@ -1,6 +1,6 @@
 //! What a user asks, and checking it.
 
-use kwet_core::notation::standard_fen;
+use kwet_core::notation::{standard_fen, standard_setup};
 use kwet_game::{Game, Player};
 use kwet_sittuyin::{Arrangement, Arrangements, Sittuyin};
 
@@ -66,7 +66,7 @@ impl Question {
     pub(crate) fn plan(&self, game: &Sittuyin) -> Result<Plan> {
         let read = |side, opponent, text: &str| {
             // Text that is no FEN comes back unchanged.
-            Arrangement::parse(game, side, opponent, &standard_fen(game, text).or_else(refuse)?)
+            Arrangement::parse(game, side, opponent, &standard_fen(game, &standard_setup(text)).or_else(refuse)?)
                 .or_else(refuse)
         };
         let contest = match (game.rules().choice("setup"), &self.against) {

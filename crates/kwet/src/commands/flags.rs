@@ -51,3 +51,6 @@ pub fn in_pool<T: Send>(threads: Option<usize>, work: impl FnOnce() -> Outcome<T
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(16 << 20).build();
     pool.map_err(|error| Failure::Other(format!("cannot start threads: {error}")))?.install(work)
 }
+
+pub const SETUP_HELP: &str = "A SETUP is a named opening such as myin-shin, a list such as \"Kf2 Fe3 Sd2 Sf3 Nc2 Ng3 Rb1 Rd1\" \
+    or \"Mi F2, Sk E3, ...\", or a FEN.";

@@ -8,6 +8,7 @@ mod compare;
 mod contest;
 mod endgame;
 mod engine;
+mod explore;
 mod export;
 mod flags;
 mod inspect;
@@ -15,6 +16,7 @@ mod manual;
 mod matches;
 mod models;
 mod moves;
+mod named_setup;
 mod openings;
 mod perft;
 mod play;
@@ -86,6 +88,8 @@ pub enum Command {
     Play(play::Args),
     /// Score the named set-ups, the first moves, or the openings of a book
     Openings(openings::Args),
+    /// Grow an opening tree with statistics, by play or from your own games
+    Explore(explore::Args),
     /// Train and play two or more sets of rules, and say how the games differ
     Compare(compare::Args),
     /// Write a model as ONNX and safetensors, with a manifest, examples and a model card
@@ -117,6 +121,7 @@ impl Command {
             Command::Engine(args) => engine::run(&args, context),
             Command::Play(args) => play::run(&args, context),
             Command::Openings(args) => openings::run(&args, context),
+            Command::Explore(args) => explore::run(&args, context),
             Command::Compare(args) => compare::run(&args, context),
             Command::Export(args) => export::run(&args, context),
             Command::Inspect(args) => inspect::run(&args, context),

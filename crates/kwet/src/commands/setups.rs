@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use indicatif::HumanDuration;
 use kwet_arena::parse_player;
-use kwet_core::AnyGame;
+use kwet_core::{AnyGame, Player, PlayerConfig};
 use kwet_study::setups::{Budget, Question, Study};
 use serde_json::Value;
 
+use super::flags::SETUP_HELP;
+use super::named_setup::{arranged, listed};
 use super::study::{Defaults, Plan, announce_power, enter, practised, print, provenance, session};
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
 use crate::output::note;
-
-const SETUP_HELP: &str = "A SETUP is a FEN, or a list such as \"Kf2 Fe3 Sd2 Sf3 Nc2 Ng3 Rb1 Rd1\".";
 
 #[derive(clap::Args)]
 #[command(after_help = SETUP_HELP)]
@@ -64,19 +64,26 @@ pub struct Args {
 }
 
 impl Args {
-    fn question(&self, game: &AnyGame) -> Question {
-        let mut question = Question::default();
+    fn question(&self, player: &PlayerConfig) -> Outcome<Question> {
+        let (game, mut question) = (player.game(), Question::default());
         // Behind the curtain a set-up is scored against Black's mixture, so that has to be found.
         let needs_mixture = game.board().is_secret() && self.against.is_none();
         question.top =
             self.top.unwrap_or(if self.score.is_empty() || needs_mixture { question.top } else { 0 });
-        question.against.clone_from(&self.against);
-        question.own.clone_from(&self.score);
+        let red = self.against.as_ref().map(|text| listed(text, player, &game.board(), Player::First));
+        question.against = red.transpose()?;
+        for text in &self.score {
+            let (board, side) = match &question.against {
+                Some(red) => (arranged(std::slice::from_ref(red), player)?, Player::Second),
+                None => (game.board(), Player::First),
+            };
+            question.own.push(listed(text, player, &board, side)?);
+        }
         question.champions = !self.no_champions;
         let budget = self.sample.map(Budget::Samples).or(self.games.map(Budget::Games));
         question.budget = budget.or(self.minutes.map(Budget::Minutes)).unwrap_or(question.budget);
         question.seed = self.play.seed();
-        question
+        Ok(question)
     }
 }
 
@@ -91,7 +98,7 @@ fn answer(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
         return Err(Failure::bad_input("the player has setup=, but here the study chooses the set-ups"));
     }
     let player = enter(&spec, game, None, &stop)?;
-    let question = args.question(game);
+    let question = args.question(&player)?;
     let settings = Study::new(player.clone(), &question)?.settings();
     let mut released = settings.clone();
     if let Some(Value::Object(size)) = released.as_object_mut().and_then(|settings| settings.remove("size")) {
