@@ -9,7 +9,7 @@ use kwet_endgame::{Exact, Material};
 use kwet_game::{Player, seeded_rng};
 use rayon::prelude::*;
 
-use crate::{PlayoutSettings, Referee, Timer};
+use crate::{PlayoutSettings, Referee, timer};
 
 /// The search for won positions gives up after this many draws for each that is wanted.
 const DRAWS_A_WIN: usize = 1000;
@@ -53,7 +53,7 @@ impl EndingTrial {
             let mut searcher = player.searcher();
             let result = searcher
                 .new_game(&is_stopped)
-                .and_then(|()| searcher.search(&board, &request, rng, &mut Timer::start(&is_stopped)));
+                .and_then(|()| searcher.search(&board, &request, rng, &mut timer(&is_stopped)));
             on_position();
             let truth = tables.probe(&*board)?.winner(Player::First).map_or(0.0, Player::sign);
             result.map(|result| Some(result.score()?.value.lead.round() == truth)).transpose()

@@ -44,6 +44,6 @@ pub use process::{cpu_time, memory_limit};
 pub use referee::{Playout, PlayoutSettings, Referee};
 pub use result::{MatchResult, PlayedGame};
 pub use settings::MatchSettings;
-pub use stopwatch::Timer;
+pub use stopwatch::timer;
 pub use table_cache::{TableCache, TableEvent, cache_folder};
 pub use tournament::{TournamentResult, check_field, play_tournament};

@@ -7,7 +7,7 @@ use kwet_game::{Ending, Player, SeededRng, hash_words};
 use serde::Serialize;
 
 use crate::adjudication::Adjudicator;
-use crate::{Effort, Timer};
+use crate::{Effort, timer};
 
 /// An outside engine forfeits a turn that takes this many times its `ms`, and the margin besides.
 const MOST_TIME_USED: u32 = 2;
@@ -181,7 +181,7 @@ impl Participant<'_> {
         margin: Option<Duration>,
         stop: &dyn Fn() -> bool,
     ) -> Result<Option<Score>, Forfeit> {
-        let mut timer = Timer::start(stop);
+        let mut timer = timer(stop);
         let result = self.searcher.search(board, request, rng, &mut timer)?;
         let spent = timer.spent();
         self.effort += Effort { turns: 1, nodes: result.nodes, time: spent };

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use kwet_core::{AnyGame, Arranger, Board, Limits, PlayerConfig, Request, play_setup};
 use kwet_game::{Player, SeededRng, seeded_rng};
 
-use crate::{MatchSettings, Timer};
+use crate::{MatchSettings, timer};
 
 /// The purposes of a pair's streams of chance.
 const OPENING: u64 = 0;
@@ -119,7 +119,7 @@ impl<'a> Starts<'a> {
     /// The first side's lead in hundredths of a pawn, by a short search; `None` if that finds a forced win.
     fn lead(&self, board: &Board, rng: &mut SeededRng) -> Option<i32> {
         let request = Request::new(Limits::of_nodes(FAIRNESS_NODES));
-        let result = self.game.minimax().search(board, &request, rng, &mut Timer::start(&|| false)).ok()?;
+        let result = self.game.minimax().search(board, &request, rng, &mut timer(&|| false)).ok()?;
         let score = result.score().filter(|score| score.mate.is_none())?;
         Some(if board.to_act() == Player::First { score.centipawns } else { -score.centipawns })
     }

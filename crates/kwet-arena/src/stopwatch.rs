@@ -4,7 +4,7 @@ use std::sync::{LazyLock, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use kwet_core::{Monitor, Progress};
+use kwet_core::Timer;
 
 /// A thread looks at the clock this often.
 const BEAT: Duration = Duration::from_millis(50);
@@ -47,28 +47,6 @@ impl Stopwatch {
 }
 
 /// The monitor of one search that nobody watches. It times the search from now on, and passes on a call to stop.
-pub struct Timer<'a> {
-    began: Stopwatch,
-    stop: &'a dyn Fn() -> bool,
-}
-
-impl<'a> Timer<'a> {
-    /// Starts the clock.
-    pub fn start(stop: &'a dyn Fn() -> bool) -> Self {
-        Timer { began: Stopwatch::start(), stop }
-    }
-
-    pub(crate) fn spent(&self) -> Duration {
-        self.began.elapsed()
-    }
-}
-
-impl Monitor for Timer<'_> {
-    fn elapsed(&self) -> Option<Duration> {
-        Some(self.spent())
-    }
-
-    fn should_stop(&mut self, _progress: Progress<'_>) -> bool {
-        (self.stop)()
-    }
+pub fn timer(stop: &dyn Fn() -> bool) -> Timer<fn() -> Duration, &dyn Fn() -> bool> {
+    Timer::start(running_time, stop)
 }

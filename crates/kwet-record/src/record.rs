@@ -26,8 +26,13 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// The first player's result, if there is one: 0, 1 or 2.
+    pub fn half_points(self) -> Option<usize> {
+        [Outcome::SecondWins, Outcome::Draw, Outcome::FirstWins].iter().position(|&known| known == self)
+    }
+
     /// The value of a `Result` tag.
-    pub(crate) fn parse(text: &str) -> Option<Outcome> {
+    pub fn parse(text: &str) -> Option<Outcome> {
         match alt((score.map(Verdict::Score), verdict)).parse(text.trim()).ok()? {
             Verdict::Score(outcome) | Verdict::Said(outcome) => Some(outcome),
             Verdict::MoverResigns => None,

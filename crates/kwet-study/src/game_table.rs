@@ -3,7 +3,7 @@
 use kwet_game::Rules;
 
 use crate::played::Played;
-use crate::report::{Cell, Table};
+use crate::report::{Cell, Table, csv_of};
 
 /// What a game was played for, and by whom.
 pub(crate) struct Circumstances<'a> {
@@ -32,8 +32,19 @@ pub(crate) fn game_table<'a>(games: impl IntoIterator<Item = (Circumstances<'a>,
         "start_fen",
         "final_fen",
     ]);
-    for ((about, played), number) in games.into_iter().zip(1_u64..) {
-        table.row([
+    for ((about, played), number) in games.into_iter().zip(1..) {
+        table.row(cells(number, about, played));
+    }
+    table
+}
+
+/// One more line of the file, for games that are not kept in memory.
+pub(crate) fn game_row(number: u64, about: Circumstances<'_>, played: &Played) -> String {
+    csv_of([&cells(number, about, played)[..]])
+}
+
+fn cells(number: u64, about: Circumstances<'_>, played: &Played) -> [Cell; 14] {
+    [
             number.into(),
             about.round.into(),
             about.rules.title().into(),
@@ -48,7 +59,5 @@ pub(crate) fn game_table<'a>(games: impl IntoIterator<Item = (Circumstances<'a>,
             u64::from(played.is_capped()).into(),
             played.first_fen.as_str().into(),
             played.last_fen.as_str().into(),
-        ]);
-    }
-    table
+    ]
 }

@@ -1,6 +1,7 @@
 //! Studies of openings, set-ups and rules, by self-play.
 //!
 //! - [`Openings`] has one player play itself from each of several starts.
+//! - An [`Exploration`] grows an opening tree.
 //! - A [`Comparison`] has models play themselves under each of several rules.
 //! - [`setups`] finds and scores Sittuyin set-ups.
 //! - A [`sweep`] rates models that were trained with different settings.
@@ -30,6 +31,7 @@
 mod compare;
 mod duel;
 mod error;
+mod explore;
 mod finding;
 mod folder;
 mod game_table;
@@ -46,6 +48,7 @@ pub use compare::Comparison;
 pub use compare::practice::PRACTICE;
 pub use compare::variant::{Variant, streams, variant_letter};
 pub use error::StudyError;
+pub use explore::{Exploration, Growth};
 pub use folder::{FolderError, StudyFolder, Upgrade};
 pub use openings::Openings;
 pub use series::{DEFAULT_PLAYOUT, seconds_per_game};

@@ -26,4 +26,5 @@ mod table;
 pub use matrix::Matrix;
 pub use page::{Page, Provenance};
 pub use plot::Plot;
+pub(crate) use table::csv_of;
 pub use table::{Cell, Table};

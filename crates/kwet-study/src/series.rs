@@ -1,7 +1,8 @@
 //! Series of games of a player against itself, which is how openings and rules are studied.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use kwet_arena::{PlayoutSettings, Referee};
@@ -12,6 +13,7 @@ use kwet_store::stream_atomically;
 use rayon::prelude::*;
 
 use crate::error::{Result, refuse};
+use crate::explore::Guide;
 use crate::game_table::{Circumstances, game_table};
 use crate::played::{Played, Sample};
 use crate::session::countable;
@@ -44,6 +46,8 @@ pub(crate) struct Series {
     pub games: u64,
     pub opening: Option<String>,
     pub start: Board,
+    /// Plays on from there first.
+    pub guide: Option<Arc<Guide>>,
     pub ways: [Way; 2],
     /// It plays both sides.
     pub player: PlayerConfig,
@@ -59,6 +63,7 @@ impl Series {
             games,
             opening: None,
             start: player.game().board(),
+            guide: None,
             ways,
             player: player.clone(),
         }
@@ -74,6 +79,7 @@ impl Series {
 
     fn play(&self, referee: &mut Referee<'_>, rng: SeededRng, stop: &dyn Fn() -> bool) -> Result<Played> {
         let (mut board, rngs) = (self.start.clone(), &mut [rng]);
+        self.guide.iter().for_each(|guide| guide.steer(&mut board, &mut rngs[0], stop));
         play_setup(
             &mut board,
             self.ways.each_ref().map(|(player, listed)| Arranger { player, listed }),
@@ -133,6 +139,22 @@ pub(crate) fn check_size(games: u64) -> Result<()> {
         1..=MAX_GAMES => Ok(()),
         _ => refuse(format!("{games} games are over the limit of {MAX_GAMES} for one study")),
     }
+}
+
+/// Adds whole batches to the journal for about `time`, and gives the number of games that it then has.
+pub(crate) fn play_for(series: &Series, time: Duration, settings: PlayoutSettings, session: &Session<'_>) -> Result<u64> {
+    let (began, kept) = (Instant::now(), games_kept(session.folder, series.id) / BATCH * BATCH);
+    let next = AtomicU64::new(kept);
+    let take = |first: u64| {
+        Some(first + BATCH).filter(|&end| end <= MAX_GAMES && (first == kept || began.elapsed() < time))
+    };
+    (0..rayon::current_num_threads()).into_par_iter().try_for_each(|_| {
+        while let Ok(first) = next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take) {
+            series.batch(first..first + BATCH, settings, session)?;
+        }
+        Ok::<_, StudyError>(())
+    })?;
+    Ok(next.into_inner())
 }
 
 /// The games of each series. They are also written as records and as a table, to files of this `name`.

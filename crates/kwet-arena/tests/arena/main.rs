@@ -7,7 +7,7 @@ mod players;
 
 use std::sync::atomic::AtomicBool;
 
-use kwet_arena::{Timer, load_player, parse_player};
+use kwet_arena::{timer, load_player, parse_player};
 use kwet_core::{
     AnyGame, Board, Opening, PlayerConfig, PlayerError, Registry, Request, SearchResult, seeded_rng,
 };
@@ -34,5 +34,5 @@ fn load(text: &str, game: &AnyGame) -> Result<PlayerConfig, PlayerError> {
 /// One search, within the player's own limits.
 fn search(player: &PlayerConfig, board: &Board, seed: u64) -> SearchResult {
     let (request, mut rng) = (Request::new(player.limits()), seeded_rng(seed, &[]));
-    player.searcher().search(board, &request, &mut rng, &mut Timer::start(&|| false)).unwrap()
+    player.searcher().search(board, &request, &mut rng, &mut timer(&|| false)).unwrap()
 }

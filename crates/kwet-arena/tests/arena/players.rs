@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use kwet_arena::Timer;
+use kwet_arena::timer;
 use kwet_core::{AnyGame, Board, PlayerConfig, PlayerSpec, Registry, Request, Setup, Variation};
 use kwet_game::{Game, Player, Rules, seeded_rng};
 use kwet_kyarkwet::KyarKwet;
@@ -196,7 +196,7 @@ fn a_player_without_limits_answers_when_stopped() {
     for text in ["minimax", &save_run::<Maya>(folder.path(), game.rules())] {
         let mut searcher = enter(text, game).unwrap().searcher();
         let choice = searcher
-            .search(&board, &Request::default(), &mut seeded_rng(1, &[]), &mut Timer::start(&|| true))
+            .search(&board, &Request::default(), &mut seeded_rng(1, &[]), &mut timer(&|| true))
             .unwrap();
         assert!(choice.turn().is_some() && choice.nodes < 1000);
     }

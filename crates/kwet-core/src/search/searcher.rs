@@ -28,11 +28,16 @@ impl<C: Fn() -> Duration, S: FnMut() -> bool> Timer<C, S> {
     pub fn start(clock: C, stop: S) -> Self {
         Timer { began: clock(), clock, stop }
     }
+
+    /// The time since then.
+    pub fn spent(&self) -> Duration {
+        (self.clock)().saturating_sub(self.began)
+    }
 }
 
 impl<C: Fn() -> Duration, S: FnMut() -> bool> Monitor for Timer<C, S> {
     fn elapsed(&self) -> Option<Duration> {
-        Some((self.clock)().saturating_sub(self.began))
+        Some(self.spent())
     }
 
     fn should_stop(&mut self, _progress: Progress<'_>) -> bool {

@@ -33,12 +33,13 @@ fn lines(text: &str) -> Markup {
     html! { @for (index, line) in text.lines().enumerate() { @if index > 0 { br; } (plain(line)) } }
 }
 
-/// One HTML page that needs no other file, no script and no network.
+/// One HTML page that needs no other file and no network. Only an opening tree needs a script.
 #[derive(Clone, Debug)]
 pub struct Page {
     title: String,
     body: String,
     has_figures: bool,
+    has_script: bool,
     /// Until it has been shown, above the first board.
     key: Option<String>,
 }
@@ -46,7 +47,7 @@ pub struct Page {
 impl Page {
     /// An empty page.
     pub fn new(title: impl Into<String>) -> Page {
-        Page { title: title.into(), body: String::new(), has_figures: false, key: None }
+        Page { title: title.into(), body: String::new(), has_figures: false, has_script: false, key: None }
     }
 
     /// With a key to the pieces of `game`, if it gets any board.
@@ -160,6 +161,37 @@ impl Page {
         })
     }
 
+    /// Adds a board on which the reader walks an opening tree, given in the form that `explorer.js` describes.
+    pub(crate) fn explorer(&mut self, tree: &serde_json::Value) -> &mut Page {
+        let game = tree["game"].as_str().unwrap_or_default();
+        self.has_script = true;
+        self.add(html! {
+            div.explorer {
+                figure {
+                    @if kwet_draw::has_art(game) {
+                        svg viewBox="-44 -4 848 852" role="img" aria-label="The position" {
+                            use href={ "#kwet-" (game) } {} g.men {} use href={ "#kwet-" (game) "-coordinates-0" } {}
+                        }
+                    } @else { svg hidden { g.men {} } }
+                    figcaption {}
+                }
+                div {
+                    nav aria-label="The line so far" {}
+                    h3 {}
+                    div.scroll { table {
+                        thead { tr { th { "Move" } @for name in ["Games", "Score", "Won, drawn, lost", "Engine"] { th.number { (name) } } } }
+                        tbody {}
+                    } }
+                }
+                // No text in the data can end the element.
+                script type="application/json" { (PreEscaped(tree.to_string().replace('<', "\\u003c"))) }
+            }
+            script type="module" { (PreEscaped(include_str!("explorer.js"))) }
+        });
+        self.before_a_board();
+        self
+    }
+
     fn add(&mut self, part: impl Render) -> &mut Page {
         part.render_to(&mut self.body);
         self.body.push('\n');
@@ -176,7 +208,10 @@ impl Page {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta http-equiv="Content-Security-Policy"
-                        content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:";
+                        content={
+                            "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+                            @if self.has_script { "; script-src 'unsafe-inline'" }
+                        };
                     title { (plain(&self.title)) }
                     style { (PreEscaped(STYLE)) }
                 }

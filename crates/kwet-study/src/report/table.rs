@@ -91,14 +91,7 @@ impl Table {
 
     /// The table as in RFC 4180. Text that a spreadsheet would take for a formula gets a leading apostrophe.
     pub fn to_csv(&self) -> String {
-        let mut csv = WriterBuilder::new()
-            .quote_style(QuoteStyle::NonNumeric)
-            .terminator(Terminator::CRLF)
-            .from_writer(Vec::new());
-        self.lines()
-            .try_for_each(|row| csv.write_record(row.iter().map(Cell::csv)))
-            .expect("the rows are equally long");
-        String::from_utf8(csv.into_inner().expect("a buffer takes any text")).expect("the cells are text")
+        csv_of(self.lines().map(Vec::as_slice))
     }
 
     fn lines(&self) -> impl Iterator<Item = &Vec<Cell>> {
@@ -146,4 +139,15 @@ impl fmt::Display for Table {
         }
         Ok(())
     }
+}
+
+pub(crate) fn csv_of<'a>(rows: impl IntoIterator<Item = &'a [Cell]>) -> String {
+        let mut csv = WriterBuilder::new()
+            .quote_style(QuoteStyle::NonNumeric)
+            .terminator(Terminator::CRLF)
+            .from_writer(Vec::new());
+        rows.into_iter()
+            .try_for_each(|row| csv.write_record(row.iter().map(Cell::csv)))
+            .expect("the rows are equally long");
+        String::from_utf8(csv.into_inner().expect("a buffer takes any text")).expect("the cells are text")
 }

@@ -7,8 +7,9 @@ pub const RULES_HELP: &str =
 
 pub const PLAYERS_HELP: &str = "A player is NAME[,KEY=VALUE]...
   NAME  random, minimax, builtin, a .kwet model, a run folder, RUN,generation=N, or uci:COMMAND
-  KEY   nodes (400 if there is no other limit), ms, clock (such as 2+0.02), setup (head, random or an opening),
-        search (auto, mcts or alphabeta), threads, tables (the men in its endgame tables), timeout (seconds), or option.NAME";
+  KEY   nodes (400 if there is no other limit), ms, clock (such as 2+0.02), setup (head, random, an opening or a list),
+        search (auto, mcts or alphabeta), threads, tables (the men in its endgame tables), book (a PGN or PDN file to follow),
+        timeout (seconds), or option.NAME";
 
 /// The flags of whatever plays games.
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use kwet_arena::{Timer, load_own_player};
+use kwet_arena::{timer, load_own_player};
 use kwet_core::{AnyGame, Board, Limits, Method, PlayerConfig, PlayerError, PlayerSpec, Review, Reviewer};
 use kwet_model::Model;
 use rayon::prelude::*;
@@ -37,7 +37,7 @@ pub fn review(
 ) -> Option<Review> {
     let is_stopped = || stop.load(Ordering::Relaxed);
     let opinion = |board: &Board| {
-        let opinion = reviewer.opinion(board, &mut Timer::start(&is_stopped));
+        let opinion = reviewer.opinion(board, &mut timer(&is_stopped));
         on_position();
         opinion
     };
@@ -57,7 +57,7 @@ pub fn review(
                 &boards[ply],
                 turn,
                 [&opinions[ply], &opinions[ply + 1]],
-                &mut Timer::start(&is_stopped),
+                &mut timer(&is_stopped),
             )
         }));
         last = opinions.swap_remove(turns.len());
