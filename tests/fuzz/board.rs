@@ -29,7 +29,7 @@ impl Host for Hasty {
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (registry, player) = (Registry::standard(), "builtin,nodes=2".parse().unwrap());
     let options = Options { game: registry.game("kyarkwet").unwrap(), registry, player, threads: 1, seed: 0 };
-    let (site, mut id) = (Site::new(options, Hasty::default()).unwrap(), String::new());
+    let (site, mut id) = (Site::new(options, Hasty::default()), String::new());
     for line in text.lines().take(24) {
         let mut parts = line.splitn(3, ' ');
         let [method, path, body] = [(); 3].map(|()| parts.next().unwrap_or_default());

@@ -4,15 +4,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use kwet_core::{
-    AnyGame, Board, Limits, Monitor, PlayerConfig, PlayerError, PlayerSpec, Progress, Request, Searcher,
-    Skill, Variation,
+    AnyGame, Board, Limits, Method, Monitor, PlayerConfig, PlayerError, PlayerSpec, Request, Reviewer, SearchResult, Searcher,
+    Skill, Timer, Variation, Verdict,
 };
 use kwet_game::{SeededRng, Turn, seeded_rng};
 
+use crate::reply::Refusal;
 use crate::{Host, Options};
 
 const TIME_FOR_A_TURN: Duration = Duration::from_secs(1);
 const TREE_MEGABYTES: u32 = 128;
+/// The share of a turn's time for one step of an analysis. The user's next move may have to wait for it.
+const TIME_FOR_LINES: f32 = 0.3;
+const LINES: usize = 3;
+/// For each position of a game that is reviewed.
+const REVIEW_NODES: u64 = 15_000;
+/// Tables of so few men are built in a moment.
+const QUICK_TABLE_MEN: u8 = 3;
 
 pub(crate) struct Opponent {
     player: PlayerConfig,
@@ -24,22 +32,6 @@ pub(crate) struct Opponent {
     threads: usize,
     nodes: Option<u64>,
     time: Duration,
-}
-
-/// The host's clock, from the start of one search.
-struct HostClock<'a> {
-    host: &'a dyn Host,
-    began: Duration,
-}
-
-impl Monitor for HostClock<'_> {
-    fn elapsed(&self) -> Option<Duration> {
-        Some(self.host.now().saturating_sub(self.began))
-    }
-
-    fn should_stop(&mut self, _progress: Progress<'_>) -> bool {
-        false
-    }
 }
 
 impl Opponent {
@@ -90,19 +82,44 @@ impl Opponent {
             request.limits.depth = Some(1);
         }
         let mut searcher = self.searcher.take().unwrap_or_else(|| self.searcher_of(&self.player));
-        let mut line = self.search(&mut *searcher, board, &request, rng);
+        let result = self.search(&mut *searcher, board, request, rng);
         self.searcher = Some(searcher);
-        line.turns.swap_remove(0)
+        result.turn().expect("the game is not over").clone()
     }
 
     /// The best line for the mover, in a game that is not over, after `share` of the time for a turn.
     pub fn advise(&self, board: &Board, share: f32) -> Variation {
-        self.search(
-            &mut *self.searcher_of(&self.adviser),
-            board,
-            &self.request(share),
-            &mut seeded_rng(0, &[]),
-        )
+        let searcher = &mut *self.searcher_of(&self.adviser);
+        let result = self.search(searcher, board, self.request(share), &mut seeded_rng(0, &[]));
+        result.choice.expect("the game is not over")
+    }
+
+    /// The adviser's best lines. Its search is kept, so this is for one who plays no game.
+    pub fn analyse(&mut self, board: &Board) -> Result<SearchResult, Refusal> {
+        let men = self.adviser.game().usual_table_men().min(QUICK_TABLE_MEN);
+        if self.adviser.takes_default_tables() && board.pieces().is_some_and(|pieces| pieces.len() <= men.into()) {
+            self.adviser = self.adviser.clone().with_tables(men).map_err(Refusal::bad_request)?;
+            self.rest();
+        }
+        let mut searcher = self.searcher.take().unwrap_or_else(|| self.searcher_of(&self.adviser));
+        let request = Request { variations: LINES, ..self.request(TIME_FOR_LINES) };
+        let result = self.search(&mut *searcher, board, request, &mut seeded_rng(0, &[]));
+        self.searcher = Some(searcher);
+        Ok(result)
+    }
+
+    /// The adviser's verdict on a `turn` from `before` to `after`.
+    pub fn judge(&self, before: &Board, turn: &Turn, after: &Board) -> Result<Verdict, Refusal> {
+        let limits = Limits { nodes: self.nodes.or(Some(REVIEW_NODES)), time: Some(self.time), ..Limits::default() };
+        let method = if self.nodes.is_none() { self.adviser.stronger_search(self.time) } else { Method::Mcts };
+        let player = self.adviser.clone().with_limits(limits).with_defaults(method, 0);
+        let reviewer = player.and_then(Reviewer::new).map_err(Refusal::bad_request)?;
+        let opinions = [before, after].map(|board| reviewer.opinion(board, &mut self.timer()));
+        Ok(reviewer.verdict(before, turn, opinions.each_ref(), &mut self.timer()))
+    }
+
+    fn timer(&self) -> impl Monitor {
+        Timer::start(|| self.host.now(), || false)
     }
 
     fn request(&self, share: f32) -> Request {
@@ -120,22 +137,11 @@ impl Opponent {
         player.searcher()
     }
 
-    fn search(
-        &self,
-        searcher: &mut dyn Searcher,
-        board: &Board,
-        request: &Request,
-        rng: &mut SeededRng,
-    ) -> Variation {
-        let result = searcher.search(
-            board,
-            request,
-            rng,
-            &mut HostClock { host: &*self.host, began: self.host.now() },
-        );
-        result
-            .expect("only an outside engine forfeits")
-            .choice
-            .expect("a game that is not over has a legal turn")
+    fn search(&self, searcher: &mut dyn Searcher, board: &Board, mut request: Request, rng: &mut SeededRng) -> SearchResult {
+        // A short search can overlook a mate at the end of a turn of several actions.
+        if request.skill == Skill::FULL && request.variations <= 1 && let Ok(solution) = board.solve(1) {
+            request.only = solution.keys.iter().filter_map(|key| board.parse_turn(key).ok()).collect();
+        }
+        searcher.search(board, &request, rng, &mut self.timer()).expect("only an outside engine forfeits")
     }
 }

@@ -2,10 +2,13 @@
 
 use http::{Method, Request, Response, StatusCode};
 use kwet_core::PlayerError;
+use kwet_record::Record;
 use matchit::Router;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::analysis::{self, Place};
+use crate::annotated::{self, Annotated};
 use crate::lobby::Lobby;
 use crate::reply::{self, Refusal, single_header, with_header};
 use crate::session::GameSession;
@@ -32,19 +35,15 @@ type Answer = Result<Response<String>, Refusal>;
 type Handler = fn(&Call<'_>) -> Answer;
 
 /// Each path with its method. `{name}` is a file of the page, or a game's id.
-const ROUTES: [(&str, Method, Handler); 12] = [
+const ROUTES: [(&str, Method, Handler); 17] = [
     ("/", Method::GET, |call| call.file()),
     ("/{name}", Method::GET, |call| call.file()),
     ("/api/rules", Method::GET, |call| Ok(reply::json(StatusCode::OK, &call.lobby.catalogue()))),
     ("/api/games", Method::POST, |call| {
-        Ok(reply::json(StatusCode::CREATED, &call.lobby.open(&call.body()?)?))
+        Ok(reply::json(StatusCode::CREATED, &call.lobby.open(call.body()?)?))
     }),
-    ("/api/games/{name}", Method::GET, |call| call.change(|_| Ok(()))),
-    ("/api/games/{name}/record", Method::GET, |call| {
-        let (name, text) = call.lobby.at(call.name, |game| game.record())?;
-        let disposition = format!("attachment; filename=\"{name}\"");
-        Ok(with_header(reply::text("text/plain", text), "content-disposition", &disposition))
-    }),
+    ("/api/games/{name}", Method::GET, |call| call.ask(|game| Ok(game.view(call.name)))),
+    ("/api/games/{name}/record", Method::GET, |call| Ok(download(&call.at(|game| game.record())?))),
     ("/api/games/{name}/move", Method::POST, |call| {
         let Move { r#move } = call.body()?;
         call.change(|game| game.play(&r#move))
@@ -58,7 +57,39 @@ const ROUTES: [(&str, Method, Handler); 12] = [
     ("/api/games/{name}/undo", Method::POST, |call| call.without_body()?.change(GameSession::undo)),
     ("/api/games/{name}/hint", Method::POST, |call| call.without_body()?.ask(GameSession::hint)),
     ("/api/games/{name}/chances", Method::POST, |call| call.without_body()?.ask(GameSession::chances)),
+    ("/api/analysis/position", Method::POST, |call| {
+        let place: Place = call.body()?;
+        let game = call.lobby.game(place.rules.as_deref())?;
+        Ok(reply::json(StatusCode::OK, &analysis::show(&game, place.board(&game)?)))
+    }),
+    ("/api/analysis/search", Method::POST, |call| {
+        Ok(reply::json(StatusCode::OK, &call.lobby.analyse(&call.body()?, analysis::search)?))
+    }),
+    ("/api/analysis/review", Method::POST, |call| {
+        let judgement = call.lobby.analyse(&call.body()?, |analyst, board| analysis::review(analyst, board))?;
+        Ok(reply::json(StatusCode::OK, &judgement))
+    }),
+    ("/api/records/read", Method::POST, |call| {
+        let rules = single_header(call.request.headers(), "Kwet-Rules")?;
+        let game = rules.map(|rules| call.lobby.game(Some(rules))).transpose()?;
+        Ok(reply::json(StatusCode::OK, &annotated::read(call.request.body(), &call.lobby.options.registry, game.as_ref())?))
+    }),
+    ("/api/records/write", Method::POST, |call| {
+        let annotated: Annotated = call.body()?;
+        Ok(download(&annotated.record(&call.lobby.game(annotated.rules.as_deref())?)?))
+    }),
 ];
+
+/// The most kilobytes in the body of a request for `path`.
+pub fn body_limit(path: &str) -> u64 {
+    if path.starts_with("/api/records/") { 4096 } else { 64 }
+}
+
+fn download(record: &Record) -> Response<String> {
+    let name = format!("{}.{}", record.board.rules().book().game, Record::extension(&record.board));
+    let disposition = format!("attachment; filename=\"{name}\"");
+    with_header(reply::text("text/plain", record.to_text(&[])), "content-disposition", &disposition)
+}
 
 /// The page and the games in progress.
 pub struct Site {
@@ -72,20 +103,20 @@ fn missing() -> Refusal {
 
 impl Site {
     /// A site with no game yet.
-    ///
-    /// # Errors
-    /// If the player cannot play the game of `options`.
-    pub fn new(options: Options, host: impl Host + 'static) -> Result<Site, PlayerError> {
+    pub fn new(options: Options, host: impl Host + 'static) -> Site {
         let mut router = Router::new();
         for (path, method, handler) in ROUTES {
             router.insert(path, (method, handler)).expect("no two routes clash");
         }
-        Ok(Site { lobby: Lobby::new(options, std::sync::Arc::new(host))?, router })
+        Site { lobby: Lobby::new(options, std::sync::Arc::new(host)), router }
     }
 
     /// What the user should know, such as that the model learned other rules.
-    pub fn warnings(&self) -> &[String] {
-        self.lobby.warnings()
+    ///
+    /// # Errors
+    /// If the player cannot play the first game.
+    pub fn check(&self) -> Result<Vec<String>, PlayerError> {
+        self.lobby.check()
     }
 
     /// Answers one request. This blocks while the opponent thinks.
@@ -117,14 +148,23 @@ impl Call<'_> {
         page::file(self.name).ok_or_else(missing)
     }
 
+    fn at<T>(&self, work: impl FnOnce(&mut GameSession) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        let version = single_header(self.request.headers(), "If-Match")?;
+        self.lobby.at(self.name, version.map(|tag| tag.trim_matches('"')), work)
+    }
+
     /// Answers with the game as `change` leaves it.
     fn change(&self, change: impl FnOnce(&mut GameSession) -> Result<(), Refusal>) -> Answer {
-        let view = self.lobby.at(self.name, |game| change(game).map(|()| game.view(self.name)))?;
+        let view = self.at(|game| {
+            change(game)?;
+            game.version = game.version.saturating_add(1);
+            Ok(game.view(self.name))
+        })?;
         Ok(reply::json(StatusCode::OK, &view))
     }
 
-    fn ask<T: serde::Serialize>(&self, question: fn(&GameSession) -> Result<T, Refusal>) -> Answer {
-        Ok(reply::json(StatusCode::OK, &self.lobby.at(self.name, |game| question(game))?))
+    fn ask<T: serde::Serialize>(&self, question: impl FnOnce(&GameSession) -> Result<T, Refusal>) -> Answer {
+        Ok(reply::json(StatusCode::OK, &self.at(|game| question(game))?))
     }
 
     fn without_body(&self) -> Result<&Self, Refusal> {

@@ -10,21 +10,24 @@ use kwet_record::{Heading, Record};
 
 use crate::opponent::Opponent;
 use crate::reply::Refusal;
-use crate::view::{Chances, Piece, Played, View};
+use crate::view::{Chances, Played, PositionView, View};
 
 /// The share of a turn's time that the bar gets. The user's next move may have to wait for it.
 const TIME_FOR_CHANCES: f32 = 0.15;
 
-#[derive(Clone, Copy)]
 pub(crate) struct Terms {
     /// The user's.
     pub side: Player,
     pub skill: Skill,
     /// Only the opponent's own turns depend on it.
     pub seed: u64,
+    /// As a record has it.
+    pub date: Option<String>,
 }
 
 pub(crate) struct GameSession {
+    /// Rises with every change, so that a page can tell whether it is behind.
+    pub version: u32,
     terms: Terms,
     opponent: Opponent,
     board: Board,
@@ -38,7 +41,7 @@ impl GameSession {
     pub fn new(board: Board, terms: Terms, opponent: Opponent) -> Result<Self, Refusal> {
         match board.curtain_fault() {
             Some(fault) => Err(Refusal::bad_request(fault)),
-            None => Ok(GameSession { terms, opponent, board, played: Vec::new(), marks: Vec::new() }),
+            None => Ok(GameSession { version: 0, terms, opponent, board, played: Vec::new(), marks: Vec::new() }),
         }
     }
 
@@ -65,25 +68,22 @@ impl GameSession {
         if self.board.is_secret() { Err(Refusal::conflict("the curtain still hangs")) } else { Ok(()) }
     }
 
-    /// A legal turn, as its player sees it.
-    fn describe(&self, turn: &Turn) -> Played {
-        let mover = self.board.to_act();
-        let before = self.board.seen_by(mover);
-        let way = before.ways().into_iter().find(|way| way.r#move == turn.text);
-        let mut after = before.continued();
-        after.push(turn);
-        Played {
-            side: mover.index(),
-            r#move: turn.text.clone(),
-            san: before.san(turn),
-            steps: way.expect("a legal turn can be made").steps,
-            names: after.setup_names(mover).filter(|_| before.phase() == Phase::Setup).unwrap_or_default(),
+    /// Plays the turns of a game that the server has lost. If its `curtain` still hung, they are only the user's.
+    pub fn replay(&mut self, moves: &[String], curtain: bool) -> Result<(), Refusal> {
+        for text in moves {
+            if curtain && self.board.is_secret() {
+                self.push_replies();
+            }
+            let turn = self.board.seen_by(self.board.to_act()).parse_turn(text).map_err(Refusal::bad_request)?;
+            self.marks.extend((self.board.to_act() == self.terms.side).then_some(self.played.len()));
+            self.push(&turn);
         }
+        Ok(())
     }
 
     fn push(&mut self, turn: &Turn) {
         let had_curtain = self.board.is_secret();
-        self.played.push(self.describe(turn));
+        self.played.push(Played::of(&self.board, turn));
         self.board.push(turn);
         // Whoever has seen the other arrangement may not go back and answer it.
         if had_curtain && !self.board.is_secret() {
@@ -111,39 +111,24 @@ impl GameSession {
     }
 
     pub fn view(&self, id: &str) -> View {
-        let (seen, side, rules) = (self.seen(), self.terms.side, self.board.rules());
-        let (ending, is_to_act) = (self.board.ending(), self.is_turn_of(side));
-        let piece = |kwet_game::Piece { square, letter }| Piece {
-            square,
-            piece: letter,
-            supporters: seen.supporters(square),
-        };
+        let (side, is_to_act) = (self.terms.side, self.is_turn_of(self.terms.side));
+        let mut position = PositionView::of(self.opponent.player().game(), &self.seen());
+        position.to_act = self.board.to_act().index();
+        position.ways.retain(|_| is_to_act);
         let is_seen = |played: &&Played| played.side == side.index() || !self.board.is_secret();
         View {
             id: id.to_owned(),
-            game: rules.book().game,
-            rules: rules.to_string(),
-            title: rules.title(),
-            kinds: self.opponent.player().game().piece_kinds(),
-            sides: rules.book().sides,
+            version: self.version,
+            position,
             side: side.index(),
             level: self.terms.skill.level(),
             player: self.opponent.player().name().to_owned(),
             warnings: self.opponent.player().warnings().to_vec(),
-            fen: seen.fen(),
-            pieces: seen.pieces().into_iter().flatten().map(piece).collect(),
-            diagram: (!kwet_draw::has_art(rules.book().game)).then(|| seen.diagram()),
             hand: self.own_hand(),
-            to_act: self.board.to_act().index(),
-            arranging: seen.phase() == Phase::Setup,
             curtain: self.board.is_secret(),
-            check: seen.is_check(),
             moves: self.played.iter().filter(is_seen).cloned().collect(),
-            ways: if is_to_act { seen.ways() } else { Vec::new() },
             openings: if is_to_act { self.openings() } else { Vec::new() },
             can_undo: !self.marks.is_empty(),
-            outcome: ending.map(|ending| ending.result()),
-            reason: ending.map(|ending| ending.reason),
         }
     }
 
@@ -196,7 +181,7 @@ impl GameSession {
 
     pub fn hint(&self) -> Result<Played, Refusal> {
         self.require_turn_of(self.terms.side)?;
-        Ok(self.describe(&self.opponent.advise(&self.board, 1.0).turns[0]))
+        Ok(Played::of(&self.board, &self.opponent.advise(&self.board, 1.0).turns[0]))
     }
 
     pub fn chances(&self) -> Result<Chances, Refusal> {
@@ -214,15 +199,15 @@ impl GameSession {
         Ok(Chances { win, draw, loss, mate })
     }
 
-    /// A file's name and text.
-    pub fn record(&self) -> Result<(String, String), Refusal> {
+    pub fn record(&self) -> Result<Record, Refusal> {
         self.require_no_curtain()?;
         let opponent =
             format!("kwet {}, level {}", self.opponent.player().public_name(), self.terms.skill.level());
         let players = Player::BOTH.map(|side| if side == self.terms.side { "Human" } else { &opponent });
         let heading = Heading { event: "kwet play".into(), players, ..Heading::default() };
-        let name = format!("{}.{}", self.board.rules().book().game, Record::extension(&self.board));
-        Ok((name, Record::of_game(self.board.clone(), &heading, &Termination::Normal).to_text(&[])))
+        let mut record = Record::of_game(self.board.clone(), &heading, &Termination::Normal);
+        self.terms.date.iter().for_each(|date| record.set_tag("Date", date));
+        Ok(record)
     }
 
     /// Frees what memory it can.

@@ -59,7 +59,7 @@ impl Client {
         let (registry, player) = (Registry::standard(), player.parse().unwrap());
         let options =
             Options { game: registry.game("sittuyin").unwrap(), registry, player, threads: 1, seed };
-        Client(Arc::new(Site::new(options, Still(1.into())).unwrap()))
+        Client(Arc::new(Site::new(options, Still(1.into()))))
     }
 
     fn send(&self, request: http::Result<Request<Vec<u8>>>) -> Answer {

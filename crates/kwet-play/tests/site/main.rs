@@ -1,5 +1,6 @@
 //! The site, as a front end meets it.
 
+mod analysis;
 mod client;
 mod curtain;
 mod games;

@@ -44,9 +44,10 @@ pub fn run(args: &Args, context: &Context<'_>) -> Outcome {
         threads: args.threads.into(),
         seed: args.seed.unwrap_or_else(rand::random),
     };
-    let site = Site::new(options, ThisMachine(Instant::now()))?;
+    let site = Site::new(options, ThisMachine(Instant::now()));
+    let warnings = site.check()?;
     let server = Server::bind(args.port)?;
-    site.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
+    warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
     let url = server.url();
     context.output.result(
         &json!({ "url": url, "port": server.port }),

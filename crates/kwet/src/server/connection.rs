@@ -11,8 +11,7 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use kwet_game::MAX_LINE_BYTES;
-use kwet_play::Refusal;
+use kwet_play::{Refusal, body_limit};
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::{self, Runtime};
@@ -23,7 +22,6 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 /// Roomy, because a browser sends the cookies of every other program on this host.
 const MAX_HEAD_BYTES: usize = 32 * 1024;
 const MAX_HEADERS: usize = 100;
-const MAX_BODY_BYTES: u64 = MAX_LINE_BYTES as u64;
 const MAX_CONNECTIONS: usize = 200;
 
 /// The time for a whole request to arrive, and again for the whole answer to be taken.
@@ -139,6 +137,7 @@ async fn exchange(stream: &mut TcpStream, handler: &Handler, deadline: Instant) 
 async fn read_request(request: Request<Incoming>, deadline: Instant) -> Result<Request<Vec<u8>>, Refusal> {
     let (head, body) = request.into_parts();
     let length = body.size_hint().exact().filter(|_| !head.headers.contains_key(TRANSFER_ENCODING));
+    let kilobytes = body_limit(head.uri.path());
     match length {
         None => {
             return Err(Refusal::new(
@@ -146,9 +145,9 @@ async fn read_request(request: Request<Incoming>, deadline: Instant) -> Result<R
                 "send the body whole, with a Content-Length",
             ));
         }
-        Some(..=MAX_BODY_BYTES) => {}
+        Some(bytes) if bytes <= kilobytes << 10 => {}
         Some(_) => {
-            return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "the body is over the limit of 64 KB"));
+            return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, format!("the body is over the limit of {kilobytes} KB")));
         }
     }
     let body =
