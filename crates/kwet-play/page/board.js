@@ -5,7 +5,7 @@ import { isOnBoard, nextSteps, preview } from "./draft.js";
 import { fileAndRank, mustCapture, pieceLabel, powersOf, sideOf, squareName } from "./words.js";
 
 /** @import { Game, Step } from "./api.js" */
-/** @import { Scene } from "./main.js" */
+/** @import { Scene } from "./moving.js" */
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -23,6 +23,9 @@ const cells = Array.from({ length: 64 }, (_, index) =>
 );
 
 let isFlipped = false;
+
+/** @type {Step[][]} The first moves of the engine's lines, the best first. */
+let suggestions = [];
 
 /** @type {(square: string) => [number, number]} The column and row on the screen. */
 function placeOf(square) {
@@ -57,22 +60,25 @@ export function buildBoard(choose) {
       event.preventDefault();
       if ((index % 8) + across >= 0 && (index % 8) + across < 8) cells[index + across + 8 * down]?.focus();
     });
-    // A mouse chooses as it goes down, so that it can drag. A finger has to stay free to scroll.
-    let isChosen = false;
+    // A piece is chosen as the pointer goes down, so that it can be dragged. Elsewhere a finger stays free to scroll.
+    let isHandled = false;
     cell.addEventListener("pointerdown", (event) => {
-      isChosen = event.pointerType === "mouse" && event.button === 0;
-      if (!isChosen) return;
-      choose(squareAt(index));
-      if (cell.classList.contains("selected")) drag(cell, event, choose);
+      const wasSelected = cell.classList.contains("selected");
+      isHandled = event.button === 0 && (event.pointerType === "mouse" || cell.matches(".movable, .selected"));
+      if (!isHandled) return;
+      if (!wasSelected) choose(squareAt(index));
+      if (cell.classList.contains("selected")) drag(cell, event, wasSelected, choose);
     });
     cell.addEventListener("click", (event) => {
-      if (!isChosen || event.detail === 0) choose(squareAt(index));
+      if (!isHandled || event.detail === 0) choose(squareAt(index));
+      // The arrow keys then step through an analysis, and not over the board.
+      if (event.detail > 0) cell.blur();
     });
   });
 }
 
-/** @type {(cell: HTMLElement, start: PointerEvent, choose: (square: string) => void) => void} */
-function drag(cell, start, choose) {
+/** @type {(cell: HTMLElement, start: PointerEvent, wasSelected: boolean, choose: (square: string) => void) => void} */
+function drag(cell, start, wasSelected, choose) {
   const done = new AbortController();
   /** @type {(translate: string) => void} */
   const shift = (translate) => {
@@ -83,9 +89,9 @@ function drag(cell, start, choose) {
   const drop = (event) => {
     done.abort();
     shift("");
-    const target = cells.find((other) => other === event.target && other !== cell);
-    if (event.type === "pointerup" && target?.classList.contains("target"))
-      choose(target.dataset.square ?? "");
+    const target = cells.find((other) => other === document.elementFromPoint(event.x, event.y));
+    if (target !== cell) cell.blur();
+    if (event.type === "pointerup" && target && (target !== cell || wasSelected)) choose(target.dataset.square ?? "");
   };
   addEventListener("pointermove", (event) => shift(`${event.x - start.x}px ${event.y - start.y}px`), done);
   addEventListener("pointerup", drop, done);
@@ -170,9 +176,21 @@ export function drawBoard(scene) {
     ...supporters.map((supporter) => arrow([supporter, inspected], "support")),
     ...(new Set(advice).size > 1 ? [arrow(advice, "advice")] : []),
   );
+  drawArrows(suggestions);
   const curtain = part("#curtain");
   curtain.hidden = !game.curtain;
   curtain.className = isFlipped === (game.side === 1) ? "" : "near";
+}
+
+/** @type {(moves: Step[][]) => void} A move that stays on one square gets a ring. */
+export function drawArrows(moves) {
+  suggestions = moves;
+  const shapes = moves.map((steps, rank) => {
+    const [path, className] = [[...new Set(pathOf(steps))], rank ? "advice lesser" : "advice"];
+    const [cx = 0, cy = 0] = placeOf(path[0] ?? "a1").map((place) => place + 0.5);
+    return path.length > 1 ? arrow(path, className) : svg("g", { class: className }, svg("circle", { cx, cy, r: path.length ? 0.4 : 0 }));
+  });
+  find("#arrows", SVGSVGElement).replaceChildren(...shapes.reverse());
 }
 
 /** @type {(steps: Step[]) => void} Shows a piece that has just been drawn at the end of its move getting there. */

@@ -51,3 +51,38 @@ export function showError(element, error) {
   element.hidden = !(error instanceof Error);
   element.textContent = error instanceof Error ? capitalised(error.message) : "";
 }
+
+/** @type {(selector: string, text: string) => void} Screen readers repeat a text that is set again. */
+export function say(selector, text) {
+  if (part(selector).textContent !== text) part(selector).textContent = text;
+}
+
+/** @type {(selector: string, action: (event: MouseEvent) => unknown) => void} */
+export function onPress(selector, action) {
+  part(selector).addEventListener("click", (event) => {
+    event.preventDefault();
+    if (part(selector).ariaDisabled !== "true") action(event);
+  });
+}
+
+/** @type {(file: File) => void} */
+export function download(file) {
+  html("a", { href: URL.createObjectURL(file), download: file.name }).click();
+}
+
+const DOUBLE_TAP = { ms: 600, pixels: 30 };
+
+/** @type {(tap: MouseEvent) => void} Ignores the second half of a double tap, which would land on whatever the first uncovers. */
+export function shield(tap) {
+  if (tap.detail === 0) return;
+  const options = { capture: true, signal: AbortSignal.timeout(DOUBLE_TAP.ms) };
+  for (const type of /** @type {const} */ (["pointerdown", "click"])) {
+    /** @type {(event: MouseEvent) => void} */
+    const ignore = (event) => {
+      if (!event.isTrusted || Math.hypot(event.x - tap.x, event.y - tap.y) > DOUBLE_TAP.pixels) return;
+      event.stopPropagation();
+      event.preventDefault();
+    };
+    addEventListener(type, ignore, options);
+  }
+}

@@ -1,78 +1,20 @@
 // All that is beside the board.
 
-import { find, html, part, picture } from "./dom.js";
+import { html, part, picture, say } from "./dom.js";
 import { isBegun, isOnBoard, kindsInHand, nextSteps, same } from "./draft.js";
-import { choiceLabel, explanation, nameOf, statusOf, termsOf, titleOf, wordsOf } from "./words.js";
+import { isArranging } from "./move-list.js";
+import { choiceLabel, explanation, nameOf, otherHand, report, statusOf, titleOf } from "./words.js";
 
-/** @import { Chances, Game, Played, Step } from "./api.js" */
-/** @import { Scene } from "./main.js" */
+/** @import { Chances, Game, Step } from "./api.js" */
+/** @import { Scene } from "./moving.js" */
 /** @typedef {{take: (step: Step) => void, cancel: () => void, play: (move: string) => void}} Actions */
 
-/** @type {Record<string, string>} */
-const GLOSSES = {
-  "Myin Set Pyin Kwet": "Myin guards Myin",
-  "Myin Shin": "parallel Myin",
-  "Min Gyi Pone": "hidden king",
-  "Salin Kwet Pyaung": "Salin's change of squares",
-  "Myin Htut": "stacked Myin",
-  "Myin Khwa": "Myin astride",
-  "Sin Shin Myin Khwa": "parallel Sin, Myin astride",
-};
-
-/** @type {(selector: string, text: string) => void} Screen readers repeat a text that is set again. */
-function say(selector, text) {
-  if (part(selector).textContent !== text) part(selector).textContent = text;
-}
-
-/**
- * What changes only with the game.
- * @type {(game: Game) => void}
- */
-export function drawGame(game) {
+/** @type {(game: Game, terms: string) => void} */
+export function drawHeading(game, terms) {
   document.title = `${titleOf(game)} · kwet`;
   say("#title", titleOf(game));
-  say("#burmese", wordsOf(game.game).burmese);
-  say("#terms", termsOf(game));
-  const opponent = game.player === "builtin" ? [] : [`Your opponent is ${game.player}.`];
-  say("#warnings", [...opponent, ...game.warnings.map((warning) => `Note: ${warning}.`)].join(" "));
-
-  const opening = find("#opening", HTMLSelectElement);
-  const chosen = opening.value;
-  const named = game.openings.map(
-    (name) => new Option(GLOSSES[name] ? `${name} (${GLOSSES[name]})` : name, name),
-  );
-  opening.replaceChildren(new Option("As the network likes", ""), ...named);
-  opening.value = game.openings.includes(chosen) ? chosen : "";
-
-  const moves = part("#moves");
-  moves.replaceChildren(
-    ...(game.moves.length ? [...setUps(game), moveList(game)] : [html("p", {}, "No moves yet")]),
-  );
-  moves.scrollTop = moves.scrollHeight;
-}
-
-/** @type {(played: Played) => boolean} */
-const isArranging = (played) => played.steps.some((step) => step.kind === "hand" || step.kind === "lift");
-
-/** @type {(game: Game) => HTMLElement[]} */
-function setUps(game) {
-  return game.sides.flatMap((name, side) => {
-    const drops = game.moves.filter((played) => played.side === side && isArranging(played));
-    const names = drops.at(-1)?.names?.join(", ");
-    const heading = html("b", {}, names ? `${name}: ${names}` : `${name}'s set-up`);
-    return drops.length ? [html("p", {}, heading, drops.map((played) => played.san).join(" "))] : [];
-  });
-}
-
-/** @type {(game: Game) => HTMLElement} */
-function moveList(game) {
-  const list = html("ol", {});
-  for (const played of game.moves.filter((move) => !isArranging(move))) {
-    const startsRow = played.side === 0 || list.lastElementChild?.childElementCount !== 1;
-    if (startsRow) list.append(html("li", {}, ...(played.side ? [html("span", {}, "…")] : [])));
-    list.lastElementChild?.append(html("span", {}, played.san));
-  }
-  return list;
+  say("#terms", terms);
+  say("#warnings", "");
 }
 
 /** @type {(scene: Scene, actions: Actions) => void} */
@@ -84,27 +26,19 @@ export function drawTurn(scene, actions) {
   say("#note", noteOf(scene));
   drawHand(scene, actions);
   (game.diagram === undefined ? drawChoices : drawMoves)(scene, actions);
-  part("#arrange").hidden = !game.hand || Boolean(game.outcome);
-  const isIdle = !busy && game.ways.length > 0;
-  const usable = {
-    "#undo": !busy && game.can_undo,
-    "#hint": isIdle,
-    "#arrange button": isIdle,
-    "#download": !game.curtain,
-  };
-  // A button that was truly disabled would lose the keyboard's focus.
-  for (const [selector, is] of Object.entries(usable)) part(selector).ariaDisabled = String(!is);
+  part("#arrange").hidden = !game.hand || Boolean(game.outcome || game.analysing);
+  part("#arrange button").ariaDisabled = String(busy || game.ways.length === 0);
 }
 
 /** @type {(scene: Scene) => string} */
-function noteOf({ game, draft, hint, inspected }) {
-  const [first] = draft;
-  if (hint) return `Hint: ${hint.san}`;
+function noteOf({ game, draft, hint, inspected, reason }) {
+  const [first, last] = [draft[0], game.moves.at(-1)];
   const inHand = first?.kind === "hand" ? { square: "", piece: first.piece } : undefined;
   const piece = game.pieces.find(({ square }) => square === inspected) ?? inHand;
-  const last = game.moves.at(-1);
-  if (piece || !last || last.side === game.side || isArranging(last)) return explanation(game, piece);
-  return `${game.sides[last.side]} played ${last.san}. ${game.outcome ? "" : explanation(game, undefined)}`;
+  const isNews = !piece && !game.analysing && last && last.side !== game.side && !(isArranging(last) && game.arranging);
+  const isQuiet = !piece && (hint || reason || game.outcome || game.analysing);
+  const notes = [reason, hint && `Hint: ${hint.san}.`, isNews && !hint && !reason && report(game, last), !isQuiet && explanation(game, piece), otherHand(game)];
+  return notes.filter(Boolean).join(" ");
 }
 
 /** @type {(scene: Scene, actions: Actions) => void} */
@@ -128,7 +62,8 @@ function drawHand({ game, draft, hint }, { take }) {
 /** @type {(scene: Scene, actions: Actions) => void} */
 function drawChoices({ game, draft, busy }, { take, cancel }) {
   const steps = busy ? [] : nextSteps(game, draft).filter((step) => !isOnBoard(step) && step.kind !== "hand");
-  // Once the piece has moved, nothing else can be done, so the question goes on the board where the eye is.
+  // Once the piece has moved, nothing else can be done, so the question stands out. It stays off the board, where a
+  // double tap would answer it.
   const isQuestion = steps.length > 0 && isBegun(draft);
   const worth = (/** @type {Step} */ step) =>
     "piece" in step ? "QRBNFP".indexOf(step.piece.toUpperCase()) : 0;
@@ -148,9 +83,7 @@ function drawChoices({ game, draft, busy }, { take, cancel }) {
   const back =
     isBegun(draft) && !busy ? [html("button", { id: "cancel", onclick: cancel }, "Cancel this move")] : [];
   part("#question").hidden = !isQuestion;
-  part("#question").replaceChildren(
-    ...(isQuestion ? [html("p", {}, statusOf(game, draft)), ...buttons] : []),
-  );
+  part("#question").replaceChildren(...(isQuestion ? buttons : []));
   part("#choices").replaceChildren(...(isQuestion ? [] : buttons), ...back);
   if (isQuestion) buttons[0]?.focus();
 }
@@ -164,11 +97,11 @@ function drawMoves({ game, busy }, { play }) {
   );
 }
 
-/** @type {(chances: Chances | undefined) => void} Without chances, the bar is blank. */
-export function drawChances(chances) {
+/** @type {(chances: Chances | undefined, sides?: string[]) => void} They are the user's, or else the first side's. */
+export function drawChances(chances, sides) {
   const names = /** @type {const} */ (["win", "draw", "loss"]);
   for (const name of names) part(`#bar .${name}`).style.width = `${(chances?.[name] ?? 0) / 10}%`;
-  const figures = names.map((name) => `${name} ${chances ? `${Math.round(chances[name] / 10)}%` : "–"}`);
+  const figures = names.map((name, at) => `${(sides && [sides[0], name, sides[1]][at]) ?? name} ${chances ? `${Math.round(chances[name] / 10)}%` : "–"}`);
   if (chances?.mate) figures[chances.mate > 0 ? 0 : 2] += ` in ${Math.abs(chances.mate)}`;
   part("#figures").replaceChildren(...figures.map((figure) => html("span", {}, figure)));
 }

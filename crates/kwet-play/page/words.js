@@ -3,12 +3,11 @@
 import { capitalised } from "./dom.js";
 import { nextSteps, preview } from "./draft.js";
 
-/** @import { Game, Piece, Step } from "./api.js" */
+/** @import { Annotated, Contest, Game, Piece, Played, Step } from "./api.js" */
 
 /**
  * @typedef {object} Words
  * @property {string} title
- * @property {string} burmese
  * @property {string} emblem The letter of the piece that stands for the game.
  * @property {string} summary
  */
@@ -17,22 +16,64 @@ import { nextSteps, preview } from "./draft.js";
 const GAMES = {
   sittuyin: {
     title: "Sittuyin",
-    burmese: "",
     emblem: "S",
     summary: "Select any piece to learn how it moves.",
   },
   maya: {
     title: "Maya Chess",
-    burmese: "",
     emblem: "N",
     summary: "A piece with a gold badge is false: it moves only as the pieces on the badge.",
   },
   kyarkwet: {
     title: "Kyar Kwet",
-    burmese: "ကျားကွက်",
     emblem: "M",
     summary: "Play is on the pink squares. Select any piece to learn how it moves.",
   },
+};
+
+/** @type {Record<string, string>} */
+const PRESETS = {
+  sittuyin: "Federation rules",
+  "sittuyin-falkener": "Falkener's promotion",
+  "sittuyin-gollon": "Gollon's promotion",
+  "sittuyin-gollon-setup": "Gollon's set-up",
+  "sittuyin-curtain": "Set-up behind a curtain",
+  "sittuyin-modern": "Online rules",
+  maya: "Maya Chess",
+  "maya-every-move": "Exchange at every move",
+  chess: "Ordinary chess",
+  kyarkwet: "Usual rules",
+  "kyarkwet-spanish": "Spanish capture rule",
+  "kyarkwet-huffing": "With huffing",
+};
+
+/** @type {(name: string) => string} */
+export const presetLabel = (name) => PRESETS[name] ?? name;
+
+/** @type {Record<string, string>} */
+const GLOSSES = {
+  "Myin Set Pyin Kwet": "Myin guards Myin",
+  "Myin Shin": "parallel Myin",
+  "Min Gyi Pone": "hidden king",
+  "Salin Kwet Pyaung": "Salin's change of squares",
+  "Myin Htut": "stacked Myin",
+  "Myin Khwa": "Myin astride",
+  "Sin Shin Myin Khwa": "parallel Sin, Myin astride",
+};
+
+/** @type {(opening: string) => string} */
+export const glossed = (opening) => (GLOSSES[opening] ? `${opening} (${GLOSSES[opening]})` : opening);
+
+/** @type {Record<string, string>} Each way to end whose own name says too little. LOSER stands for that side. */
+const ENDINGS = {
+  "no pieces": "LOSER has no pieces left",
+  "no moves": "LOSER cannot move",
+  "bare king": "LOSER has only a king left",
+  "quiet plies": "too long without a capture or a move of a Ne",
+  "dead position": "neither side has enough to mate",
+  counting: "the lone king has outlasted the count",
+  repetition: "the same position has come again and again",
+  "every move stalemates": "every move would stalemate",
 };
 
 /** @type {[number, string, string][]} Each level's number, name and manner. */
@@ -47,7 +88,7 @@ export const LEVELS = [
 
 /** @type {(game: string) => Words} A game that another crate has added has only its name. */
 export const wordsOf = (game) =>
-  GAMES[game] ?? { title: capitalised(game), burmese: "", emblem: "", summary: "" };
+  GAMES[game] ?? { title: capitalised(game), emblem: "", summary: "" };
 
 /** @type {(letter: string) => number} */
 export const sideOf = (letter) => Number(letter !== letter.toUpperCase());
@@ -97,7 +138,41 @@ export function explanation(game, piece) {
   if (!piece) return isOrthodox(game) ? "" : words.summary;
   const manner = kindOf(game, piece.piece)?.moves ?? "";
   const support = piece.supporters ? `It is supported by ${listed(piece.supporters)}.` : "";
-  return `${pieceLabel(game, piece)}. ${manner}${support}`;
+  const isReal = game.game === "maya" && !isOrthodox(game) && !piece.supporters && /[qrbn]/i.test(piece.piece);
+  const real = isReal ? "It moves as itself, since no friend that has already moved is guarding it." : "";
+  const promotes = game.ways.some(({ steps }) => steps[0]?.square === piece.square && steps.some((it) => it.kind === "become"));
+  const isOwnNe = game.game === "sittuyin" && /p/i.test(piece.piece) && sideOf(piece.piece) === game.to_act;
+  return `${pieceLabel(game, piece)}. ${manner}${support}${real}${isOwnNe && !promotes ? " It cannot promote now." : ""}`;
+}
+
+/** @type {(game: Game) => string} Why one of the mover's pieces cannot be taken up. */
+export function whyStuck(game) {
+  if (game.arranging) return "This stays where it is until every piece is placed.";
+  if (mustCapture(game)) return "You must capture, with an outlined piece: they take the most.";
+  return game.check ? "This piece cannot end the check." : "This piece has no legal move.";
+}
+
+/** @type {(game: Game, played: Played) => string} */
+export function report(game, played) {
+  const huff = played.steps.find((step) => step.kind === "huff")?.square;
+  const why = huff && ` That huffed your piece on ${squareName(game, huff)}: it was removed for missing the largest capture.`;
+  return `${game.sides[played.side]} played ${played.san}.${why ?? ""}`;
+}
+
+/** @type {(game: Game) => string} For a side that is still placing pieces while the other moves. */
+export function otherHand(game) {
+  const names = [...game.hands].filter((piece) => sideOf(piece) !== game.side).map((piece) => nameOf(game, piece));
+  const isLate = names.length > 0 && !game.hand && !game.arranging;
+  return isLate ? `${game.sides[1 - game.side]} still has to place: ${listed(names)}.` : "";
+}
+
+/** @type {(record: Annotated) => string} */
+export function headline({ tags, result, rules }) {
+  const [white, black, event] = ["White", "Black", "Event"].map((name) =>
+    tags.find(([tag, value]) => tag === name && value !== "?")?.at(1),
+  );
+  const about = (white || black) ? `${white ?? "?"} against ${black ?? "?"}` : event;
+  return [about ?? presetLabel(rules), result === "*" ? "" : result].filter(Boolean).join(", ");
 }
 
 /** @type {(game: Game) => boolean} */
@@ -106,10 +181,10 @@ const isOrthodox = (game) => game.rules === "chess";
 /** @type {(game: Game) => string} */
 export const titleOf = (game) => (isOrthodox(game) ? "Chess" : wordsOf(game.game).title);
 
-/** @type {(game: Game) => string} */
+/** @type {(game: Contest) => string} */
 export function termsOf(game) {
   const level = LEVELS.find(([number]) => number === game.level)?.[1] ?? `Level ${game.level}`;
-  const rules = game.title === game.game || isOrthodox(game) ? [] : [game.title];
+  const rules = game.title === game.game || isOrthodox(game) ? [] : [presetLabel(game.title)];
   return [`You are ${game.sides[game.side]}`, level, ...rules].join(" · ");
 }
 
@@ -131,15 +206,16 @@ export function choiceLabel(game, draft, step) {
 export function statusOf(game, draft) {
   if (game.outcome) {
     const winner = ["1-0", "0-1"].indexOf(game.outcome);
-    const result = winner < 0 ? "Draw" : winner === game.side ? "You win" : `${game.sides[winner]} wins`;
-    return `${result}: ${game.reason}`;
+    const result = winner < 0 ? "Draw" : winner === game.side && !game.analysing ? "You win" : `${game.sides[winner]} wins`;
+    const reason = ENDINGS[game.reason ?? ""]?.replace("LOSER", game.sides[1 - winner] ?? "");
+    return `${result}: ${reason ?? game.reason}`;
   }
   if (game.to_act !== game.side)
     return `${game.sides[game.to_act]} is ${game.arranging ? "arranging" : "thinking"}…`;
 
   const [last, steps] = [draft.at(-1), nextSteps(game, draft)];
   const [next] = steps;
-  if (last?.kind === "hand") return `Place your ${nameOf(game, last.piece)}`;
+  if (last?.kind === "hand") return `Place ${game.analysing ? `${game.sides[game.side]}'s` : "your"} ${nameOf(game, last.piece)}`;
   if (next?.kind === "place") return "Where does the new piece go?";
   if (next?.kind === "become" && last?.kind !== "from") {
     const piece = preview(game, draft).get(next.square)?.piece ?? "P";
@@ -147,8 +223,10 @@ export function statusOf(game, draft) {
     return `${verb} the ${nameOf(game, piece)} on ${next.square}?`;
   }
   if (last?.kind === "to" && next) return "Jump again";
-  if (steps.some((step) => step.kind === "huff")) return "You may huff a ringed tiger, then move";
-  if (mustCapture(game)) return "You must capture (စား)";
+  if (game.analysing) return `${game.sides[game.to_act]} to move`;
+  if (steps.some((step) => step.kind === "huff")) return "You may huff: remove a ringed piece, then move";
+  if (game.arranging) return "Choose a piece to place";
+  if (mustCapture(game)) return "You must capture";
   return game.check ? "Check! Your move" : "Your move";
 }
 

@@ -119,6 +119,7 @@ impl GameSession {
         View {
             id: id.to_owned(),
             version: self.version,
+            start: Some(self.board.start()).filter(|start| !start.is_start() && !self.board.is_secret()).map(|start| start.fen()),
             position,
             side: side.index(),
             level: self.terms.skill.level(),

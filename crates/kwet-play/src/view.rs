@@ -54,6 +54,7 @@ impl PositionView {
 pub(crate) struct View {
     pub id: String,
     pub version: u32,
+    pub start: Option<String>,
     #[serde(flatten)]
     pub position: PositionView,
     pub side: usize,
