@@ -21,7 +21,7 @@ impl Pieces<State> for KyarKwet {
 
     fn kinds_in_words(&self) -> Vec<PieceKind> {
         let moves = |letter| format!("It {}.", self.options.movement.in_words(letter == 'K'));
-        [('M', "tiger"), ('K', "king (ကင်း)")]
+        [('M', "tiger"), ('K', "king")]
             .map(|(letter, name)| PieceKind { letter, name, moves: moves(letter) })
             .into()
     }

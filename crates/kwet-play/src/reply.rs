@@ -47,6 +47,11 @@ impl Refusal {
         Refusal::new(StatusCode::BAD_REQUEST, message)
     }
 
+    /// Its body is over the limit.
+    pub fn too_large(kilobytes: u64) -> Refusal {
+        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, format!("the body is over the limit of {kilobytes} KB"))
+    }
+
     /// The request is sound, but not at this point of the game.
     pub(crate) fn conflict(message: impl Display) -> Refusal {
         Refusal::new(StatusCode::CONFLICT, message)

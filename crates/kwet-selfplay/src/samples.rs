@@ -117,6 +117,12 @@ impl<G: Game> ShardSamples<G> {
             [held_out, training].map(|games| Vec::from_iter(games.into_iter().map(|(_, game)| game)));
         Ok(ShardSamples { round: shard.round, training: Samples::join(training), held_out })
     }
+
+    /// Every position, those that are held out last, for a trainer outside kwet.
+    pub fn examples(&self, game: &G) -> Examples {
+        let parts = [&self.training].into_iter().chain(&self.held_out);
+        encode(game, &Vec::from_iter(parts.flat_map(|part| (0..part.len()).map(|index| part.get(index)))))
+    }
 }
 
 /// What the rest of a game says of the position before it, for the first player.

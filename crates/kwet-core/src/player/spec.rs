@@ -173,6 +173,11 @@ impl PlayerSpec {
         PlayerSpec { tables, ..self }
     }
 
+    /// Its `threads=`, if it has that.
+    pub fn threads(&self) -> Option<u16> {
+        self.threads
+    }
+
     /// The file in its `book=`, if it has that.
     pub fn book(&self) -> Option<&Path> {
         self.book.as_deref().map(Path::new)

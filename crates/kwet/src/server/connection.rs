@@ -146,9 +146,7 @@ async fn read_request(request: Request<Incoming>, deadline: Instant) -> Result<R
             ));
         }
         Some(bytes) if bytes <= kilobytes << 10 => {}
-        Some(_) => {
-            return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, format!("the body is over the limit of {kilobytes} KB")));
-        }
+        Some(_) => return Err(Refusal::too_large(kilobytes)),
     }
     let body =
         timeout_at(deadline, body.collect()).await.map_err(|_| too_slow())?.map_err(|_| cut_short())?;
