@@ -8,7 +8,8 @@ shift
 cd "$(dirname "$0")/.."
 root=$PWD work=${CARGO_TARGET_DIR:-$PWD/target}/packages
 export CARGO_TARGET_DIR=$work
-mkdir -p "$work"
+# `npm run check` finds the types of the generated modules here.
+mkdir -p "$work/bindings"
 
 # Builds the module with any further arguments for cargo, and binds it into the folder $1.
 webassembly() {
@@ -34,7 +35,8 @@ build_python() {
 build_npm() {
     rm -rf "$work/npm"
     cp -r packages/npm "$work/npm"
-    webassembly "$work/npm"
+    webassembly "$work/npm" --features package
+    cp "$work/npm/kwet.d.ts" "$work/bindings"
     cp docs/packages.md "$work/npm/README.md"
     [ -d tests/browser/node_modules ] || npm ci --prefix tests/browser --ignore-scripts --no-audit --no-fund
     (cd "$work/npm" && "$root/tests/browser/node_modules/.bin/tsc" --allowJs --checkJs --strict --declaration --emitDeclarationOnly \
@@ -46,6 +48,8 @@ build_npm() {
 build_site() {
     rm -rf "$work/site"
     webassembly "$work/site" --features site
+    for file in kwet.js kwet.d.ts; do mv "$work/site/$file" "$work/site/${file/kwet/site}"; done
+    mv "$work/site/site.d.ts" "$work/bindings"
     node packages/site/assemble.mjs "$work/site"
     mkdir -p "$out/site"
     cp -r "$work/site/." "$out/site"

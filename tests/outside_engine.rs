@@ -1,4 +1,5 @@
 //! `kwet engine` under front ends that others wrote.
+#![cfg(unix)]
 
 use std::os::unix::fs::symlink;
 

@@ -10,11 +10,11 @@ const at = (/** @type {string} */ name) => join(folder, name);
 
 // The module holds the very page that kwet play serves.
 writeFileSync(at("package.json"), '{"type": "module"}');
-const kwet = await import(pathToFileURL(at("kwet.js")).href);
+const kwet = await import(pathToFileURL(at("site.js")).href);
 kwet.initSync({ module: readFileSync(at("kwet_bg.wasm")) });
 for (const [name, text] of JSON.parse(kwet.page_files())) writeFileSync(at(name), text);
 for (const name of ["offline.js", "transport.js", "worker.js"]) copyFileSync(new URL(name, import.meta.url), at(name));
-for (const name of ["package.json", "kwet.d.ts"]) rmSync(at(name));
+rmSync(at("package.json"));
 
 const files = readdirSync(folder).filter((name) => name.includes(".")).sort();
 const models = readdirSync(at("models")).map((name) => `models/${name}`).sort();

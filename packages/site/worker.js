@@ -1,6 +1,6 @@
 // The games and the engine of the static site. It answers as the server of kwet play does.
 
-import instantiate, { Site } from "./kwet.js";
+import instantiate, { Site } from "./site.js";
 
 const ready = instantiate().then(() => new Site("builtin"));
 

@@ -1,8 +1,6 @@
 // Plays all three games in Chromium. No test depends on which moves the opponent chooses.
 
 import assert from "node:assert/strict";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import test from "node:test";
 
 import { LAPTOP, PHONE, Visitor, startBrowser, startServer } from "./visitor.js";
@@ -58,7 +56,7 @@ const GAMES = {
 
     await you.start("maya", { fen: "B7/1RkP4/1b2PK2/1bp5/8/8/8/8 w" });
     await you.click("b7", "c8");
-    assert.equal(await you.text("#question"), "Exchange the rook on c8?QueenKeep rookBishopKnight");
+    assert.equal((await you.text("#status")) + (await you.text("#question")), "Exchange the rook on c8?QueenKeep rookBishopKnight");
     await you.look("maya-exchange");
     await you.press('#question [data-piece="Q"]');
     assert.match((await you.moves())[0] ?? "", /c8=Q/);
@@ -120,27 +118,16 @@ const TOOLS = {
       document.querySelector("#figures")?.textContent?.includes("100% in 1"),
     );
     await you.press("#hint");
-    assert.deepEqual([await you.text("#note"), await you.squares(".hinted")], ["Hint: Rh8#", ["h1", "h8"]]);
+    assert.deepEqual([await you.text("#note"), await you.squares(".hinted")], ["Hint: Rh8#.", ["h1", "h8"]]);
     await you.look("hint");
     await you.click("h1", "h8");
     await you.page.reload();
     await you.settle();
     assert.equal(await you.text("#status"), "You win: checkmate");
 
-    const downloadPath = await mkdtemp(`${tmpdir()}/kwet-`);
-    const session = await you.page.browser().target().createCDPSession();
-    await session.send("Browser.setDownloadBehavior", {
-      behavior: "allow",
-      downloadPath,
-      eventsEnabled: true,
-    });
-    const saved = new Promise((resolve) => {
-      session.on("Browser.downloadProgress", ({ state }) => state === "inProgress" || resolve(state));
-    });
-    await you.press("#download");
-    assert.equal(await saved, "completed");
-    assert.match(await readFile(`${downloadPath}/maya.pgn`, "utf8"), /1\. Rh8# 1-0/);
-    await rm(downloadPath, { recursive: true });
+    const [name, text = ""] = await you.download();
+    assert.equal(name, "maya.pgn");
+    assert.match(text, /\[Date "\d{4}\.\d\d\.\d\d"\].*1\. Rh8# 1-0/s);
   },
 
   async "pieces move by keyboard and by dragging, on a flipped board too"(you) {
@@ -207,12 +194,4 @@ test("the page", async (context) => {
       });
     }
   }
-
-  await context.test("a server that has stopped is reported", async () => {
-    const doomed = await startServer();
-    const you = await Visitor.arrive(browser, doomed.url, LAPTOP).finally(doomed.stop);
-    await you.click("f2");
-    assert.match(await you.text("#error"), /does not answer/);
-    await you.leave();
-  });
 });

@@ -3,6 +3,9 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
 import { createInterface } from "node:readline";
 
 import puppeteer from "puppeteer-core";
@@ -15,9 +18,33 @@ export const LAPTOP = { width: 1280, height: 720 };
 /** @type {Viewport} */
 export const PHONE = { width: 360, height: 740, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
 
+/** @type {Viewport} */
+export const SIDEWAYS = { ...PHONE, width: 740, height: 360 };
+
+export const BROWSERS = /** @type {const} */ (["chrome", "firefox"]);
+
+/** @type {Record<string, string>} */
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+
+/** Serves the files of a folder, and notes which were asked for. @param {string} folder */
+export async function startFileServer(folder) {
+  /** @type {string[]} */
+  const served = [];
+  const server = createServer(async (request, response) => {
+    const name = new URL(request.url ?? "", "http://localhost").pathname.replace(/\/$/, "/index.html");
+    const bytes = await readFile(join(folder, name)).catch(() => undefined);
+    served.push(name);
+    response.writeHead(bytes ? 200 : 404, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" });
+    response.end(bytes);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  return { url: `http://127.0.0.1:${port}/`, served, stop: () => server.close().closeAllConnections() };
+}
+
 /** Starts `$KWET play`, with short searches. */
-export async function startServer() {
-  const flags = ["--json", "--port=0", "--seed=1", "--threads=1", "--player=builtin,nodes=300,ms=60000"];
+export async function startServer(port = "0") {
+  const flags = ["--json", `--port=${port}`, "--seed=1", "--threads=1", "--player=builtin,nodes=300,ms=60000"];
   const child = spawn(process.env.KWET ?? "kwet", ["play", ...flags], {
     stdio: ["ignore", "pipe", "inherit"],
   });
@@ -25,7 +52,11 @@ export async function startServer() {
   return { url: String(JSON.parse(line).url), stop: () => child.kill() && once(child, "exit") };
 }
 
-export function startBrowser() {
+/** @param {(typeof BROWSERS)[number]} browser */
+export function startBrowser(browser = "chrome") {
+  if (browser === "firefox") {
+    return puppeteer.launch({ browser, executablePath: process.env.KWET_FIREFOX ?? "/usr/bin/firefox-esr" });
+  }
   const executablePath = process.env.KWET_CHROMIUM ?? "/usr/bin/chromium";
   // Chromium's sandbox cannot run as root, as CI does.
   return puppeteer.launch({ executablePath, args: process.getuid?.() === 0 ? ["--no-sandbox"] : [] });
@@ -47,8 +78,18 @@ export class Visitor {
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => faults.push(String(error)));
     page.on("console", (line) => /Security Policy/.test(line.text()) && faults.push(line.text()));
-    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
-    await page.setViewport(viewport);
+    page.on("request", (request) => request.url().replace(/^blob:/, "").startsWith(url) || faults.push(request.url()));
+    // Firefox can be given a size, but no touch screen.
+    const { width, height } = viewport;
+    await page.setViewport(/firefox/i.test(await browser.version()) ? { width, height } : viewport);
+    // The page's downloads are kept where a test can read them, in any browser.
+    await page.evaluateOnNewDocument(() => {
+      HTMLAnchorElement.prototype.click = function () {
+        Object.assign(globalThis, { downloaded: this.download });
+      };
+      const create = URL.createObjectURL;
+      URL.createObjectURL = (file) => create(Object.assign(globalThis, { file }).file);
+    });
     await page.goto(url);
     await visitor.settle();
     return visitor;
@@ -107,9 +148,8 @@ export class Visitor {
     await this.press(`#sides label:has([value="${side}"])`);
     await this.page.select("#level", String(level));
     if (fen) {
-      await this.press("#more summary");
-      await this.page.focus("#fen");
-      await this.page.keyboard.sendCharacter(fen);
+      if (!(await this.page.$("#more[open]"))) await this.press("#more summary");
+      await this.paste("#fen", fen);
     }
   }
 
@@ -117,7 +157,46 @@ export class Visitor {
   async start(game, terms) {
     await this.fillInForm(game, terms);
     await this.press("#start");
-    await this.page.waitForSelector("dialog:not([open])");
+    await this.closed();
+  }
+
+  /** Waits until a dialogue has closed, and the second half of a double tap is no longer expected. */
+  async closed() {
+    await this.page.waitForFunction(() => !document.querySelector("dialog[open]"));
+    await this.settle();
+    await new Promise((resolve) => setTimeout(resolve, 600));
+  }
+
+  /** @type {(selector: string, text: string) => Promise<void>} */
+  async paste(selector, text) {
+    await this.page.focus(selector);
+    await this.page.$eval(selector, (box, value) => Object.assign(box, { value }).dispatchEvent(new Event("input", { bubbles: true })), text);
+  }
+
+  /** @type {(text: string) => Promise<void>} */
+  async analyse(text) {
+    await this.press("#open");
+    await this.paste("#record", text);
+    await this.press("#open-text");
+    await this.closed();
+  }
+
+  /** @type {(selector: string, pattern: RegExp) => Promise<void>} Waits until an element says something. */
+  async sees(selector, pattern) {
+    const says = (/** @type {string} */ where, /** @type {string} */ source) => new RegExp(source).test(document.querySelector(where)?.textContent ?? "");
+    await this.page.waitForFunction(says, { polling: 50 }, selector, pattern.source).catch(async () => assert.match(await this.text(selector), pattern));
+  }
+
+  /** The name and the text of the file that Download gives. */
+  async download() {
+    await this.page.evaluate("downloaded = undefined");
+    await this.press("#download");
+    await this.page.waitForFunction("globalThis.downloaded");
+    return /** @type {string[]} */ (await this.page.evaluate("file.text().then((text) => [downloaded, text])"));
+  }
+
+  async reload() {
+    await this.page.reload();
     await this.settle();
   }
 

@@ -35,12 +35,23 @@ pub fn stream_atomically<E: From<FileError>>(
         }
         let mut file = File::create(&unfinished).map_err(unwritable)?;
         parts.into_iter().try_for_each(|part| file.write_all(part?.as_ref()).map_err(unwritable))?;
-        file.sync_all().and_then(|()| fs::rename(&unfinished, path)).map_err(unwritable)
+        file.sync_all().and_then(|()| replace(unfinished.as_ref(), path)).map_err(unwritable)
     };
     write().inspect_err(|_| _ = fs::remove_file(&unfinished))?;
     // This makes the new name last too. Not every system can sync a folder.
     let _ = path.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
     Ok(())
+}
+
+/// Windows refuses while another program, such as a virus scanner, has either file open. That seldom lasts.
+fn replace(new: &Path, old: &Path) -> std::io::Result<()> {
+    for _ in 0..if cfg!(windows) { 100 } else { 0 } {
+        if fs::rename(new, old).is_ok() {
+            return Ok(());
+        }
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    fs::rename(new, old)
 }
 
 #[cfg(test)]

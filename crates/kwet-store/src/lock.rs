@@ -13,9 +13,9 @@ use crate::{Fault, FileError};
 /// A folder's lock, held until this is dropped or the process ends.
 #[derive(Debug)]
 pub struct Lock {
-    /// Removed on dropping, while the lock is still held.
+    /// Removed on dropping.
     litter: Vec<PathBuf>,
-    _file: File,
+    file: Option<File>,
 }
 
 impl Lock {
@@ -59,8 +59,11 @@ impl Lock {
     ) -> Result<Lock, FileError> {
         let path = folder.join(name);
         let unwritable = |error| Fault::Unwritable(error).at(&path);
-        let file =
-            File::options().write(true).create(true).truncate(false).open(&path).map_err(unwritable)?;
+        let mut options = File::options();
+        // FILE_SHARE_READ and FILE_SHARE_WRITE, so that nobody can remove it while it is open here.
+        #[cfg(windows)]
+        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 0x1 | 0x2);
+        let file = options.write(true).create(true).truncate(false).open(&path).map_err(unwritable)?;
         let own_claim = match try_lock(&file) {
             Ok(()) if !is_removed(&file) => None,
             Ok(()) | Err(TryLockError::WouldBlock) => {
@@ -68,7 +71,7 @@ impl Lock {
             }
             Err(TryLockError::Error(error)) => Some(claim(folder, name, error).map_err(unwritable)?),
         };
-        let lock = Lock { litter: Vec::from_iter(own_claim), _file: file };
+        let lock = Lock { litter: Vec::from_iter(own_claim), file: Some(file) };
         // Even with the system's lock, since another machine may have mounted the folder without such locks.
         match lock.rival(folder, name).map_err(unwritable)? {
             Some(rival) => Err(Fault::Locked(rival).at(folder)),
@@ -97,6 +100,8 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
+        // Elsewhere the file must go while the lock is still held.
+        self.file.take_if(|_| cfg!(windows));
         self.litter.iter().for_each(|path| drop(fs::remove_file(path)));
     }
 }

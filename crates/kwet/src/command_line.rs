@@ -35,7 +35,7 @@ pub fn program(arguments: &[OsString]) -> String {
     let is_installed = which::which("kwet")
         .is_ok_and(|found| std::env::current_exe().is_ok_and(|own| is_same_file(&found, &own)));
     let called = arguments.first().cloned().filter(|_| !is_installed).unwrap_or("kwet".into());
-    shell_words::quote(&called.to_string_lossy()).into_owned()
+    word(&called.to_string_lossy())
 }
 
 /// `path` as one word for a shell, which no command takes for a flag or for another player.
@@ -45,5 +45,15 @@ pub fn path_word(path: &Path) -> String {
         !text.starts_with('-') && parse_player(&text).is_ok_and(|player| player.path() == Some(path));
     let text =
         if is_plain { text.into_owned() } else { Path::new(".").join(path).to_string_lossy().into_owned() };
-    shell_words::quote(&text).into_owned()
+    word(&text)
+}
+
+/// `text` as one word for this platform's shell. Both of Windows' take double quotes, and a backslash as it is.
+pub fn word(text: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || r"\/.:_-".contains(c);
+    match cfg!(windows) {
+        true if text.chars().all(is_plain) => text.into(),
+        true => format!("\"{text}\""),
+        false => shell_words::quote(text).into_owned(),
+    }
 }

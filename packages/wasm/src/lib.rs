@@ -1,8 +1,8 @@
-//! kwet as WebAssembly: the classes of the npm package, or with the `site` feature the routes of the static site.
+//! kwet as WebAssembly: the classes of the npm package, and the routes of the static site, each behind a feature.
 //!
 //! No model is built in. JavaScript fetches the one that is needed.
 
-#[cfg(not(feature = "site"))]
+#[cfg(feature = "package")]
 mod package;
 #[cfg(feature = "site")]
 mod site;
