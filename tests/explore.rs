@@ -22,7 +22,10 @@ fn each_game_gets_a_tree_whose_books_can_be_played() {
         let data = sandbox.kwet(&format!("explore {rules} {QUICK} --games 40 --out t --json")).json();
         let (root, first) = (&data["root"], moves(&data["root"]));
         assert_eq!(first.iter().map(|node| node["played"].as_u64().unwrap()).sum::<u64>(), 40);
-        assert!(first.iter().chain([root]).all(|it| it["low"].as_f64() <= it["score"].as_f64() && it["score"].as_f64() <= it["high"].as_f64()));
+        assert!(
+            first.iter().chain([root]).all(|it| it["low"].as_f64() <= it["score"].as_f64()
+                && it["score"].as_f64() <= it["high"].as_f64())
+        );
         let best = first.iter().find(|node| node["recommended"] == true).unwrap();
         let played = sandbox.kwet(&format!("moves {rules} --play {} --json", best["move"])).json();
         assert_eq!(played["fen"], best["fen"]);
@@ -32,7 +35,8 @@ fn each_game_gets_a_tree_whose_books_can_be_played() {
         let line = format!("engine {rules} --player builtin,book=t/{book}");
         let mut engine = sandbox.kwet_command(&line);
         sandbox.write("input", "uci\nposition startpos\ngo nodes 1\n");
-        let answer = engine.stdin(std::fs::File::open(sandbox.path("input")).unwrap()).output().unwrap().stdout;
+        let answer =
+            engine.stdin(std::fs::File::open(sandbox.path("input")).unwrap()).output().unwrap().stdout;
         let wanted = best["move"].as_str().unwrap().split(' ').next().unwrap();
         assert!(String::from_utf8(answer).unwrap().contains(&format!("bestmove {wanted}")), "{rules}");
     }
@@ -41,8 +45,17 @@ fn each_game_gets_a_tree_whose_books_can_be_played() {
 #[test]
 fn a_tree_grows_in_place_to_the_games_of_one_begun_at_that_size() {
     let sandbox = Sandbox::new();
-    let run = |flags: &str| sandbox.kwet(&format!("explore kyarkwet {QUICK} {flags} --json")).json()["root"]["games"].take();
-    assert_eq!([run("--games 20 --out a --threads 1"), run("--games 50 --depth 4 --out a"), run("--games 5 --out a")], [20, 50, 50]);
+    let run = |flags: &str| {
+        sandbox.kwet(&format!("explore kyarkwet {QUICK} {flags} --json")).json()["root"]["games"].take()
+    };
+    assert_eq!(
+        [
+            run("--games 20 --out a --threads 1"),
+            run("--games 50 --depth 4 --out a"),
+            run("--games 5 --out a")
+        ],
+        [20, 50, 50]
+    );
     run("--games 50 --out b --threads 3");
     assert!(sandbox.read("a/games.pdn") == sandbox.read("b/games.pdn"));
     assert!(run("--minutes 0.001 --out a").as_u64() > Some(50));
@@ -55,7 +68,8 @@ fn recorded_games_are_counted_and_the_rest_are_named() {
     let sandbox = Sandbox::new();
     let games = ["1. d4 d5 2. Nf3 1-0", "1. Nf3 d5 2. d4 Nf6 1/2-1/2", "1. e4 *", "1. e5 1-0"];
     sandbox.write("mine.pgn", games.map(|moves| format!("[White \"=</script>\"]\n{moves}\n\n")).concat());
-    let finished = sandbox.kwet("explore chess --from mine.pgn --player builtin,nodes=2,tables=0 --out t --json");
+    let finished =
+        sandbox.kwet("explore chess --from mine.pgn --player builtin,nodes=2,tables=0 --out t --json");
     finished.refused(&["line 11", "1 of the games"]);
     let data: Value = serde_json::from_str(&finished.stdout).unwrap();
     for line in ["d4 d5 Nf3", "Nf3 d5 d4"] {
@@ -84,16 +98,21 @@ fn a_set_up_is_a_name_a_list_or_a_fen_in_every_command() {
     for typed in [SALIN, spelled, "8/8/4pppp/pppp4/4PPPP/PPPPFSN1/2NS1K2/1R1R4"] {
         sandbox.kwet(&format!("match sittuyin-curtain \"random,setup='{typed}'\" random --games 2 --opening-plies 0 --pgn m.pgn --force")).succeeded();
         let games = records(&sandbox.read("m.pgn"));
-        for (game, (drops, wanted)) in games.iter().zip([(0..8, "R@b1 R@d1 K@f2"), (8..16, "R@e8 R@g8 K@c7")]) {
+        for (game, (drops, wanted)) in games.iter().zip([(0..8, "R@b1 R@d1 K@f2"), (8..16, "R@e8 R@g8 K@c7")])
+        {
             assert!(game.board.moves()[drops].join(" ").starts_with(wanted), "{:?}", game.board);
         }
     }
     let replies = |against: &str| {
-        let line = format!("setups sittuyin --player builtin,nodes=2 --sample 1 --against '{against}' --json");
+        let line =
+            format!("setups sittuyin --player builtin,nodes=2 --sample 1 --against '{against}' --json");
         sandbox.kwet(&line).json()["against"].to_string()
     };
     assert_eq!(replies(spelled), replies(SALIN));
-    let root = sandbox.kwet(&format!("explore sittuyin {QUICK} --setup myin-shin --games 1 --out t --json")).json()["root"].take();
+    let root = sandbox
+        .kwet(&format!("explore sittuyin {QUICK} --setup myin-shin --games 1 --out t --json"))
+        .json()["root"]
+        .take();
     assert_eq!(replies("Myin Shin"), replies(root["fen"].as_str().unwrap()));
     sandbox.kwet("match sittuyin 'random,setup=Kf2 Fe3' random").refused(&["a whole set-up", "Yattah"]);
     sandbox.kwet("explore sittuyin --setup myin-shine").refused(&["myin-shin"]);

@@ -20,7 +20,10 @@ fn only_file(package: &str) -> PathBuf {
 fn the_wheel_plays_as_the_engine_does_and_reads_shards() {
     let sandbox = Sandbox::new();
     let mut pip = sandbox.command(std::env::var_os("KWET_PYTHON").unwrap_or("python3".into()));
-    Finished::run(pip.args(["-m", "pip", "install", "--no-deps", "--target", "site"]).arg(only_file("python"))).succeeded();
+    Finished::run(
+        pip.args(["-m", "pip", "install", "--no-deps", "--target", "site"]).arg(only_file("python")),
+    )
+    .succeeded();
     sandbox.kwet(&format!("train sittuyin --run run --generations 1 {SMALL}")).succeeded();
     sandbox.kwet("export run --out model").succeeded();
     assert!(sandbox.python("use_wheel.py", &[]).succeeded().stderr.contains("\nOK"));
@@ -31,8 +34,12 @@ fn the_wheel_plays_as_the_engine_does_and_reads_shards() {
 fn the_npm_package_plays_as_the_engine_does() {
     let sandbox = Sandbox::new();
     sandbox.write("package.json", r#"{"type": "module"}"#);
-    Finished::run(sandbox.command("npm").args(["install", "--offline", "--no-audit"]).arg(only_file("npm"))).succeeded();
+    Finished::run(sandbox.command("npm").args(["install", "--offline", "--no-audit"]).arg(only_file("npm")))
+        .succeeded();
     sandbox.write("use.js", std::fs::read(repository("tests/browser/package.js")).unwrap());
-    let report = Finished::run(sandbox.command("node").args(["--test-reporter=tap", "use.js"]).env("KWET", KWET)).succeeded().stdout;
+    let report =
+        Finished::run(sandbox.command("node").args(["--test-reporter=tap", "use.js"]).env("KWET", KWET))
+            .succeeded()
+            .stdout;
     assert!(report.contains("\nok 1 ") && report.contains("# fail 0"), "{report}");
 }

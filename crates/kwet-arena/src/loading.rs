@@ -45,7 +45,10 @@ pub fn load_own_player(spec: &PlayerSpec, game: &AnyGame) -> Result<PlayerConfig
         let suggestion = suggestion(&name, ["random", "minimax", "builtin", "uci:COMMAND"]);
         return Err(PlayerError::UnknownName { name, suggestion });
     }
-    with_book(PlayerConfig::with_model(spec, load_model_file(&file_in(path, spec.generation()))?, game)?, spec)
+    with_book(
+        PlayerConfig::with_model(spec, load_model_file(&file_in(path, spec.generation()))?, game)?,
+        spec,
+    )
 }
 
 /// The file of a player that is a model's file, a run's folder or one of its generations.

@@ -76,13 +76,19 @@ pub(crate) fn search(analyst: &mut Opponent, board: &Board) -> Result<Thoughts, 
     }
     let result = analyst.analyse(board)?;
     let Advice { lines, nodes, depth, .. } = Advice::of(&result, board).expect("the game is not over");
-    let arrowed = |(line, variation): (Line, &Variation)| Arrowed { line, steps: Played::of(board, &variation.turns[0]).steps };
+    let arrowed = |(line, variation): (Line, &Variation)| Arrowed {
+        line,
+        steps: Played::of(board, &variation.turns[0]).steps,
+    };
     let exact = analyst.adviser().tables().and_then(|tables| tables.probe(&**board));
     Ok(Thoughts {
         lines: lines.into_iter().zip(&result.variations).map(arrowed).collect(),
         nodes,
         depth,
-        exact: exact.map(|exact| ExactResult { winner: exact.winner(board.to_act()).map(|side| side.index()), plies: exact.plies() }),
+        exact: exact.map(|exact| ExactResult {
+            winner: exact.winner(board.to_act()).map(|side| side.index()),
+            plies: exact.plies(),
+        }),
         warnings: analyst.adviser().warnings().to_vec(),
     })
 }

@@ -44,11 +44,25 @@ fn append(comment: &mut String, more: &str) {
     *comment = format!("{comment} {more}").trim().into();
 }
 
-fn add_line(nodes: &mut Vec<Node>, parent: usize, mut board: Board, turns: &[Turn], remarks: &[(usize, Remark)]) {
+fn add_line(
+    nodes: &mut Vec<Node>,
+    parent: usize,
+    mut board: Board,
+    turns: &[Turn],
+    remarks: &[(usize, Remark)],
+) {
     let (first, mut boards) = (nodes.len(), Vec::new());
     for (ply, turn) in turns.iter().enumerate() {
-        let (side, number, parent) = (board.to_act().index(), board.move_number(), if ply == 0 { parent } else { first + ply - 1 });
-        nodes.push(Node { parent, r#move: turn.text.clone(), san: board.san(turn), side, number, ..Node::default() });
+        let (side, number, parent) =
+            (board.to_act().index(), board.move_number(), if ply == 0 { parent } else { first + ply - 1 });
+        nodes.push(Node {
+            parent,
+            r#move: turn.text.clone(),
+            san: board.san(turn),
+            side,
+            number,
+            ..Node::default()
+        });
         boards.push(board.continued());
         board.push(turn);
     }
@@ -58,7 +72,9 @@ fn add_line(nodes: &mut Vec<Node>, parent: usize, mut board: Board, turns: &[Tur
             Remark::Comment(text) if *plies == 0 && first > 1 => append(&mut nodes[first].before, text),
             Remark::Comment(text) => append(&mut nodes[at].comment, text),
             Remark::Glyph(glyph) => nodes[at].glyphs.push(*glyph),
-            Remark::Variation(turns, remarks) => add_line(nodes, nodes[at].parent, boards[plies - 1].clone(), turns, remarks),
+            Remark::Variation(turns, remarks) => {
+                add_line(nodes, nodes[at].parent, boards[plies - 1].clone(), turns, remarks)
+            }
         }
     }
 }
@@ -76,7 +92,9 @@ pub(crate) fn read(file: &[u8], registry: &Registry, rules: Option<&AnyGame>) ->
         if number > MOST_GAMES {
             return Err(Refusal::bad_request(format!("the file is over the limit of {MOST_GAMES} games")));
         }
-        let Ok(Record { tags, board, result, remarks, .. }) = record.map_err(|error| read.errors.push(error.to_string())) else {
+        let Ok(Record { tags, board, result, remarks, .. }) =
+            record.map_err(|error| read.errors.push(error.to_string()))
+        else {
             continue;
         };
         check_size(board.turns().len())?;
@@ -84,7 +102,13 @@ pub(crate) fn read(file: &[u8], registry: &Registry, rules: Option<&AnyGame>) ->
         add_line(&mut nodes, 0, board.restarted(), board.turns(), &remarks);
         check_size(nodes.len())?;
         let fen = (!board.start().is_start()).then(|| board.start().fen());
-        read.games.push(Annotated { rules: Some(board.rules().to_string()), fen, tags, result: result.to_string(), nodes });
+        read.games.push(Annotated {
+            rules: Some(board.rules().to_string()),
+            fen,
+            tags,
+            result: result.to_string(),
+            nodes,
+        });
     }
     Ok(read)
 }
@@ -98,9 +122,17 @@ fn check_size(moves: usize) -> Result<(), Refusal> {
 
 impl Annotated {
     /// Plays on `board` the line that begins with the first of the moves in `first`, and gives its remarks.
-    fn line(&self, children: &[Vec<usize>], first: &[usize], board: &mut Board, depth: usize) -> Result<Remarks, Refusal> {
+    fn line(
+        &self,
+        children: &[Vec<usize>],
+        first: &[usize],
+        board: &mut Board,
+        depth: usize,
+    ) -> Result<Remarks, Refusal> {
         if depth > DEEPEST {
-            return Err(Refusal::bad_request(format!("the game is over the limit of {DEEPEST} nested variations")));
+            return Err(Refusal::bad_request(format!(
+                "the game is over the limit of {DEEPEST} nested variations"
+            )));
         }
         let (mut remarks, mut choices) = (Remarks::new(), first);
         while let [main, others @ ..] = choices {
@@ -124,13 +156,18 @@ impl Annotated {
         let root = self.nodes.first().ok_or_else(|| Refusal::bad_request("nodes begins with the start"))?;
         let mut children = vec![Vec::new(); self.nodes.len()];
         for (at, node) in self.nodes.iter().enumerate().skip(1) {
-            children[..at].get_mut(node.parent).ok_or_else(|| Refusal::bad_request("a move comes before its parent"))?.push(at);
+            children[..at]
+                .get_mut(node.parent)
+                .ok_or_else(|| Refusal::bad_request("a move comes before its parent"))?
+                .push(at);
         }
         let mut board = start(game, self.fen.as_deref())?;
         let remarks = self.line(&children, &children[0], &mut board, 0)?;
         let result = match board.ending() {
             Some(ending) if ending.winner.is_some() => Some(ending).into(),
-            ending => Outcome::parse(&self.result).filter(|&given| given != Outcome::Unfinished).unwrap_or(ending.into()),
+            ending => Outcome::parse(&self.result)
+                .filter(|&given| given != Outcome::Unfinished)
+                .unwrap_or(ending.into()),
         };
         let mut record = Record::new(board, result);
         record.tags.clone_from(&self.tags);

@@ -107,7 +107,8 @@ impl Lobby {
         if sessions.open.iter().any(|(known, game)| *known == id && game.version >= new.version) {
             return Err(stale());
         }
-        let terms = Terms { side, skill, seed: hash_words(&[self.options.seed, sessions.opened]), date: new.date };
+        let terms =
+            Terms { side, skill, seed: hash_words(&[self.options.seed, sessions.opened]), date: new.date };
         let opponent = self.opponent(&game)?;
         let mut session = GameSession::new(start(&game, new.fen.as_deref())?, terms, opponent)?;
         session.replay(&new.moves, new.curtain)?;
@@ -129,7 +130,8 @@ impl Lobby {
     ) -> Result<T, Refusal> {
         let Sessions { open, analyst, .. } = &mut *self.sessions();
         let found = open.iter().position(|(known, _)| known == id).and_then(|index| open.remove(index));
-        let found = found.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "there is no such game; start a new one"))?;
+        let found = found
+            .ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "there is no such game; start a new one"))?;
         open.iter_mut().for_each(|(_, other)| other.rest());
         analyst.iter_mut().for_each(Opponent::rest);
         open.push_front(found);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use kwet_core::{
-    AnyGame, Board, Limits, Method, Monitor, PlayerConfig, PlayerError, PlayerSpec, Request, Reviewer, SearchResult, Searcher,
-    Skill, Timer, Variation, Verdict,
+    AnyGame, Board, Limits, Method, Monitor, PlayerConfig, PlayerError, PlayerSpec, Request, Reviewer,
+    SearchResult, Searcher, Skill, Timer, Variation, Verdict,
 };
 use kwet_game::{SeededRng, Turn, seeded_rng};
 
@@ -97,7 +97,9 @@ impl Opponent {
     /// The adviser's best lines. Its search is kept, so this is for one who plays no game.
     pub fn analyse(&mut self, board: &Board) -> Result<SearchResult, Refusal> {
         let men = self.adviser.game().usual_table_men().min(QUICK_TABLE_MEN);
-        if self.adviser.takes_default_tables() && board.pieces().is_some_and(|pieces| pieces.len() <= men.into()) {
+        if self.adviser.takes_default_tables()
+            && board.pieces().is_some_and(|pieces| pieces.len() <= men.into())
+        {
             self.adviser = self.adviser.clone().with_tables(men).map_err(Refusal::bad_request)?;
             self.rest();
         }
@@ -110,8 +112,10 @@ impl Opponent {
 
     /// The adviser's verdict on a `turn` from `before` to `after`.
     pub fn judge(&self, before: &Board, turn: &Turn, after: &Board) -> Result<Verdict, Refusal> {
-        let limits = Limits { nodes: self.nodes.or(Some(REVIEW_NODES)), time: Some(self.time), ..Limits::default() };
-        let method = if self.nodes.is_none() { self.adviser.stronger_search(self.time) } else { Method::Mcts };
+        let limits =
+            Limits { nodes: self.nodes.or(Some(REVIEW_NODES)), time: Some(self.time), ..Limits::default() };
+        let method =
+            if self.nodes.is_none() { self.adviser.stronger_search(self.time) } else { Method::Mcts };
         let player = self.adviser.clone().with_limits(limits).with_defaults(method, 0);
         let reviewer = player.and_then(Reviewer::new).map_err(Refusal::bad_request)?;
         let opinions = [before, after].map(|board| reviewer.opinion(board, &mut self.timer()));
@@ -137,9 +141,18 @@ impl Opponent {
         player.searcher()
     }
 
-    fn search(&self, searcher: &mut dyn Searcher, board: &Board, mut request: Request, rng: &mut SeededRng) -> SearchResult {
+    fn search(
+        &self,
+        searcher: &mut dyn Searcher,
+        board: &Board,
+        mut request: Request,
+        rng: &mut SeededRng,
+    ) -> SearchResult {
         // A short search can overlook a mate at the end of a turn of several actions.
-        if request.skill == Skill::FULL && request.variations <= 1 && let Ok(solution) = board.solve(1) {
+        if request.skill == Skill::FULL
+            && request.variations <= 1
+            && let Ok(solution) = board.solve(1)
+        {
             request.only = solution.keys.iter().filter_map(|key| board.parse_turn(key).ok()).collect();
         }
         searcher.search(board, &request, rng, &mut self.timer()).expect("only an outside engine forfeits")

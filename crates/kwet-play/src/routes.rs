@@ -66,13 +66,17 @@ const ROUTES: [(&str, Method, Handler); 17] = [
         Ok(reply::json(StatusCode::OK, &call.lobby.analyse(&call.body()?, analysis::search)?))
     }),
     ("/api/analysis/review", Method::POST, |call| {
-        let judgement = call.lobby.analyse(&call.body()?, |analyst, board| analysis::review(analyst, board))?;
+        let judgement =
+            call.lobby.analyse(&call.body()?, |analyst, board| analysis::review(analyst, board))?;
         Ok(reply::json(StatusCode::OK, &judgement))
     }),
     ("/api/records/read", Method::POST, |call| {
         let rules = single_header(call.request.headers(), "Kwet-Rules")?;
         let game = rules.map(|rules| call.lobby.game(Some(rules))).transpose()?;
-        Ok(reply::json(StatusCode::OK, &annotated::read(call.request.body(), &call.lobby.options.registry, game.as_ref())?))
+        Ok(reply::json(
+            StatusCode::OK,
+            &annotated::read(call.request.body(), &call.lobby.options.registry, game.as_ref())?,
+        ))
     }),
     ("/api/records/write", Method::POST, |call| {
         let annotated: Annotated = call.body()?;

@@ -41,7 +41,9 @@ impl GameSession {
     pub fn new(board: Board, terms: Terms, opponent: Opponent) -> Result<Self, Refusal> {
         match board.curtain_fault() {
             Some(fault) => Err(Refusal::bad_request(fault)),
-            None => Ok(GameSession { version: 0, terms, opponent, board, played: Vec::new(), marks: Vec::new() }),
+            None => {
+                Ok(GameSession { version: 0, terms, opponent, board, played: Vec::new(), marks: Vec::new() })
+            }
         }
     }
 
@@ -74,7 +76,8 @@ impl GameSession {
             if curtain && self.board.is_secret() {
                 self.push_replies();
             }
-            let turn = self.board.seen_by(self.board.to_act()).parse_turn(text).map_err(Refusal::bad_request)?;
+            let turn =
+                self.board.seen_by(self.board.to_act()).parse_turn(text).map_err(Refusal::bad_request)?;
             self.marks.extend((self.board.to_act() == self.terms.side).then_some(self.played.len()));
             self.push(&turn);
         }
@@ -119,7 +122,9 @@ impl GameSession {
         View {
             id: id.to_owned(),
             version: self.version,
-            start: Some(self.board.start()).filter(|start| !start.is_start() && !self.board.is_secret()).map(|start| start.fen()),
+            start: Some(self.board.start())
+                .filter(|start| !start.is_start() && !self.board.is_secret())
+                .map(|start| start.fen()),
             position,
             side: side.index(),
             level: self.terms.skill.level(),

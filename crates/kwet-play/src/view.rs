@@ -29,7 +29,11 @@ pub(crate) struct PositionView {
 impl PositionView {
     pub fn of(game: &AnyGame, board: &Board) -> PositionView {
         let (rules, ending) = (game.rules(), board.ending());
-        let piece = |kwet_game::Piece { square, letter }| Piece { square, piece: letter, supporters: board.supporters(square) };
+        let piece = |kwet_game::Piece { square, letter }| Piece {
+            square,
+            piece: letter,
+            supporters: board.supporters(square),
+        };
         PositionView {
             game: rules.book().game,
             rules: rules.to_string(),

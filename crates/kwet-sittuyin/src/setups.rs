@@ -24,7 +24,8 @@ impl Setups<State> for Sittuyin {
 
     fn read(&self, text: &str, side: Player) -> Result<Vec<Action>, String> {
         let read = |side| Arrangement::parse(self, side, None, text);
-        let setup = read(side).or_else(|error| read(side.other()).map(Arrangement::turned).map_err(|_| error));
+        let setup =
+            read(side).or_else(|error| read(side.other()).map(Arrangement::turned).map_err(|_| error));
         Ok(setup.map_err(|error| error.to_string())?.drops().collect())
     }
 

@@ -72,9 +72,15 @@ impl Exploration {
     ///
     /// # Errors
     /// See [`StudyError`].
-    pub fn by_play(&self, growth: Growth, playout: PlayoutSettings, mut session: Session<'_>) -> Result<Findings> {
+    pub fn by_play(
+        &self,
+        growth: Growth,
+        playout: PlayoutSettings,
+        mut session: Session<'_>,
+    ) -> Result<Findings> {
         let guide = Some(Arc::new(Guide::new(&self.player)));
-        let mut series = Series { start: self.root.clone(), guide, ..Series::new([STREAM, 0, 0], 0, &self.player) };
+        let mut series =
+            Series { start: self.root.clone(), guide, ..Series::new([STREAM, 0, 0], 0, &self.player) };
         series.games = Self::games_kept(session.folder).max(match growth {
             Growth::Games(games) => games.into(),
             Growth::Time(time) => play_for(&series, time, playout, &session)?,
@@ -141,7 +147,9 @@ impl Exploration {
             let ending = record.board.ending().map_or(tag("Ending"), |ending| ending.reason).into();
             table += &game_row(number, about, &Played { half_points, ending, ..Played::of_record(&record) });
         }
-        let left_out = format!("{unread} cannot be read, {unfinished} have no result, and {elsewhere} never reach the first position");
+        let left_out = format!(
+            "{unread} cannot be read, {unfinished} have no result, and {elsewhere} never reach the first position"
+        );
         if counted == 0 {
             refuse(format!("no game of {source} can be counted: {left_out}"))?;
         }
@@ -151,7 +159,8 @@ impl Exploration {
         let level = session.look(format!("{:016x} to depth {}", tally.checksum(), self.depth))?;
         session.folder.write("games.csv", table)?;
         session.credit(&self.player);
-        let basis = format!("They are from {source}. A move's score also reflects who chose it, and against whom.");
+        let basis =
+            format!("They are from {source}. A move's score also reflects who chose it, and against whom.");
         self.publish(&Tree::grow(tally, level, &self.player, &session)?, basis, session)
     }
 
@@ -160,7 +169,8 @@ impl Exploration {
         write(&format!("book.{}", Record::extension(&self.root)), books::with_variations(tree))?;
         write("book.epd", books::positions(tree))?;
         let (page, mut draft) = describe::describe(tree, &self.player, basis);
-        (draft.data["rules"], draft.data["player"]) = (json!(self.root.rules().resolved()), json!(self.player.name()));
+        (draft.data["rules"], draft.data["player"]) =
+            (json!(self.root.rules().resolved()), json!(self.player.name()));
         draft.data["depth"] = json!(self.depth);
         session.publish(&page, "tree.json", draft)
     }

@@ -45,19 +45,19 @@ pub(crate) fn game_row(number: u64, about: Circumstances<'_>, played: &Played) -
 
 fn cells(number: u64, about: Circumstances<'_>, played: &Played) -> [Cell; 14] {
     [
-            number.into(),
-            about.round.into(),
-            about.rules.title().into(),
-            about.rules.to_string().into(),
-            about.opening.into(),
-            about.players[0].into(),
-            about.players[1].into(),
-            Cell::figure(about.nodes.map_or(f64::NAN, |nodes| nodes as f64), 0),
-            Cell::figure(played.score(), 1),
-            u64::from(played.plies).into(),
-            played.ending.as_str().into(),
-            u64::from(played.is_capped()).into(),
-            played.first_fen.as_str().into(),
-            played.last_fen.as_str().into(),
+        number.into(),
+        about.round.into(),
+        about.rules.title().into(),
+        about.rules.to_string().into(),
+        about.opening.into(),
+        about.players[0].into(),
+        about.players[1].into(),
+        Cell::figure(about.nodes.map_or(f64::NAN, |nodes| nodes as f64), 0),
+        Cell::figure(played.score(), 1),
+        u64::from(played.plies).into(),
+        played.ending.as_str().into(),
+        u64::from(played.is_capped()).into(),
+        played.first_fen.as_str().into(),
+        played.last_fen.as_str().into(),
     ]
 }

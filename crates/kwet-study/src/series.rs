@@ -142,7 +142,12 @@ pub(crate) fn check_size(games: u64) -> Result<()> {
 }
 
 /// Adds whole batches to the journal for about `time`, and gives the number of games that it then has.
-pub(crate) fn play_for(series: &Series, time: Duration, settings: PlayoutSettings, session: &Session<'_>) -> Result<u64> {
+pub(crate) fn play_for(
+    series: &Series,
+    time: Duration,
+    settings: PlayoutSettings,
+    session: &Session<'_>,
+) -> Result<u64> {
     let (began, kept) = (Instant::now(), games_kept(session.folder, series.id) / BATCH * BATCH);
     let next = AtomicU64::new(kept);
     let take = |first: u64| {

@@ -51,7 +51,12 @@ fn set<T: Element>(arrays: &Bound<'_, PyDict>, name: &str, values: Vec<T>, shape
 }
 
 /// The `rows` of `batch`, with each list of actions padded to the longest. Also gives that length.
-fn inputs<'py>(py: Python<'py>, layout: &Layout, batch: &Batch, rows: &[usize]) -> PyResult<(Bound<'py, PyDict>, usize)> {
+fn inputs<'py>(
+    py: Python<'py>,
+    layout: &Layout,
+    batch: &Batch,
+    rows: &[usize],
+) -> PyResult<(Bound<'py, PyDict>, usize)> {
     let (size, width) = (rows.len(), layout.features());
     let most = rows.iter().map(|&row| batch.entry(row).codes.len()).max().unwrap_or(0).max(1);
     let (mut features, mut phases) = (vec![0.0_f32; size * width], Vec::new());
@@ -90,8 +95,10 @@ impl Samples {
     fn new(py: Python<'_>, path: PathBuf) -> PyResult<Samples> {
         py.detach(|| {
             let shard = Shard::load(&path).map_err(bad_input)?;
-            let Typed { layout, replay, .. } = typed(Registry::standard().rules(&shard.rules).map_err(bad_input)?.book().game);
-            let examples = replay(&shard).map_err(|fault| bad_input(format!("{}: {fault}", path.display())))?;
+            let Typed { layout, replay, .. } =
+                typed(Registry::standard().rules(&shard.rules).map_err(bad_input)?.book().game);
+            let examples =
+                replay(&shard).map_err(|fault| bad_input(format!("{}: {fault}", path.display())))?;
             Ok(Samples { layout, examples })
         })
     }

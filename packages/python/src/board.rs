@@ -76,11 +76,19 @@ impl Board {
     }
 
     fn pop(&mut self) -> PyResult<String> {
-        self.board.undo().map(|turn| turn.text).ok_or_else(|| PyIndexError::new_err("there is no move to take back"))
+        self.board
+            .undo()
+            .map(|turn| turn.text)
+            .ok_or_else(|| PyIndexError::new_err("there is no move to take back"))
     }
 
     fn pieces(&self) -> std::collections::BTreeMap<String, char> {
-        self.board.pieces().into_iter().flatten().map(|piece| (piece.square.to_string(), piece.letter)).collect()
+        self.board
+            .pieces()
+            .into_iter()
+            .flatten()
+            .map(|piece| (piece.square.to_string(), piece.letter))
+            .collect()
     }
 
     fn hands(&self) -> String {

@@ -26,7 +26,10 @@ impl Searcher {
         if spec.is_outside() {
             return Err(bad_input("an outside engine cannot play here"));
         }
-        let given = model.map(Model::from_bytes).transpose().map_err(|fault| bad_input(format!("the model: {fault}")))?;
+        let given = model
+            .map(Model::from_bytes)
+            .transpose()
+            .map_err(|fault| bad_input(format!("the model: {fault}")))?;
         // A file is refused now, and not at the first search.
         model_file_of(&spec).map(|file| load_model_file(&file)).transpose().map_err(bad_input)?;
         let load = move |spec: &_, game: &_| match &given {
@@ -45,7 +48,11 @@ impl Searcher {
         let (py, Board { game, board }) = (board.py(), board.borrow().clone());
         let (nodes, ms, lines, level) = limits;
         let found = py.detach(|| {
-            let busy = |_| PyRuntimeError::new_err("this engine is searching on another thread; give each thread its own");
+            let busy = |_| {
+                PyRuntimeError::new_err(
+                    "this engine is searching on another thread; give each thread its own",
+                )
+            };
             let mut engine = self.0.try_lock().map_err(busy)?;
             let warnings = engine.prepare(&game).map_err(bad_input)?;
             let (began, mut looked, mut signals) = (Instant::now(), Instant::now(), Ok(()));
@@ -56,7 +63,8 @@ impl Searcher {
                 signals.is_err()
             };
             let query = Query { nodes, ms, lines, level };
-            let advice = engine.search(&game, &board, query, &mut Timer::start(|| began.elapsed(), is_interrupted));
+            let advice =
+                engine.search(&game, &board, query, &mut Timer::start(|| began.elapsed(), is_interrupted));
             signals.and(advice.map(|advice| (advice, warnings)).map_err(bad_input))
         })?;
         plain(py, &found)

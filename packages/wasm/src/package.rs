@@ -78,7 +78,9 @@ impl Board {
     }
 
     pub fn pieces(&self) -> String {
-        json(&Vec::from_iter(self.board.pieces().into_iter().flatten().map(|piece| (piece.square, piece.letter))))
+        json(&Vec::from_iter(
+            self.board.pieces().into_iter().flatten().map(|piece| (piece.square, piece.letter)),
+        ))
     }
 
     pub fn hands(&self) -> String {
@@ -105,8 +107,13 @@ impl Engine {
     pub fn new(model: &[u8], keys: &str, seed: u32) -> Result<Engine> {
         let model = Model::from_bytes(model).map_err(|fault| JsError::new(&format!("the model: {fault}")))?;
         let spec: PlayerSpec = format!("model,{keys}").parse()?;
-        if spec.book().is_some() || spec.generation().is_some() || spec.threads().is_some_and(|threads| threads > 1) {
-            return Err(JsError::new("WebAssembly has no files or threads, so it takes no book, generation or threads"));
+        if spec.book().is_some()
+            || spec.generation().is_some()
+            || spec.threads().is_some_and(|threads| threads > 1)
+        {
+            return Err(JsError::new(
+                "WebAssembly has no files or threads, so it takes no book, generation or threads",
+            ));
         }
         let load = move |spec: &_, game: &_| PlayerConfig::with_model(spec, model.clone(), game);
         Ok(Engine(kwet_core::Engine::new(spec, seed.into(), load)))

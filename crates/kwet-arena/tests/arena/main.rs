@@ -7,7 +7,7 @@ mod players;
 
 use std::sync::atomic::AtomicBool;
 
-use kwet_arena::{timer, load_player, parse_player};
+use kwet_arena::{load_player, parse_player, timer};
 use kwet_core::{
     AnyGame, Board, Opening, PlayerConfig, PlayerError, Registry, Request, SearchResult, seeded_rng,
 };

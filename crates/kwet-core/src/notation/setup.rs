@@ -31,7 +31,9 @@ mod tests {
 
     #[test]
     fn names_and_letters_give_one_list() {
-        for typed in ["Kf2 Sd2 Sf3", "Mi F2, Si D2, Si F3", "Min-gyi (Mi): F2; Sin (Si): D2, F3", "K@f2 ed2 S-f3"] {
+        for typed in
+            ["Kf2 Sd2 Sf3", "Mi F2, Si D2, Si F3", "Min-gyi (Mi): F2; Sin (Si): D2, F3", "K@f2 ed2 S-f3"]
+        {
             assert_eq!(standard_setup(typed), "Kf2 Sd2 Sf3", "{typed}");
         }
         assert_eq!(standard_setup("Kf2 Zebra d2"), "Kf2 Zebra d2");

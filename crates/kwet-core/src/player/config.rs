@@ -11,8 +11,8 @@ use crate::search::baselines::Random;
 use crate::search::book::ByTheBook;
 use crate::search::perfect::Perfect;
 use crate::{
-    AnyGame, AnyNetwork, AnyTables, Board, Limits, Method, PlayerError, PlayerSpec, Repertoire, Request, SearchOptions, Searcher,
-    Setup, Source,
+    AnyGame, AnyNetwork, AnyTables, Board, Limits, Method, PlayerError, PlayerSpec, Repertoire, Request,
+    SearchOptions, Searcher, Setup, Source,
 };
 
 #[derive(Clone)]

@@ -48,7 +48,9 @@ impl Setup {
     /// # Errors
     /// If the game has no such opening, or does not allow that set-up.
     pub fn checked(&self, game: &AnyGame) -> Result<Setup, PlayerError> {
-        if let Some(Err(reason)) = self.typed.as_ref().map(|text| game.board().read_setup(text, Player::First)) {
+        if let Some(Err(reason)) =
+            self.typed.as_ref().map(|text| game.board().read_setup(text, Player::First))
+        {
             let allowed = format!("a whole set-up, but {reason}");
             return Err(PlayerError::BadValue { key: "setup".into(), value: self.to_string(), allowed });
         }

@@ -13,7 +13,8 @@ fn sound_moves(tree: &Tree, at: usize) -> Vec<usize> {
     let least = (tree.nodes[0].played / 100).clamp(1, 5);
     let is_known = |child: &usize| tree.nodes[*child].results.games() >= least;
     let Some(best) = tree.recommended(at).filter(is_known) else { return Vec::new() };
-    let is_sound = |child: &usize| tree.score_for_mover(at, *child).high >= tree.score_for_mover(at, best).low;
+    let is_sound =
+        |child: &usize| tree.score_for_mover(at, *child).high >= tree.score_for_mover(at, best).low;
     let others = tree.nodes[at].children.iter().copied().filter(|child| *child != best);
     [best].into_iter().chain(others.filter(is_known).filter(is_sound)).collect()
 }

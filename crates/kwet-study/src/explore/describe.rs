@@ -42,7 +42,8 @@ fn figures(tree: &Tree, at: usize, parent: Option<usize>) -> Value {
         let (san, name) = step(&tree.nodes[parent], node);
         data["move"] = Vec::from_iter(node.turns.iter().map(|turn| turn.text.as_str())).join(" ").into();
         (data["san"], data["name"]) = (san.into(), json!(Some(name).filter(|name| !name.is_empty())));
-        (data["played"], data["recommended"]) = (node.played.into(), (tree.recommended(parent) == Some(at)).into());
+        (data["played"], data["recommended"]) =
+            (node.played.into(), (tree.recommended(parent) == Some(at)).into());
     }
     data
 }
@@ -61,10 +62,27 @@ fn for_page(tree: &Tree) -> Value {
     }
     let nodes = tree.nodes.iter().zip(steps).enumerate().map(|(at, (node, (san, name)))| {
         let mut board = ['.'; 64];
-        node.board.pieces().into_iter().flatten().for_each(|piece| board[usize::from(piece.square.0)] = piece.letter);
-        let score = [node.score.value, node.score.low, node.score.high, expected(node)].map(|it| (100.0 * it).round() as i32);
-        let (board, best, mover) = (String::from_iter(board), tree.recommended(at), node.board.to_act().index());
-        json!([san, name, board, node.board.fen(), mover, node.played, node.results.counts(), score, node.children, best])
+        node.board
+            .pieces()
+            .into_iter()
+            .flatten()
+            .for_each(|piece| board[usize::from(piece.square.0)] = piece.letter);
+        let score = [node.score.value, node.score.low, node.score.high, expected(node)]
+            .map(|it| (100.0 * it).round() as i32);
+        let (board, best, mover) =
+            (String::from_iter(board), tree.recommended(at), node.board.to_act().index());
+        json!([
+            san,
+            name,
+            board,
+            node.board.fen(),
+            mover,
+            node.played,
+            node.results.counts(),
+            score,
+            node.children,
+            best
+        ])
     });
     let book = tree.start.rules().book();
     json!({ "game": book.game, "sides": book.sides, "nodes": Vec::from_iter(nodes) })
@@ -77,31 +95,44 @@ fn in_words(Interval { value, low, high }: Interval) -> String {
 fn recommendation(tree: &Tree) -> Option<String> {
     let (root, best) = (&tree.nodes[0], tree.recommended(0)?);
     let (san, name) = step(root, &tree.nodes[best]);
-    let (mover, score) = (root.board.rules().book().sides[root.board.to_act().index()], tree.score_for_mover(0, best));
+    let (mover, score) =
+        (root.board.rules().book().sides[root.board.to_act().index()], tree.score_for_mover(0, best));
     let is_rival = |child: &&usize| **child != best && tree.score_for_mover(0, **child).high >= score.low;
     let rivals = match root.children.iter().filter(is_rival).count() as u64 {
         0 => String::new(),
-        rivals => format!(" These games do not show it to be better than {}.", counted(rivals, "other choice")),
+        rivals => {
+            format!(" These games do not show it to be better than {}.", counted(rivals, "other choice"))
+        }
     };
     let named = if name.is_empty() { san } else { format!("{name}, {san}") };
-    Some(format!("The surest choice for {mover} is {named}. With it {mover} scores {}.{rivals}", in_words(score)))
+    Some(format!(
+        "The surest choice for {mover} is {named}. With it {mover} scores {}.{rivals}",
+        in_words(score)
+    ))
 }
 
 pub(super) fn describe(tree: &Tree, player: &PlayerConfig, basis: String) -> (Page, Draft) {
     let (root, rules) = (&tree.nodes[0], player.game().rules());
     let first = rules.book().sides[Player::First.index()];
-    let mut table = Table::new(["Move", "Games", "Wins", "Draws", "Losses", "Score", "Low", "High", "Engine", "Name"]);
+    let mut table =
+        Table::new(["Move", "Games", "Wins", "Draws", "Losses", "Score", "Low", "High", "Engine", "Name"]);
     for node in root.children.iter().take(SHOWN).map(|&child| &tree.nodes[child]) {
         let (san, name) = step(root, node);
         let counts = [node.results.games()].into_iter().chain(node.results.counts()).map(Cell::from);
-        let scores = [node.score.value, node.score.low, node.score.high, expected(node)].map(|it| Cell::figure(it, 3));
+        let scores =
+            [node.score.value, node.score.low, node.score.high, expected(node)].map(|it| Cell::figure(it, 3));
         table.row([san.into()].into_iter().chain(counts).chain(scores).chain([name.into()]));
     }
 
     let mut summary = vec![format!("From this position {first} scores {}.", in_words(root.score))];
-    summary.extend(if player.knows_the_rules() { recommendation(tree) } else { Some(Standard::disclaimer(player.name())) });
+    summary.extend(if player.knows_the_rules() {
+        recommendation(tree)
+    } else {
+        Some(Standard::disclaimer(player.name()))
+    });
     let line = Vec::from_iter([0].into_iter().chain(tree.main_line()));
-    let steps = Vec::from_iter(line.windows(2).map(|pair| step(&tree.nodes[pair[0]], &tree.nodes[pair[1]]).0));
+    let steps =
+        Vec::from_iter(line.windows(2).map(|pair| step(&tree.nodes[pair[0]], &tree.nodes[pair[1]]).0));
     summary.extend((!steps.is_empty()).then(|| format!("The most played line is {}.", steps.join(", "))));
     let (games, distinct) = (root.results.games(), root.results.distinct_games());
     summary.push(format!("This rests on {}, {distinct} of them distinct. {basis}", counted(games, "game")));

@@ -56,7 +56,9 @@ impl Guide {
             }
             // From the FEN, so that the choices do not depend on which game came here first.
             let fen = board.seen_by(board.to_act()).fen();
-            let known = Arc::clone(self.choices.lock().unwrap_or_else(PoisonError::into_inner).entry(fen.clone()).or_default());
+            let known = Arc::clone(
+                self.choices.lock().unwrap_or_else(PoisonError::into_inner).entry(fen.clone()).or_default(),
+            );
             let choices = known.get_or_init(|| {
                 self.searching.game().board_at(&fen).map_or(Vec::new(), |board| self.choices_at(&board, stop))
             });
@@ -73,9 +75,12 @@ impl Guide {
     /// The `variations` best lines.
     fn search(&self, board: &Board, variations: usize, stop: &dyn Fn() -> bool) -> Vec<Choice> {
         let request = Request { variations, ..Request::new(self.searching.limits()) };
-        let result = self.searching.searcher().search(board, &request, &mut seeded_rng(0, &[]), &mut timer(stop));
+        let result =
+            self.searching.searcher().search(board, &request, &mut seeded_rng(0, &[]), &mut timer(stop));
         let lines = result.expect("a model does not forfeit").variations.into_iter();
-        lines.map(|line| (line.turns[..1].to_vec(), line.score.unwrap_or_default().value.lead.into())).collect()
+        lines
+            .map(|line| (line.turns[..1].to_vec(), line.score.unwrap_or_default().value.lead.into()))
+            .collect()
     }
 
     fn choices_at(&self, board: &Board, stop: &dyn Fn() -> bool) -> Vec<Choice> {

@@ -85,13 +85,20 @@ impl Tally {
             steps.push(step.join(" "));
             plies += u32::from(is_play);
         }
-        self.openings.push(Opening { keys: keys.into(), steps: steps.join("|").into(), half_points, copies: 1 });
+        self.openings.push(Opening {
+            keys: keys.into(),
+            steps: steps.join("|").into(),
+            half_points,
+            copies: 1,
+        });
         true
     }
 
     /// Tells these games from any others.
     pub fn checksum(&self) -> u64 {
-        let add = |sum, game: &Opening| hash_words(&[sum, hash_words(&game.keys), game.half_points as u64, game.copies]);
+        let add = |sum, game: &Opening| {
+            hash_words(&[sum, hash_words(&game.keys), game.half_points as u64, game.copies])
+        };
         self.openings.iter().fold(0, add)
     }
 }

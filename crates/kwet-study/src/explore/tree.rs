@@ -109,7 +109,8 @@ impl Tree {
             // Recorded games may have thousands of set-ups, which should leave room for lines of play.
             for (_, text, played) in steps.into_iter().take(MOST_NODES / 50) {
                 let parent = &tree.nodes[at];
-                let (mut board, plies) = (parent.board.continued(), parent.plies + u32::from(parent.board.phase() == Phase::Play));
+                let (mut board, plies) =
+                    (parent.board.continued(), parent.plies + u32::from(parent.board.phase() == Phase::Play));
                 text.split(' ').for_each(|turn| _ = board.play(turn).expect("the game was legal"));
                 let child = tree.nodes.len();
                 tree.nodes.push(node(board, played, Some(at), plies));
@@ -196,13 +197,16 @@ mod tests {
                 tally.add(&board, if rng.random_bool(0.6) { 1 } else { 2 * usize::from(wins) }, false);
             }
             let tree = Tree::count(&tally, Level::NINETY_FIVE);
-            let holds = |first: usize, node: usize| tree.nodes[node].score.holds(truth(&tree.nodes[first].turns[0]));
+            let holds =
+                |first: usize, node: usize| tree.nodes[node].score.holds(truth(&tree.nodes[first].turns[0]));
             let best = tree.recommended(0).unwrap();
             misses[0] += u64::from(!holds(best, best));
             misses[1] += u64::from(!holds(best, tree.recommended(best).unwrap()));
             misses[2] += u64::from(!tree.nodes[0].children.iter().all(|&first| holds(first, first)));
         }
-        println!("of {studies} trees, missed at the best move, its best reply, and any first move: {misses:?}");
+        println!(
+            "of {studies} trees, missed at the best move, its best reply, and any first move: {misses:?}"
+        );
         assert!(misses.iter().all(|&missed| missed <= studies * 7 / 100), "{misses:?}");
     }
 }

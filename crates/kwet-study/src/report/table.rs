@@ -142,12 +142,12 @@ impl fmt::Display for Table {
 }
 
 pub(crate) fn csv_of<'a>(rows: impl IntoIterator<Item = &'a [Cell]>) -> String {
-        let mut csv = WriterBuilder::new()
-            .quote_style(QuoteStyle::NonNumeric)
-            .terminator(Terminator::CRLF)
-            .from_writer(Vec::new());
-        rows.into_iter()
-            .try_for_each(|row| csv.write_record(row.iter().map(Cell::csv)))
-            .expect("the rows are equally long");
-        String::from_utf8(csv.into_inner().expect("a buffer takes any text")).expect("the cells are text")
+    let mut csv = WriterBuilder::new()
+        .quote_style(QuoteStyle::NonNumeric)
+        .terminator(Terminator::CRLF)
+        .from_writer(Vec::new());
+    rows.into_iter()
+        .try_for_each(|row| csv.write_record(row.iter().map(Cell::csv)))
+        .expect("the rows are equally long");
+    String::from_utf8(csv.into_inner().expect("a buffer takes any text")).expect("the cells are text")
 }

@@ -66,8 +66,13 @@ impl Question {
     pub(crate) fn plan(&self, game: &Sittuyin) -> Result<Plan> {
         let read = |side, opponent, text: &str| {
             // Text that is no FEN comes back unchanged.
-            Arrangement::parse(game, side, opponent, &standard_fen(game, &standard_setup(text)).or_else(refuse)?)
-                .or_else(refuse)
+            Arrangement::parse(
+                game,
+                side,
+                opponent,
+                &standard_fen(game, &standard_setup(text)).or_else(refuse)?,
+            )
+            .or_else(refuse)
         };
         let contest = match (game.rules().choice("setup"), &self.against) {
             ("gollon", _) => return refuse(GOLLON),

@@ -72,7 +72,9 @@ impl Args {
     fn growth(&self) -> Outcome<Growth> {
         let Some(minutes) = self.minutes else { return Ok(Growth::Games(self.games.unwrap_or(USUAL_GAMES))) };
         let time = Duration::try_from_secs_f64(60.0 * minutes).ok().filter(|time| !time.is_zero());
-        time.map(Growth::Time).ok_or_else(|| Failure::bad_input(format!("the time must be a number of minutes above 0, not {minutes}")))
+        time.map(Growth::Time).ok_or_else(|| {
+            Failure::bad_input(format!("the time must be a number of minutes above 0, not {minutes}"))
+        })
     }
 }
 
@@ -87,7 +89,8 @@ fn explore(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
     let mut study = Exploration { root: args.root(&player)?, player, depth: args.depth };
     study.check()?;
     let open = |path: &PathBuf| {
-        let file = File::open(path).map_err(|error| Failure::bad_input(format!("{}: cannot read it: {error}", path.display())));
+        let file = File::open(path)
+            .map_err(|error| Failure::bad_input(format!("{}: cannot read it: {error}", path.display())));
         file.map(|file| (path.clone(), file))
     };
     let records = args.from.as_ref().map(open).transpose()?;
@@ -108,10 +111,13 @@ fn explore(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
             let seconds = seconds_per_game(&study.player, &stop)?;
             let games = match growth {
                 Growth::Games(games) => u64::from(games).max(Exploration::games_kept(&folder)),
-                Growth::Time(time) => (time.as_secs_f64() * rayon::current_num_threads() as f64 / seconds).ceil() as u64,
+                Growth::Time(time) => {
+                    (time.as_secs_f64() * rayon::current_num_threads() as f64 / seconds).ceil() as u64
+                }
             };
             announce(&folder, "an opening tree", games, seconds);
-            let session = session(&folder, provenance(args.flags.play.seed(), Vec::new(), context), &stop, games);
+            let session =
+                session(&folder, provenance(args.flags.play.seed(), Vec::new(), context), &stop, games);
             print(study.by_play(growth, args.flags.playout(game, false), session)?, context)
         }
     }
@@ -136,12 +142,17 @@ fn count(
     let mut unread = 0;
     let reader = Reader::new(file, context.registry.games()).with_rules(study.player.game());
     let records = reader.inspect(|record| {
-        unread += record.as_ref().map_err(|error| note(kwet_draw::plain(&format!("{}: {error}", path.display())))).is_err() as u64;
+        unread += record
+            .as_ref()
+            .map_err(|error| note(kwet_draw::plain(&format!("{}: {error}", path.display()))))
+            .is_err() as u64;
     });
     let session = session(folder, provenance(args.flags.play.seed(), Vec::new(), context), stop, 0);
     print(study.of_records(records, &name_of(path), session)?, context)?;
     match unread {
         0 => Ok(()),
-        _ => Err(Failure::bad_input(format!("{unread} of the games in {} could not be read", path.display()))),
+        _ => {
+            Err(Failure::bad_input(format!("{unread} of the games in {} could not be read", path.display())))
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use kwet_arena::{timer, load_own_player};
+use kwet_arena::{load_own_player, timer};
 use kwet_core::{AnyGame, Board, Limits, Method, PlayerConfig, PlayerError, PlayerSpec, Review, Reviewer};
 use kwet_model::Model;
 use rayon::prelude::*;

@@ -100,7 +100,9 @@ impl Plan {
                 .extension()
                 .is_some_and(|end| ["csv", "html", "json", "svg"].iter().any(|ours| end == *ours));
             has_results
-                || name.file_prefix().is_some_and(|start| ["games", "check-games", "book"].iter().any(|ours| start == *ours))
+                || name.file_prefix().is_some_and(|start| start == "games" || start == "check-games")
+                || (self.settings["study"] == "explore"
+                    && name.file_prefix().is_some_and(|start| start == "book"))
                 || name.starts_with("runs")
         })?;
         Ok(StudyFolder::open(&self.path, &self.settings, upgraded)?)

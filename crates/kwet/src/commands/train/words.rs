@@ -80,8 +80,10 @@ pub fn closing(rules: &Rules, job: &Job, summary: &Summary) -> String {
     }
     let opponent = if kwet_core::PlayerConfig::builtin_model(rules).is_ok() { "builtin" } else { "minimax" };
     let (kwet, run, rules) = (&job.program, path_word(&job.folder), rules.to_string());
-    let (rules, launcher) =
-        (crate::command_line::word(&rules), if job.launcher == Launcher::Slurm { " --launcher slurm" } else { "" });
+    let (rules, launcher) = (
+        crate::command_line::word(&rules),
+        if job.launcher == Launcher::Slurm { " --launcher slurm" } else { "" },
+    );
     let _ =
         writeln!(text, "\nNext:\n  train on:       {kwet} train {rules} --run {run}{launcher} --minutes 30");
     let _ = writeln!(text, "  meet {opponent}:   {kwet} match {rules} {run} {opponent}");
