@@ -45,7 +45,8 @@ pub fn stream_atomically<E: From<FileError>>(
 
 /// Windows refuses while another program, such as a virus scanner, has either file open. That seldom lasts.
 fn replace(new: &Path, old: &Path) -> std::io::Result<()> {
-    for _ in 0..if cfg!(windows) { 100 } else { 0 } {
+    let tries = if cfg!(windows) { 100 } else { 0 };
+    for _ in 0..tries {
         if fs::rename(new, old).is_ok() {
             return Ok(());
         }
