@@ -24,7 +24,8 @@ import instantiate, * as wasm from "./kwet.js";
 async function bytesAt(url) {
   // A bundler for browsers should not look for this module.
   const files = "node:fs/promises";
-  if (url.protocol === "file:") return (await import(/* webpackIgnore: true */ /* @vite-ignore */ files)).readFile(url);
+  if (url.protocol === "file:")
+    return (await import(/* webpackIgnore: true */ /* @vite-ignore */ files)).readFile(url);
   const response = await fetch(url);
   if (!response.ok) throw new Error(`cannot fetch ${url}: status ${response.status}`);
   return new Uint8Array(await response.arrayBuffer());
@@ -34,7 +35,8 @@ let isReady = false;
 
 /** Loads the WebAssembly. Await it once, before making a board. */
 export async function init() {
-  if (!isReady) await instantiate({ module_or_path: await bytesAt(new URL("kwet_bg.wasm", import.meta.url)) });
+  if (!isReady)
+    await instantiate({ module_or_path: await bytesAt(new URL("kwet_bg.wasm", import.meta.url)) });
   isReady = true;
 }
 

@@ -13,11 +13,22 @@ writeFileSync(at("package.json"), '{"type": "module"}');
 const kwet = await import(pathToFileURL(at("site.js")).href);
 kwet.initSync({ module: readFileSync(at("kwet_bg.wasm")) });
 for (const [name, text] of JSON.parse(kwet.page_files())) writeFileSync(at(name), text);
-for (const name of ["offline.js", "transport.js", "worker.js"]) copyFileSync(new URL(name, import.meta.url), at(name));
+for (const name of ["offline.js", "transport.js", "worker.js"])
+  copyFileSync(new URL(name, import.meta.url), at(name));
 rmSync(at("package.json"));
 
-const files = readdirSync(folder).filter((name) => name.includes(".")).sort();
-const models = readdirSync(at("models")).map((name) => `models/${name}`).sort();
-const version = [...files, ...models].reduce((hash, name) => hash.update(readFileSync(at(name))), createHash("sha256"));
+const files = readdirSync(folder)
+  .filter((name) => name.includes("."))
+  .sort();
+const models = readdirSync(at("models"))
+  .map((name) => `models/${name}`)
+  .sort();
+const version = [...files, ...models].reduce(
+  (hash, name) => hash.update(readFileSync(at(name))),
+  createHash("sha256"),
+);
 const kept = JSON.stringify(["./", ...files.filter((name) => name !== "offline.js")]);
-writeFileSync(at("files.js"), `self.version = "${version.digest("hex").slice(0, 16)}";\nself.files = ${kept};\n`);
+writeFileSync(
+  at("files.js"),
+  `self.version = "${version.digest("hex").slice(0, 16)}";\nself.files = ${kept};\n`,
+);

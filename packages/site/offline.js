@@ -25,7 +25,8 @@ async function respond(request) {
   const kept = await cache.match(request, { ignoreSearch: true });
   if (kept) return kept;
   const response = await fetch(request);
-  if (response.ok && request.url.endsWith(".kwet")) await cache.put(request, response.clone()).catch(() => {});
+  if (response.ok && request.url.endsWith(".kwet"))
+    await cache.put(request, response.clone()).catch(() => {});
   return response;
 }
 

@@ -5,7 +5,10 @@ async function keepFiles() {
   const { installing } = await navigator.serviceWorker.register("offline.js");
   if (navigator.serviceWorker.controller || !installing) return;
   await new Promise((resolve) =>
-    installing.addEventListener("statechange", () => ["activated", "redundant"].includes(installing.state) && resolve(0)),
+    installing.addEventListener(
+      "statechange",
+      () => ["activated", "redundant"].includes(installing.state) && resolve(0),
+    ),
   );
 }
 
@@ -22,14 +25,19 @@ async function start() {
   worker.addEventListener("error", () => {
     worker.terminate();
     started = undefined;
-    for (const reject of waiting) reject(new Error("the engine has stopped. Your game is kept in this browser."));
+    for (const reject of waiting)
+      reject(new Error("the engine has stopped. Your game is kept in this browser."));
   });
   return worker;
 }
 
 /** @type {(path: string, request: {method: string, headers: Record<string, string>, body?: Blob}) => Promise<Response>} */
 export async function send(path, { method, headers, body }) {
-  const [worker, bytes, channel] = [await (started ??= start()), await body?.arrayBuffer(), new MessageChannel()];
+  const [worker, bytes, channel] = [
+    await (started ??= start()),
+    await body?.arrayBuffer(),
+    new MessageChannel(),
+  ];
   const answer = await new Promise((resolve, reject) => {
     waiting.add(reject);
     channel.port1.onmessage = ({ data }) => {

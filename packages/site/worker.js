@@ -7,14 +7,17 @@ const ready = instantiate().then(() => new Site("builtin"));
 /** @type {(site: Site, preset: string) => Promise<void>} */
 async function fetchModel(site, preset) {
   const response = await fetch(`models/${preset}.kwet`).catch(() => undefined);
-  if (!response?.ok) throw new Error("the player for these rules has not been downloaded yet. Go online, and try again.");
+  if (!response?.ok)
+    throw new Error("the player for these rules has not been downloaded yet. Go online, and try again.");
   site.add_model(preset, new Uint8Array(await response.arrayBuffer()));
 }
 
 /** @type {(request: {method: string, path: string, headers: object, bytes?: ArrayBuffer}) => Promise<object>} */
 async function answer(request) {
   const [site, { method, path, headers, bytes }] = [await ready, request];
-  const response = JSON.parse(site.answer(method, path, JSON.stringify(headers), new Uint8Array(bytes ?? [])));
+  const response = JSON.parse(
+    site.answer(method, path, JSON.stringify(headers), new Uint8Array(bytes ?? [])),
+  );
   return response.wants ? fetchModel(site, response.wants).then(() => answer(request)) : response;
 }
 

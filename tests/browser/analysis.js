@@ -10,12 +10,23 @@ import { pathToFileURL } from "node:url";
 import { BROWSERS, LAPTOP, PHONE, Visitor, startBrowser, startServer } from "./visitor.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
-const CHAMPIONSHIP = readFileSync(new URL("../../crates/kwet-record/tests/data/book.txt", import.meta.url), "utf8");
+const CHAMPIONSHIP = readFileSync(
+  new URL("../../crates/kwet-record/tests/data/book.txt", import.meta.url),
+  "utf8",
+);
 
 /** @type {(line: string) => any} */
-const kwet = (line) => JSON.parse(execFileSync(process.env.KWET ?? "kwet", [...line.split(" "), "--json"], { encoding: "utf8", stdio: "pipe" }));
+const kwet = (line) =>
+  JSON.parse(
+    execFileSync(process.env.KWET ?? "kwet", [...line.split(" "), "--json"], {
+      encoding: "utf8",
+      stdio: "pipe",
+    }),
+  );
 
-const { root } = kwet("explore kyarkwet --player builtin,nodes=4,tables=0 --games 60 --max-plies 30 --out tree");
+const { root } = kwet(
+  "explore kyarkwet --player builtin,nodes=4,tables=0 --games 60 --max-plies 30 --out tree",
+);
 
 /** @type {Record<string, (you: Visitor) => Promise<void>>} */
 const SCENES = {
@@ -29,7 +40,9 @@ const SCENES = {
     await you.look("analysis");
     await you.press("#back");
     await you.sees("#lines-list", /%|#/);
-    const lines = await you.page.$$eval("#lines-list button", (all) => all.map((line) => line.lastChild?.textContent?.split(" ")[0] ?? ""));
+    const lines = await you.page.$$eval("#lines-list button", (all) =>
+      all.map((line) => line.lastChild?.textContent?.split(" ")[0] ?? ""),
+    );
     await you.press(`#lines-list button:nth-child(${1 + lines.findIndex((san) => !mistake.includes(san))})`);
     await you.playAnyTurn();
     await you.paste("#comment", MARKUP);
@@ -48,7 +61,12 @@ const SCENES = {
   async "keys step through a game, tags stay text, and a bad record is explained"(you) {
     await you.analyse(`[White "${MARKUP}"]\n[Variant "maya"]\n1. e4 {${MARKUP}} e5 (1... c5) 2. Nf3 *`);
     assert.equal(await you.text("#terms"), `${MARKUP} against ?`);
-    for (const [key, current] of /** @type {const} */ ([["End", /Nf3/], ["ArrowLeft", /e5/], ["Home"], ["ArrowRight", /e4/]])) {
+    for (const [key, current] of /** @type {const} */ ([
+      ["End", /Nf3/],
+      ["ArrowLeft", /e5/],
+      ["Home"],
+      ["ArrowRight", /e4/],
+    ])) {
       await you.page.keyboard.press(key);
       await (current ? you.sees("#moves [aria-current]", current) : you.settle());
     }
@@ -84,7 +102,10 @@ const SCENES = {
 
     await you.page.goto(pathToFileURL("tree/report.html").href);
     await you.page.click(".explorer tbody button");
-    assert.deepEqual([await you.text(".explorer figcaption"), await you.text(".explorer h3")], [first.fen, "Black to move"]);
+    assert.deepEqual(
+      [await you.text(".explorer figcaption"), await you.text(".explorer h3")],
+      [first.fen, "Black to move"],
+    );
     await you.look("tree");
     you.faults = you.faults.filter((fault) => !fault.startsWith("file:"));
   },

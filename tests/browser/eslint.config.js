@@ -9,5 +9,8 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "no-shadow": "error", "prefer-const": "error" },
   },
-  { files: ["tests/browser/*.js", "scripts/examples/rank.js", "packages/site/assemble.mjs"], languageOptions: { globals: globals.node } },
+  {
+    files: ["tests/browser/*.js", "scripts/examples/rank.js", "packages/site/assemble.mjs"],
+    languageOptions: { globals: globals.node },
+  },
 ];

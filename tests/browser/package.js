@@ -12,7 +12,10 @@ await init();
 /** @type {(board: Board, nodes: number) => string | undefined} */
 function enginesMove(board, nodes) {
   const input = `uci\nposition startpos moves ${board.moves().join(" ")}\ngo nodes ${nodes}\n`;
-  const lines = execFileSync(process.env.KWET ?? "kwet", ["engine", board.rules], { input, encoding: "utf8" });
+  const lines = execFileSync(process.env.KWET ?? "kwet", ["engine", board.rules], {
+    input,
+    encoding: "utf8",
+  });
   return /bestmove (\S+)/.exec(lines)?.[1];
 }
 

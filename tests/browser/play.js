@@ -56,7 +56,10 @@ const GAMES = {
 
     await you.start("maya", { fen: "B7/1RkP4/1b2PK2/1bp5/8/8/8/8 w" });
     await you.click("b7", "c8");
-    assert.equal((await you.text("#status")) + (await you.text("#question")), "Exchange the rook on c8?QueenKeep rookBishopKnight");
+    assert.equal(
+      (await you.text("#status")) + (await you.text("#question")),
+      "Exchange the rook on c8?QueenKeep rookBishopKnight",
+    );
     await you.look("maya-exchange");
     await you.press('#question [data-piece="Q"]');
     assert.match((await you.moves())[0] ?? "", /c8=Q/);

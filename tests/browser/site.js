@@ -23,8 +23,13 @@ for (const name of BROWSERS) {
     context.after(() => Promise.all([browser.close(), server.stop()]));
     const you = await Visitor.arrive(browser, server.url, LAPTOP);
     const fetched = [...new Set(server.served)];
-    assert.deepEqual(fetched.filter((file) => file.endsWith(".kwet")), ["/models/sittuyin.kwet"]);
-    const sizes = fetched.filter((file) => !/\.(kwet|ico)$/.test(file)).map((file) => gzipSync(readFileSync(join(folder, file))).length);
+    assert.deepEqual(
+      fetched.filter((file) => file.endsWith(".kwet")),
+      ["/models/sittuyin.kwet"],
+    );
+    const sizes = fetched
+      .filter((file) => !/\.(kwet|ico)$/.test(file))
+      .map((file) => gzipSync(readFileSync(join(folder, file))).length);
     const bytes = sizes.reduce((sum, size) => sum + size);
     context.diagnostic(`${bytes} bytes, compressed`);
     assert.ok(bytes < 1e6);

@@ -34,7 +34,9 @@ export async function startFileServer(folder) {
     const name = new URL(request.url ?? "", "http://localhost").pathname.replace(/\/$/, "/index.html");
     const bytes = await readFile(join(folder, name)).catch(() => undefined);
     served.push(name);
-    response.writeHead(bytes ? 200 : 404, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" });
+    response.writeHead(bytes ? 200 : 404, {
+      "Content-Type": TYPES[extname(name)] ?? "application/octet-stream",
+    });
     response.end(bytes);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -44,7 +46,13 @@ export async function startFileServer(folder) {
 
 /** Starts `$KWET play`, with short searches. */
 export async function startServer(port = "0") {
-  const flags = ["--json", `--port=${port}`, "--seed=1", "--threads=1", "--player=builtin,nodes=300,ms=60000"];
+  const flags = [
+    "--json",
+    `--port=${port}`,
+    "--seed=1",
+    "--threads=1",
+    "--player=builtin,nodes=300,ms=60000",
+  ];
   const child = spawn(process.env.KWET ?? "kwet", ["play", ...flags], {
     stdio: ["ignore", "pipe", "inherit"],
   });
@@ -78,7 +86,14 @@ export class Visitor {
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => faults.push(String(error)));
     page.on("console", (line) => /Security Policy/.test(line.text()) && faults.push(line.text()));
-    page.on("request", (request) => request.url().replace(/^blob:/, "").startsWith(url) || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) =>
+        request
+          .url()
+          .replace(/^blob:/, "")
+          .startsWith(url) || faults.push(request.url()),
+    );
     // Firefox can be given a size, but no touch screen.
     const { width, height } = viewport;
     await page.setViewport(/firefox/i.test(await browser.version()) ? { width, height } : viewport);
@@ -170,7 +185,11 @@ export class Visitor {
   /** @type {(selector: string, text: string) => Promise<void>} */
   async paste(selector, text) {
     await this.page.focus(selector);
-    await this.page.$eval(selector, (box, value) => Object.assign(box, { value }).dispatchEvent(new Event("input", { bubbles: true })), text);
+    await this.page.$eval(
+      selector,
+      (box, value) => Object.assign(box, { value }).dispatchEvent(new Event("input", { bubbles: true })),
+      text,
+    );
   }
 
   /** @type {(text: string) => Promise<void>} */
@@ -183,8 +202,11 @@ export class Visitor {
 
   /** @type {(selector: string, pattern: RegExp) => Promise<void>} Waits until an element says something. */
   async sees(selector, pattern) {
-    const says = (/** @type {string} */ where, /** @type {string} */ source) => new RegExp(source).test(document.querySelector(where)?.textContent ?? "");
-    await this.page.waitForFunction(says, { polling: 50 }, selector, pattern.source).catch(async () => assert.match(await this.text(selector), pattern));
+    const says = (/** @type {string} */ where, /** @type {string} */ source) =>
+      new RegExp(source).test(document.querySelector(where)?.textContent ?? "");
+    await this.page
+      .waitForFunction(says, { polling: 50 }, selector, pattern.source)
+      .catch(async () => assert.match(await this.text(selector), pattern));
   }
 
   /** The name and the text of the file that Download gives. */
@@ -192,7 +214,9 @@ export class Visitor {
     await this.page.evaluate("downloaded = undefined");
     await this.press("#download");
     await this.page.waitForFunction("globalThis.downloaded");
-    return /** @type {string[]} */ (await this.page.evaluate("file.text().then((text) => [downloaded, text])"));
+    return /** @type {string[]} */ (
+      await this.page.evaluate("file.text().then((text) => [downloaded, text])")
+    );
   }
 
   async reload() {

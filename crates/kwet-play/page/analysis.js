@@ -57,7 +57,9 @@ function save({ name, record, root, current }) {
 /** @type {(node: Branch) => string} */
 function verdictOn(node) {
   const { mark, better } = node.judged ?? {};
-  return mark ? `${numbered(node)} is ${mark === "inaccuracy" ? "an" : "a"} ${mark}. ${better?.san} was better.` : "";
+  return mark
+    ? `${numbered(node)} is ${mark === "inaccuracy" ? "an" : "a"} ${mark}. ${better?.san} was better.`
+    : "";
 }
 
 /** @type {(mine: Study, position: Awaited<ReturnType<typeof api.position>>) => void} */
@@ -172,7 +174,10 @@ export async function fetchAnalysis(name) {
   const { current = 0, ...record } = recall(name) ?? opened.get(name) ?? { nodes: [] };
   const nodes = grow(record.nodes);
   const [root] = nodes;
-  if (!root) throw new Error("this browser does not have the analysis at this address. Download it where it was made.");
+  if (!root)
+    throw new Error(
+      "this browser does not have the analysis at this address. Download it where it was made.",
+    );
   const mine = { name, record, root, current: nodes[current] ?? root };
   const position = await api.position(placeOf(mine, mine.current));
   return () => {
@@ -199,7 +204,10 @@ export function buildAnalysis() {
   for (const [selector, [key, target]] of Object.entries(STEPS)) {
     onPress(selector, () => study && go(target(study)));
     addEventListener("keydown", (event) => {
-      const isElsewhere = event.defaultPrevented || event.altKey || (event.target instanceof Element && event.target.closest("dialog, textarea"));
+      const isElsewhere =
+        event.defaultPrevented ||
+        event.altKey ||
+        (event.target instanceof Element && event.target.closest("dialog, textarea"));
       if (!study || event.key !== key || isElsewhere) return;
       event.preventDefault();
       go(target(study));
@@ -223,7 +231,10 @@ export function buildAnalysis() {
     remove(node);
     changed(node.parent);
   });
-  onPress("#download", () => study && api.write({ ...study.record, nodes: withMarks(study.root) }).then(download, fail));
+  onPress(
+    "#download",
+    () => study && api.write({ ...study.record, nodes: withMarks(study.root) }).then(download, fail),
+  );
   notes.addEventListener("input", () => {
     if (!study?.shown) return;
     study.shown.node.comment = notes.value;
@@ -232,5 +243,8 @@ export function buildAnalysis() {
     save(study);
   });
   document.addEventListener("visibilitychange", think);
-  onChange((name) => name === study?.name && fetchAnalysis(name).then((showIt) => name === study?.name && showIt(), fail));
+  onChange(
+    (name) =>
+      name === study?.name && fetchAnalysis(name).then((showIt) => name === study?.name && showIt(), fail),
+  );
 }

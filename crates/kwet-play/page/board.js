@@ -64,7 +64,8 @@ export function buildBoard(choose) {
     let isHandled = false;
     cell.addEventListener("pointerdown", (event) => {
       const wasSelected = cell.classList.contains("selected");
-      isHandled = event.button === 0 && (event.pointerType === "mouse" || cell.matches(".movable, .selected"));
+      isHandled =
+        event.button === 0 && (event.pointerType === "mouse" || cell.matches(".movable, .selected"));
       if (!isHandled) return;
       if (!wasSelected) choose(squareAt(index));
       if (cell.classList.contains("selected")) drag(cell, event, wasSelected, choose);
@@ -91,7 +92,8 @@ function drag(cell, start, wasSelected, choose) {
     shift("");
     const target = cells.find((other) => other === document.elementFromPoint(event.x, event.y));
     if (target !== cell) cell.blur();
-    if (event.type === "pointerup" && target && (target !== cell || wasSelected)) choose(target.dataset.square ?? "");
+    if (event.type === "pointerup" && target && (target !== cell || wasSelected))
+      choose(target.dataset.square ?? "");
   };
   addEventListener("pointermove", (event) => shift(`${event.x - start.x}px ${event.y - start.y}px`), done);
   addEventListener("pointerup", drop, done);
@@ -188,7 +190,9 @@ export function drawArrows(moves) {
   const shapes = moves.map((steps, rank) => {
     const [path, className] = [[...new Set(pathOf(steps))], rank ? "advice lesser" : "advice"];
     const [cx = 0, cy = 0] = placeOf(path[0] ?? "a1").map((place) => place + 0.5);
-    return path.length > 1 ? arrow(path, className) : svg("g", { class: className }, svg("circle", { cx, cy, r: path.length ? 0.4 : 0 }));
+    return path.length > 1
+      ? arrow(path, className)
+      : svg("g", { class: className }, svg("circle", { cx, cy, r: path.length ? 0.4 : 0 }));
   });
   find("#arrows", SVGSVGElement).replaceChildren(...shapes.reverse());
 }

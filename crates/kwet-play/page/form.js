@@ -87,7 +87,12 @@ export function openForm(terms, position) {
   if (!isEdited) {
     const [name = "", options = ""] = terms.rules.split(":");
     offer(books.find((book) => book.presets.some((known) => known.name === name))?.game ?? name, terms.side);
-    [preset.value, changes.value, fen.value, level.value] = [name, options, position ?? "", String(terms.level)];
+    [preset.value, changes.value, fen.value, level.value] = [
+      name,
+      options,
+      position ?? "",
+      String(terms.level),
+    ];
     describePreset();
   }
   part("#present").textContent = isEdited && position ? `On the board: ${position}` : "";

@@ -31,13 +31,17 @@ export function kept(game) {
 export function shelve(game) {
   const label = `${titleOf(game)}, as ${game.sides[game.side]}: ${game.outcome ?? `move ${game.moves.at(-1)?.number ?? 1}`}`;
   const isBegun = game.start || game.moves.some((played) => played.side === game.side);
-  return recall(game.id)?.version > game.version ? undefined : keep(game.id, isBegun ? label : "", kept(game));
+  return recall(game.id)?.version > game.version
+    ? undefined
+    : keep(game.id, isBegun ? label : "", kept(game));
 }
 
 /** @type {(terms: Terms) => Promise<Contest>} */
 export async function begin(terms) {
   const now = new Date();
-  const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((it) => String(it).padStart(2, "0"));
+  const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((it) =>
+    String(it).padStart(2, "0"),
+  );
   const dated = { ...terms, date: date.join(".") };
   const game = await api.open(dated);
   begun.set(game.id, dated);
@@ -52,7 +56,9 @@ export async function resume(id, shown) {
   /** @type {KeptGame | undefined} */
   const shelved = recall(id);
   const ours = shown && !(shelved && shelved.version > shown.version) ? shown : shelved;
-  const theirs = await api.load(id).catch((error) => (isOutOfStep(error) ? undefined : Promise.reject(error)));
+  const theirs = await api
+    .load(id)
+    .catch((error) => (isOutOfStep(error) ? undefined : Promise.reject(error)));
   if (theirs && theirs.version >= (ours?.version ?? 0)) return theirs;
   if (!ours) throw new Error("neither kwet nor this browser has the game at this address.");
   return api.open(ours).catch((error) => (isOutOfStep(error) ? api.load(id) : Promise.reject(error)));

@@ -22,12 +22,18 @@ export function drawGraph(line, current) {
     svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, area),
     svg("line", { x1: 0, x2: "100%", y1: "50%", y2: "50%" }),
     svg("line", { class: "current", x1: at, x2: at, y1: 0, y2: "100%" }),
-    ...marked.map((node) => svg("circle", { class: node.judged?.mark ?? "", cx: `${across(node)}%`, cy: `${height(node)}%`, r: 4 })),
+    ...marked.map((node) =>
+      svg("circle", { class: node.judged?.mark ?? "", cx: `${across(node)}%`, cy: `${height(node)}%`, r: 4 }),
+    ),
   );
   part("#review").hidden = line.length === 0;
   const isDone = judged.length === line.length;
   part("#worst").ariaDisabled = String(marked.length === 0);
-  part("#worst").textContent = !isDone ? `Judging ${judged.length + 1} of ${line.length}` : marked.length ? "Worst mistake" : "No mistake";
+  part("#worst").textContent = !isDone
+    ? `Judging ${judged.length + 1} of ${line.length}`
+    : marked.length
+      ? "Worst mistake"
+      : "No mistake";
   part("#review").dataset.done = String(isDone);
 }
 

@@ -33,15 +33,24 @@ export function drawThoughts(game, thoughts, play) {
     button.replaceChildren(...(line ? [html("b", {}, worth), line.sans.slice(0, 10).join(" ")] : []));
     Object.assign(button, { disabled: !line, onclick: () => play(...(line?.moves.slice(0, 1) ?? [])) });
   });
-  const ending = game.outcome ? ["1-0", "1/2-1/2", "0-1"].map((it) => 1000 * Number(it === game.outcome)) : [];
+  const ending = game.outcome
+    ? ["1-0", "1/2-1/2", "0-1"].map((it) => 1000 * Number(it === game.outcome))
+    : [];
   const [win, draw = 0, loss = 0] = ending;
-  drawChances(lines[0] ? chancesOf(lines[0], game) : win === undefined ? undefined : { win, draw, loss, mate: null }, game.sides);
+  drawChances(
+    lines[0] ? chancesOf(lines[0], game) : win === undefined ? undefined : { win, draw, loss, mate: null },
+    game.sides,
+  );
   drawArrows(lines.map((line) => line.steps));
   const { winner = null, plies = 0 } = thoughts?.exact ?? {};
-  const exact = winner === null ? "a draw" : `${game.sides[winner]} wins, with a capture, promotion or mate in ${plies} half-moves`;
+  const exact =
+    winner === null
+      ? "a draw"
+      : `${game.sides[winner]} wins, with a capture, promotion or mate in ${plies} half-moves`;
   const depth = thoughts?.depth ? `, ${thoughts.depth} half-moves deep` : "";
   say("#depth", thoughts?.exact ? `Solved exactly: ${exact}` : `${game.sides[0]}'s expected score${depth}`);
-  if (thoughts) say("#warnings", thoughts.warnings.map((warning) => `Note: ${warning}, so it marks no move.`).join(" "));
+  if (thoughts)
+    say("#warnings", thoughts.warnings.map((warning) => `Note: ${warning}, so it marks no move.`).join(" "));
 }
 
 /** @type {(root: TreeNode) => void} */
@@ -64,5 +73,7 @@ export function drawStatistics(key, play) {
   });
   const head = html("tr", {}, ...["Opening tree", "Games", "Score"].map((text) => html("th", {}, text)));
   part("#statistics").hidden = positions.size === 0;
-  part("#statistics").replaceChildren(rows.length ? html("table", {}, head, ...rows) : "The opening tree has no moves here.");
+  part("#statistics").replaceChildren(
+    rows.length ? html("table", {}, head, ...rows) : "The opening tree has no moves here.",
+  );
 }

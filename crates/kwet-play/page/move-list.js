@@ -10,7 +10,8 @@ import { glossed } from "./words.js";
 const SIGNS = ["", "!", "?", "!!", "??", "!?", "?!"];
 
 /** @type {(played: Played) => boolean} */
-export const isArranging = (played) => played.steps.some((step) => step.kind === "hand" || step.kind === "lift");
+export const isArranging = (played) =>
+  played.steps.some((step) => step.kind === "hand" || step.kind === "lift");
 
 /** @type {(game: Game, drops: Played[]) => HTMLElement[]} */
 function setUps(game, drops) {
@@ -29,11 +30,14 @@ export function drawPlayed(game) {
   const list = html("ol", {});
   for (const played of game.moves.slice(drops.length)) {
     const startsRow = played.side === 0 || list.lastElementChild?.childElementCount !== 1;
-    if (startsRow) list.append(html("li", { value: played.number }, ...(played.side ? [html("span", {}, "…")] : [])));
+    if (startsRow)
+      list.append(html("li", { value: played.number }, ...(played.side ? [html("span", {}, "…")] : [])));
     list.lastElementChild?.append(html("span", {}, played.san));
   }
   const moves = part("#moves");
-  moves.replaceChildren(...(game.moves.length ? [...setUps(game, drops), list] : [html("p", {}, "No moves yet")]));
+  moves.replaceChildren(
+    ...(game.moves.length ? [...setUps(game, drops), list] : [html("p", {}, "No moves yet")]),
+  );
   moves.scrollTop = moves.scrollHeight;
 }
 
@@ -56,10 +60,16 @@ function line(first, go) {
   for (let [node, ...others] = first; node; [node, ...others] = node.children) {
     const [here, { side, parent }] = [node, node];
     const button = html("button", { onclick: () => go(here) });
-    const isNumbered = isInterrupted || (side === 0 && parent?.side === 1) || (side === 1 && parent?.parent?.parent && parent.side + parent.parent.side === 0);
+    const isNumbered =
+      isInterrupted ||
+      (side === 0 && parent?.side === 1) ||
+      (side === 1 && parent?.parent?.parent && parent.side + parent.parent.side === 0);
     buttons.set(node, { button, number: isNumbered ? numbered(node) : node.san });
     drawMark(node);
-    const after = [...comment(node.comment), ...others.map((other) => html("div", { className: "variation" }, ...line([other], go)))];
+    const after = [
+      ...comment(node.comment),
+      ...others.map((other) => html("div", { className: "variation" }, ...line([other], go))),
+    ];
     shown.push(...comment(node.before), button, " ", ...after);
     isInterrupted = after.length > 0;
   }
@@ -69,7 +79,9 @@ function line(first, go) {
 /** @type {(root: Branch, go: (node: Branch) => void) => void} */
 export function drawBranches(root, go) {
   buttons.clear();
-  const moves = root.children.length ? line(root.children, go) : [html("p", {}, "Move a piece to begin a line")];
+  const moves = root.children.length
+    ? line(root.children, go)
+    : [html("p", {}, "Move a piece to begin a line")];
   part("#moves").replaceChildren(...comment(root.comment), ...moves);
 }
 
@@ -84,5 +96,6 @@ export function drawMark(node) {
 export function drawCurrent(current) {
   for (const [node, { button }] of buttons) button.ariaCurrent = node === current ? "true" : null;
   const [moves, top] = [part("#moves"), buttons.get(current)?.button.offsetTop ?? 0];
-  if (top < moves.scrollTop || top > moves.scrollTop + moves.clientHeight - 30) moves.scrollTop = top - moves.clientHeight / 2;
+  if (top < moves.scrollTop || top > moves.scrollTop + moves.clientHeight - 30)
+    moves.scrollTop = top - moves.clientHeight / 2;
 }

@@ -31,7 +31,8 @@ export function draw(changes) {
   scene = { ...scene, ...changes };
   drawBoard(scene);
   drawTurn(scene, { take, cancel, play: scene.play });
-  const isFocusLost = document.activeElement === document.body || (part("#arrange").hidden && hadFocus?.id === "arrange");
+  const isFocusLost =
+    document.activeElement === document.body || (part("#arrange").hidden && hadFocus?.id === "arrange");
   if (hadFocus && isFocusLost) focusBoard();
 }
 
@@ -39,7 +40,15 @@ export function draw(changes) {
 export function setUp(game, changes) {
   part("#error").hidden = true;
   part("main").classList.remove("empty");
-  draw({ game, draft: emptyDraft(game), busy: false, inspected: "", reason: "", hint: undefined, ...changes });
+  draw({
+    game,
+    draft: emptyDraft(game),
+    busy: false,
+    inspected: "",
+    reason: "",
+    hint: undefined,
+    ...changes,
+  });
 }
 
 /** @type {(error: unknown, retry?: () => void) => void} */
@@ -75,7 +84,10 @@ function explain(move) {
   const say = (reason) => scene.game === game && scene.draft === draft && draw({ reason });
   api.position({ rules: game.rules, fen: game.fen, moves: [move] }).then(
     () => say("Click each landing square in turn."),
-    (error) => (error instanceof api.Refusal ? say(`Not allowed: ${error.message.replace(/^.*?": /, "")}.`) : fail(error)),
+    (error) =>
+      error instanceof api.Refusal
+        ? say(`Not allowed: ${error.message.replace(/^.*?": /, "")}.`)
+        : fail(error),
   );
 }
 
@@ -99,7 +111,12 @@ export function choose(square) {
   const from = last?.kind === "from" ? last.square : isOwn(inspected) && !game.arranging && inspected;
   if (!squareName(game, square)) return redraft(next, "", "Play is only on the pink squares.");
   const isEmpty = !game.pieces.some((piece) => piece.square === square);
-  redraft(next, square, isEmpty && !last ? `Choose a piece${game.arranging ? " from your hand" : ""} first.` : "");
+  redraft(
+    next,
+    square,
+    isEmpty && !last ? `Choose a piece${game.arranging ? " from your hand" : ""} first.` : "",
+  );
   if (last?.kind === "hand") explain(`${last.piece.toUpperCase()}@${square}`);
-  else if (from && next.length === 0) explain([from, square].map((it) => squareName(game, it)).join(game.game === "kyarkwet" ? "-" : ""));
+  else if (from && next.length === 0)
+    explain([from, square].map((it) => squareName(game, it)).join(game.game === "kyarkwet" ? "-" : ""));
 }

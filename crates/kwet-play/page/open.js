@@ -36,7 +36,12 @@ function drawShelf() {
     const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     const link = choice(label, () => name);
     link.append(html("small", {}, when));
-    return html("li", {}, link, html("button", { type: "button", onclick, ariaLabel: `Delete ${label}` }, "×"));
+    return html(
+      "li",
+      {},
+      link,
+      html("button", { type: "button", onclick, ariaLabel: `Delete ${label}` }, "×"),
+    );
   });
   part("#shelf").hidden = rows.length === 0;
   part("#shelf ul").replaceChildren(...rows);
@@ -59,7 +64,13 @@ async function open(source) {
   const { games, errors } = await api.read(source, rules.value);
   showError(part("#open-error"), errors.length ? new Error(errors.slice(0, 5).join("\n")) : undefined);
   const isPlain = games.length === 1 && errors.length === 0;
-  const rows = games.map((game) => html("li", {}, choice(headline(game), () => shelveAnalysis(game))));
+  const rows = games.map((game) =>
+    html(
+      "li",
+      {},
+      choice(headline(game), () => shelveAnalysis(game)),
+    ),
+  );
   part("#found").replaceChildren(...(isPlain ? [] : rows));
   if (isPlain) rows[0]?.querySelector("button")?.click();
 }
@@ -72,7 +83,8 @@ export function buildOpen(catalogue, go) {
     rules.append(html("optgroup", { label: wordsOf(game).title }, ...options));
   }
   /** @type {(source: Blob | undefined) => unknown} */
-  const tryToOpen = (source) => source && open(source).catch((error) => showError(part("#open-error"), error));
+  const tryToOpen = (source) =>
+    source && open(source).catch((error) => showError(part("#open-error"), error));
   onPress("#open", () => {
     dialog.showModal();
     drawShelf();

@@ -35,9 +35,16 @@ function noteOf({ game, draft, hint, inspected, reason }) {
   const [first, last] = [draft[0], game.moves.at(-1)];
   const inHand = first?.kind === "hand" ? { square: "", piece: first.piece } : undefined;
   const piece = game.pieces.find(({ square }) => square === inspected) ?? inHand;
-  const isNews = !piece && !game.analysing && last && last.side !== game.side && !(isArranging(last) && game.arranging);
+  const isNews =
+    !piece && !game.analysing && last && last.side !== game.side && !(isArranging(last) && game.arranging);
   const isQuiet = !piece && (hint || reason || game.outcome || game.analysing);
-  const notes = [reason, hint && `Hint: ${hint.san}.`, isNews && !hint && !reason && report(game, last), !isQuiet && explanation(game, piece), otherHand(game)];
+  const notes = [
+    reason,
+    hint && `Hint: ${hint.san}.`,
+    isNews && !hint && !reason && report(game, last),
+    !isQuiet && explanation(game, piece),
+    otherHand(game),
+  ];
   return notes.filter(Boolean).join(" ");
 }
 
@@ -101,7 +108,10 @@ function drawMoves({ game, busy }, { play }) {
 export function drawChances(chances, sides) {
   const names = /** @type {const} */ (["win", "draw", "loss"]);
   for (const name of names) part(`#bar .${name}`).style.width = `${(chances?.[name] ?? 0) / 10}%`;
-  const figures = names.map((name, at) => `${(sides && [sides[0], name, sides[1]][at]) ?? name} ${chances ? `${Math.round(chances[name] / 10)}%` : "–"}`);
+  const figures = names.map(
+    (name, at) =>
+      `${(sides && [sides[0], name, sides[1]][at]) ?? name} ${chances ? `${Math.round(chances[name] / 10)}%` : "–"}`,
+  );
   if (chances?.mate) figures[chances.mate > 0 ? 0 : 2] += ` in ${Math.abs(chances.mate)}`;
   part("#figures").replaceChildren(...figures.map((figure) => html("span", {}, figure)));
 }

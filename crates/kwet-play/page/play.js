@@ -29,7 +29,12 @@ function drawBeside(game) {
   opening.replaceChildren(new Option("As the network likes", ""), ...named);
   opening.value = game.openings.includes(chosen) ? chosen : "";
   drawPlayed(game);
-  const usable = { "#undo": game.can_undo, "#hint": game.ways.length, "#download": !game.curtain, "#analyse": !game.curtain };
+  const usable = {
+    "#undo": game.can_undo,
+    "#hint": game.ways.length,
+    "#download": !game.curtain,
+    "#analyse": !game.curtain,
+  };
   // A button that was truly disabled would lose the keyboard's focus.
   for (const [selector, is] of Object.entries(usable)) part(selector).ariaDisabled = String(!is);
   part("#analyse").classList.toggle("primary", Boolean(game.outcome));
@@ -89,7 +94,11 @@ function takeBack(square) {
   const at = moves.findIndex(({ steps }) => steps[0]?.kind === "hand" && steps[1]?.square === square);
   if (at < 0 || moves.slice(at).some((played) => played.side !== contest?.side)) return false;
   const without = (/** @type {Contest} */ game) =>
-    api.open({ ...kept(game), version: game.version + 1, moves: kept(game).moves.filter((_, ply) => ply !== at) });
+    api.open({
+      ...kept(game),
+      version: game.version + 1,
+      moves: kept(game).moves.filter((_, ply) => ply !== at),
+    });
   ask(without, (game) => {
     show(game);
     draw({ draft: moves[at]?.steps.slice(0, 1) });
@@ -118,13 +127,19 @@ export const leaveGame = () => (contest = undefined);
 /** @type {(analyse: (record: File) => void) => void} */
 export function buildPlay(analyse) {
   /** @type {(use: (record: File) => void) => void} It need not wait for the opponent's move. */
-  const withRecord = (use) => void (contest && about(contest, api.record).then(use, (error) => {
-    if (error instanceof Overtaken) api.record(error.game).then(use, fail);
-    else showError(part("#error"), error);
-  }));
+  const withRecord = (use) =>
+    void (
+      contest &&
+      about(contest, api.record).then(use, (error) => {
+        if (error instanceof Overtaken) api.record(error.game).then(use, fail);
+        else showError(part("#error"), error);
+      })
+    );
   onPress("#undo", () => ask((game) => api.change(game, "undo"), show));
   onPress("#hint", () =>
-    ask(api.hint, (hint) => setUp(scene.game, { hint, draft: hint.steps.filter((step) => step.kind === "hand") })),
+    ask(api.hint, (hint) =>
+      setUp(scene.game, { hint, draft: hint.steps.filter((step) => step.kind === "hand") }),
+    ),
   );
   onPress("#download", () => withRecord(download));
   onPress("#analyse", () => withRecord(analyse));
@@ -135,7 +150,8 @@ export function buildPlay(analyse) {
   // The tab that made a move also asks for the reply.
   onChange(async (name) => {
     const game = name === contest?.id && (await resume(name).catch(fail));
-    if (game && game.id === contest?.id && game.version > contest.version) show(game, !document.hidden && document.hasFocus());
+    if (game && game.id === contest?.id && game.version > contest.version)
+      show(game, !document.hidden && document.hasFocus());
   });
   addEventListener("focus", () => contest && !scene.busy && contest.to_act !== contest.side && show(contest));
 }

@@ -47,15 +47,25 @@ export function buildRules(catalogue) {
   onPress("#rules", () => {
     const { game } = scene;
     const [preset = "", changes] = game.rules.split(":");
-    const about = catalogue.games.flatMap((book) => book.presets).find(({ name }) => name === preset)?.about ?? "";
+    const about =
+      catalogue.games.flatMap((book) => book.presets).find(({ name }) => name === preset)?.about ?? "";
     const variant = RULES[preset] ? [] : [CHANGES[preset] ?? `${presetLabel(preset)}: ${about}.`];
-    const own = changes ? [`These options are changed, and outrank the above: ${changes.replaceAll(",", ", ")}.`] : [];
+    const own = changes
+      ? [`These options are changed, and outrank the above: ${changes.replaceAll(",", ", ")}.`]
+      : [];
     const kinds = game.kinds.filter((kind) => kind.moves);
     part("#rules-title").textContent = titleOf(game);
     part("#rules-text").replaceChildren(
-      ...[...(RULES[preset] ?? RULES[game.game] ?? []), ...variant, ...own].map((text) => html("p", {}, text)),
+      ...[...(RULES[preset] ?? RULES[game.game] ?? []), ...variant, ...own].map((text) =>
+        html("p", {}, text),
+      ),
       ...kinds.map(({ letter, name, moves }) =>
-        html("p", { className: "kind" }, picture(game.game, letter), html("span", {}, html("b", {}, `${capitalised(name)}. `), moves)),
+        html(
+          "p",
+          { className: "kind" },
+          picture(game.game, letter),
+          html("span", {}, html("b", {}, `${capitalised(name)}. `), moves),
+        ),
       ),
     );
     dialog.showModal();

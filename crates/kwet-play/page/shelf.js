@@ -34,12 +34,15 @@ export const discard = (name) => localStorage.removeItem(PREFIX + name);
 /** @type {() => (Entry & {name: string})[]} The newest first. */
 export function listing() {
   const names = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-  const entries = names.map((key) => key.slice(PREFIX.length)).flatMap((name) => {
-    const found = entry(name);
-    return found?.label ? [{ ...found, name }] : [];
-  });
+  const entries = names
+    .map((key) => key.slice(PREFIX.length))
+    .flatMap((name) => {
+      const found = entry(name);
+      return found?.label ? [{ ...found, name }] : [];
+    });
   return entries.sort((a, b) => b.time - a.time);
 }
 
 /** @type {(react: (name: string) => void) => void} Calls `react` when another tab has changed an entry. */
-export const onChange = (react) => addEventListener("storage", ({ key }) => react(key?.slice(PREFIX.length) ?? ""));
+export const onChange = (react) =>
+  addEventListener("storage", ({ key }) => react(key?.slice(PREFIX.length) ?? ""));

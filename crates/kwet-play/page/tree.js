@@ -29,7 +29,17 @@ export function descendants(root) {
 export function flatten(root) {
   const places = new Map(descendants(root).map((node, at) => [node, at]));
   return [...places.keys()].map(({ parent, move, san, side, number, glyphs, before, comment, judged }) => {
-    return { parent: places.get(parent ?? root) ?? 0, move, san, side, number, glyphs, before, comment, judged };
+    return {
+      parent: places.get(parent ?? root) ?? 0,
+      move,
+      san,
+      side,
+      number,
+      glyphs,
+      before,
+      comment,
+      judged,
+    };
   });
 }
 
@@ -50,7 +60,17 @@ export function lineFrom(node) {
 /** @type {(parent: Branch, played: Played) => Branch} The child with that move, which is added if need be. */
 export function child(parent, { move, san, side, number }) {
   const known = parent.children.find((node) => node.move === move);
-  const node = known ?? { move, san, side, number, glyphs: [], before: "", comment: "", parent, children: [] };
+  const node = known ?? {
+    move,
+    san,
+    side,
+    number,
+    glyphs: [],
+    before: "",
+    comment: "",
+    parent,
+    children: [],
+  };
   if (!known) parent.children.push(node);
   return node;
 }

@@ -87,8 +87,7 @@ export const LEVELS = [
 ];
 
 /** @type {(game: string) => Words} A game that another crate has added has only its name. */
-export const wordsOf = (game) =>
-  GAMES[game] ?? { title: capitalised(game), emblem: "", summary: "" };
+export const wordsOf = (game) => GAMES[game] ?? { title: capitalised(game), emblem: "", summary: "" };
 
 /** @type {(letter: string) => number} */
 export const sideOf = (letter) => Number(letter !== letter.toUpperCase());
@@ -138,9 +137,12 @@ export function explanation(game, piece) {
   if (!piece) return isOrthodox(game) ? "" : words.summary;
   const manner = kindOf(game, piece.piece)?.moves ?? "";
   const support = piece.supporters ? `It is supported by ${listed(piece.supporters)}.` : "";
-  const isReal = game.game === "maya" && !isOrthodox(game) && !piece.supporters && /[qrbn]/i.test(piece.piece);
+  const isReal =
+    game.game === "maya" && !isOrthodox(game) && !piece.supporters && /[qrbn]/i.test(piece.piece);
   const real = isReal ? "It moves as itself, since no friend that has already moved is guarding it." : "";
-  const promotes = game.ways.some(({ steps }) => steps[0]?.square === piece.square && steps.some((it) => it.kind === "become"));
+  const promotes = game.ways.some(
+    ({ steps }) => steps[0]?.square === piece.square && steps.some((it) => it.kind === "become"),
+  );
   const isOwnNe = game.game === "sittuyin" && /p/i.test(piece.piece) && sideOf(piece.piece) === game.to_act;
   return `${pieceLabel(game, piece)}. ${manner}${support}${real}${isOwnNe && !promotes ? " It cannot promote now." : ""}`;
 }
@@ -155,13 +157,17 @@ export function whyStuck(game) {
 /** @type {(game: Game, played: Played) => string} */
 export function report(game, played) {
   const huff = played.steps.find((step) => step.kind === "huff")?.square;
-  const why = huff && ` That huffed your piece on ${squareName(game, huff)}: it was removed for missing the largest capture.`;
+  const why =
+    huff &&
+    ` That huffed your piece on ${squareName(game, huff)}: it was removed for missing the largest capture.`;
   return `${game.sides[played.side]} played ${played.san}.${why ?? ""}`;
 }
 
 /** @type {(game: Game) => string} For a side that is still placing pieces while the other moves. */
 export function otherHand(game) {
-  const names = [...game.hands].filter((piece) => sideOf(piece) !== game.side).map((piece) => nameOf(game, piece));
+  const names = [...game.hands]
+    .filter((piece) => sideOf(piece) !== game.side)
+    .map((piece) => nameOf(game, piece));
   const isLate = names.length > 0 && !game.hand && !game.arranging;
   return isLate ? `${game.sides[1 - game.side]} still has to place: ${listed(names)}.` : "";
 }
@@ -171,7 +177,7 @@ export function headline({ tags, result, rules }) {
   const [white, black, event] = ["White", "Black", "Event"].map((name) =>
     tags.find(([tag, value]) => tag === name && value !== "?")?.at(1),
   );
-  const about = (white || black) ? `${white ?? "?"} against ${black ?? "?"}` : event;
+  const about = white || black ? `${white ?? "?"} against ${black ?? "?"}` : event;
   return [about ?? presetLabel(rules), result === "*" ? "" : result].filter(Boolean).join(", ");
 }
 
@@ -206,7 +212,12 @@ export function choiceLabel(game, draft, step) {
 export function statusOf(game, draft) {
   if (game.outcome) {
     const winner = ["1-0", "0-1"].indexOf(game.outcome);
-    const result = winner < 0 ? "Draw" : winner === game.side && !game.analysing ? "You win" : `${game.sides[winner]} wins`;
+    const result =
+      winner < 0
+        ? "Draw"
+        : winner === game.side && !game.analysing
+          ? "You win"
+          : `${game.sides[winner]} wins`;
     const reason = ENDINGS[game.reason ?? ""]?.replace("LOSER", game.sides[1 - winner] ?? "");
     return `${result}: ${reason ?? game.reason}`;
   }
@@ -215,7 +226,8 @@ export function statusOf(game, draft) {
 
   const [last, steps] = [draft.at(-1), nextSteps(game, draft)];
   const [next] = steps;
-  if (last?.kind === "hand") return `Place ${game.analysing ? `${game.sides[game.side]}'s` : "your"} ${nameOf(game, last.piece)}`;
+  if (last?.kind === "hand")
+    return `Place ${game.analysing ? `${game.sides[game.side]}'s` : "your"} ${nameOf(game, last.piece)}`;
   if (next?.kind === "place") return "Where does the new piece go?";
   if (next?.kind === "become" && last?.kind !== "from") {
     const piece = preview(game, draft).get(next.square)?.piece ?? "P";
