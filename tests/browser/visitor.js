@@ -89,10 +89,7 @@ export class Visitor {
     page.on(
       "request",
       (request) =>
-        request
-          .url()
-          .replace(/^blob:/, "")
-          .startsWith(url) || faults.push(request.url()),
+        /^(blob|data):/.test(request.url()) || request.url().startsWith(url) || faults.push(request.url()),
     );
     // Firefox can be given a size, but no touch screen.
     const { width, height } = viewport;
