@@ -29,7 +29,8 @@ webassembly() {
 
 build_python() {
     python3 -m venv "$work/venv"
-    "$work/venv/bin/pip" wheel --quiet --no-deps --wheel-dir "$out/python" .
+    "$work/venv/bin/pip" install --quiet 'maturin>=1.9,<2'
+    "$work/venv/bin/maturin" build --release --out "$out/python"
 }
 
 build_npm() {

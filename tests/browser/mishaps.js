@@ -117,7 +117,7 @@ at("every refused click has its reason, and the rules are a click away", async (
     ["sittuyin", "k7/2R5/1K6/8/8/8/8/8[] w", "c7 b7", /Not allowed.*stalemate/],
     ["sittuyin", "k7/8/1K6/4P3/8/8/8/F7[] w", "e5", /cannot promote now/],
     ["kyarkwet", "W:W1,9,10:B13,15,22,32", "h1", /must capture/],
-    ["kyarkwet", "W:W9,12:B13,15,22,32", "b3 d5", /Not allowed.*most pieces/],
+    ["kyarkwet", "W:W9,12:B13,15,21,32", "b3 d5", /Not allowed.*most pieces/],
     ["maya", "", "g1", /no friend that has already moved/],
   ])) {
     await you.start(game, { fen });

@@ -14,8 +14,10 @@ export function drawGraph(line, current) {
   const across = (/** @type {Branch} */ node) => (100 * (line.indexOf(node) + 0.5)) / line.length;
   const judged = line.filter((node) => node.judged);
   const points = judged.map((node) => `${across(node)},${height(node)}`);
-  const ends = [judged.at(-1), judged[0]].map((node) => `${node ? across(node) : 0},100`);
-  const area = svg("polygon", { points: [...points, ...ends].join(" ") });
+  const [first = current, last = first] = [judged[0], judged.at(-1)];
+  const right = (100 * (line.indexOf(last) + 1)) / (line.length || 1);
+  const outline = [`0,100 0,${height(first)}`, ...points, `${right},${height(last)} ${right},100`];
+  const area = svg("polygon", { points: outline.join(" ") });
   const at = `${line.includes(current) ? across(current) : -1}%`;
   const marked = judged.filter((node) => node.judged?.mark);
   graph.replaceChildren(

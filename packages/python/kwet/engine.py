@@ -38,7 +38,9 @@ class Engine:
     It may also be a model's bytes. `seed` decides drawn set-ups, and where a low level errs.
     """
 
-    def __init__(self, player: str | os.PathLike[str] | bytes = "builtin", *, seed: int | None = None) -> None:
+    def __init__(
+        self, player: str | os.PathLike[str] | bytes = "builtin", *, seed: int | None = None
+    ) -> None:
         text, model = ("builtin", player) if isinstance(player, bytes) else (os.fspath(player), None)
         self._searcher = Searcher(text, model, secrets.randbits(64) if seed is None else seed % 2**64)
 

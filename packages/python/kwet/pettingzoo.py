@@ -31,7 +31,9 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     metadata = {"name": "kwet_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}
 
-    def __init__(self, rules: str = "sittuyin", fen: str | None = None, render_mode: str | None = None) -> None:
+    def __init__(
+        self, rules: str = "sittuyin", fen: str | None = None, render_mode: str | None = None
+    ) -> None:
         super().__init__()
         self.render_mode = render_mode
         self.start = Board(rules, fen)

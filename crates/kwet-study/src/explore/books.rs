@@ -10,7 +10,7 @@ use super::tree::Tree;
 
 /// The recommended move, and then each other with enough games that is not found worse.
 fn sound_moves(tree: &Tree, at: usize) -> Vec<usize> {
-    let least = (tree.nodes[0].played / 100).clamp(1, 5);
+    let least = (tree.nodes[0].played / 20).clamp(1, 5);
     let is_known = |child: &usize| tree.nodes[*child].results.games() >= least;
     let Some(best) = tree.recommended(at).filter(is_known) else { return Vec::new() };
     let is_sound =
