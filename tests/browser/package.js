@@ -42,8 +42,11 @@ test("bad input throws, and changes nothing", async () => {
   assert.throws(() => board.push(/** @type {any} */ (7)), TypeError);
   assert.throws(() => Engine.fromBytes(new Uint8Array(99)), /the model/);
   assert.throws(() => engine.search(board, { nodes: 1 }), /cannot play/);
-  assert.throws(() => engine.search(board, { nodes: 0 }), /nodes cannot be/);
-  assert.throws(() => engine.search(board, /** @type {any} */ ({ node: 1 })), /unknown field/);
+  assert.throws(() => engine.search(new Board("kyarkwet"), { nodes: 0 }), /nodes cannot be/);
+  assert.throws(
+    () => engine.search(new Board("kyarkwet"), /** @type {any} */ ({ node: 1 })),
+    /unknown field/,
+  );
   assert.equal(board.fen(), new Board("maya").fen());
   assert.match(engine.search(new Board("kyarkwet"), { nodes: 1 }).move, /^\d+-\d+$/);
 });

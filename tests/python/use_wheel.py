@@ -49,7 +49,7 @@ class Wheel(unittest.TestCase):
             (lambda: kwet.Engine(b"no model"), "the model"),
             (lambda: kwet.Engine("missing.kwet"), "missing.kwet"),
             (lambda: engine.search(board, nodes=1), "cannot play"),
-            (lambda: engine.search(board, nodes=-1), "nodes cannot be"),
+            (lambda: engine.search(kwet.Board(), nodes=-1), "nodes cannot be"),
             (lambda: kwet.read_shards("model"), "no shard"),
         ]:
             self.assertRaisesRegex(ValueError, words, call)

@@ -53,8 +53,9 @@ class Engine:
         lines: int | None = None,
         level: int | None = None,
     ) -> Advice:
-        """Thinks until a limit is reached, or for a second. Other threads run meanwhile, and Ctrl-C stops it."""
+        """Thinks until a limit is reached, or for a second. Other threads go on, and Ctrl-C stops it."""
         found, notes = self._searcher.search(board, (nodes, ms, lines, level))
         for note in notes:
             warnings.warn(note, stacklevel=2)
-        return Advice(**(found | {"lines": [Line(**line) for line in found["lines"]]}))
+        found["lines"] = [Line(**line) for line in found["lines"]]
+        return Advice(**found)

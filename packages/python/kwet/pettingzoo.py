@@ -1,7 +1,8 @@
 """Any of kwet's games as a PettingZoo environment in which the agents take turns.
 
-An action is one step of a move, such as taking up a piece or putting it down, so an agent acts several times running.
-It is numbered `64 * plane + square`, where a1 is square 0 and the planes are in `Environment.planes`.
+An action is one step of a move, such as taking up a piece or putting it down, so an agent acts several
+times running. It is numbered `64 * plane + square`, where a1 is square 0 and the planes are in
+`Environment.planes`.
 """
 
 from typing import Any
@@ -25,8 +26,8 @@ def square_number(name: str) -> int:
 class Environment(AECEnv):  # type: ignore[misc]
     """An observation is indexed by rank, file and channel.
 
-    The channels are each side's pieces of each kind, then their numbers in hand, then whether the agent is the second
-    player, and then the steps of its move so far, by plane.
+    The channels are each side's pieces of each kind, then their numbers in hand, then whether the agent is
+    the second player, and then the steps of its move so far, by plane.
     """
 
     metadata = {"name": "kwet_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}
