@@ -20,7 +20,9 @@ pub fn listed(text: &str, player: &PlayerConfig, board: &Board, side: Player) ->
     if setup.is_typed() {
         return Ok(text.into());
     }
-    let drops = usual_setups(&arranger(player, &setup.by_head())?, board, side, DRAWS).swap_remove(0);
+    let drops =
+        usual_setups(&arranger(player, &setup.checked(player.game())?.by_head())?, board, side, DRAWS)
+            .swap_remove(0);
     Ok(Vec::from_iter(drops.iter().map(|drop| drop.text.replace('@', ""))).join(" "))
 }
 
