@@ -87,7 +87,7 @@ impl Reviewer {
             let reason = "only a model can judge the chances in a game".into();
             return Err(PlayerError::Unsuitable { player: player.name().into(), reason });
         }
-        Ok(Reviewer { player })
+        Ok(Reviewer { player: player.without_book() })
     }
 
     /// The model that judges.

@@ -19,7 +19,8 @@ pub(crate) struct Place {
 }
 
 pub(crate) fn start(game: &AnyGame, fen: Option<&str>) -> Result<Board, Refusal> {
-    fen.map_or(Ok(game.board()), |fen| game.board_at(fen)).map_err(Refusal::bad_request)
+    let board = fen.map_or(Ok(game.board()), |fen| game.board_at(fen)).map_err(Refusal::bad_request)?;
+    board.curtain_fault().map_or(Ok(board), |fault| Err(Refusal::bad_request(fault)))
 }
 
 impl Place {

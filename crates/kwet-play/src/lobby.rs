@@ -110,7 +110,7 @@ impl Lobby {
         let terms =
             Terms { side, skill, seed: hash_words(&[self.options.seed, sessions.opened]), date: new.date };
         let opponent = self.opponent(&game)?;
-        let mut session = GameSession::new(start(&game, new.fen.as_deref())?, terms, opponent)?;
+        let mut session = GameSession::new(start(&game, new.fen.as_deref())?, terms, opponent);
         session.replay(&new.moves, new.curtain)?;
         session.version = new.version;
         let view = session.view(&id);

@@ -48,7 +48,7 @@ impl Opponent {
         let other_adviser = player.model().is_none().then(builtin).and_then(Result::ok);
         let limits = if spec.is_limited() { spec.limits() } else { Limits::default() };
         Ok(Opponent {
-            adviser: other_adviser.unwrap_or_else(|| player.clone()),
+            adviser: other_adviser.unwrap_or_else(|| player.clone()).without_book(),
             player,
             searcher: None,
             host: Arc::clone(host),
@@ -78,6 +78,9 @@ impl Opponent {
             return drop;
         }
         let mut request = Request { skill, ..self.request(1.0) };
+        if skill == Skill::FULL && self.player.model().is_some() {
+            request.only = winning_turns(board);
+        }
         if board.perft(1) == 1 {
             request.limits.depth = Some(1);
         }
@@ -90,7 +93,8 @@ impl Opponent {
     /// The best line for the mover, in a game that is not over, after `share` of the time for a turn.
     pub fn advise(&self, board: &Board, share: f32) -> Variation {
         let searcher = &mut *self.searcher_of(&self.adviser);
-        let result = self.search(searcher, board, self.request(share), &mut seeded_rng(0, &[]));
+        let request = Request { only: winning_turns(board), ..self.request(share) };
+        let result = self.search(searcher, board, request, &mut seeded_rng(0, &[]));
         result.choice.expect("the game is not over")
     }
 
@@ -145,16 +149,15 @@ impl Opponent {
         &self,
         searcher: &mut dyn Searcher,
         board: &Board,
-        mut request: Request,
+        request: Request,
         rng: &mut SeededRng,
     ) -> SearchResult {
-        // A short search can overlook a mate at the end of a turn of several actions.
-        if request.skill == Skill::FULL
-            && request.variations <= 1
-            && let Ok(solution) = board.solve(1)
-        {
-            request.only = solution.keys.iter().filter_map(|key| board.parse_turn(key).ok()).collect();
-        }
         searcher.search(board, &request, rng, &mut self.timer()).expect("only an outside engine forfeits")
     }
+}
+
+/// The turns that win at once. A short search can overlook one that takes several actions.
+fn winning_turns(board: &Board) -> Vec<Turn> {
+    let keys = board.solve(1).map_or(Vec::new(), |solution| solution.keys);
+    keys.iter().filter_map(|key| board.parse_turn(key).ok()).collect()
 }

@@ -38,13 +38,8 @@ pub(crate) struct GameSession {
 }
 
 impl GameSession {
-    pub fn new(board: Board, terms: Terms, opponent: Opponent) -> Result<Self, Refusal> {
-        match board.curtain_fault() {
-            Some(fault) => Err(Refusal::bad_request(fault)),
-            None => {
-                Ok(GameSession { version: 0, terms, opponent, board, played: Vec::new(), marks: Vec::new() })
-            }
-        }
+    pub fn new(board: Board, terms: Terms, opponent: Opponent) -> Self {
+        GameSession { version: 0, terms, opponent, board, played: Vec::new(), marks: Vec::new() }
     }
 
     fn seen(&self) -> Cow<'_, Board> {

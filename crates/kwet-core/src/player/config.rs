@@ -227,6 +227,12 @@ impl PlayerConfig {
         PlayerConfig { identity, book: Some(Arc::new(book)), ..self }
     }
 
+    /// The same player with no book, for judging positions.
+    #[must_use]
+    pub fn without_book(self) -> Self {
+        PlayerConfig { book: None, ..self }
+    }
+
     /// The same player, arranging by its set-up head if it has one and the game has a set-up.
     #[must_use]
     pub fn preferring_head(self) -> Self {

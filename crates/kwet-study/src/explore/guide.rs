@@ -35,7 +35,7 @@ pub(crate) struct Guide {
 pub(super) fn longer(player: &PlayerConfig, factor: u64) -> PlayerConfig {
     let nodes = factor.saturating_mul(player.limits().nodes.unwrap_or(400)).min(u32::MAX.into());
     let method = player.stronger_search(std::time::Duration::from_micros(nodes));
-    player.clone().with_limits(Limits::of_nodes(nodes)).with_search(|options| {
+    player.clone().without_book().with_limits(Limits::of_nodes(nodes)).with_search(|options| {
         if options.method == Method::Auto || method == Method::AlphaBeta {
             options.method = method;
         }
