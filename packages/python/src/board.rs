@@ -8,7 +8,7 @@ use pyo3::types::PyDict;
 use crate::{arrays, bad_input, plain};
 
 /// A game as far as it has been played.
-#[pyclass(module = "kwet", skip_from_py_object)]
+#[pyclass(module = "kwet")]
 #[derive(Clone)]
 pub struct Board {
     pub game: AnyGame,
