@@ -114,3 +114,9 @@ impl Table {
 pub fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
 }
+
+/// A game without its version, which taking a move back does not restore.
+pub fn unversioned(mut game: Value) -> Value {
+    game["version"].take();
+    game
+}

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::client::{Client, Table, list};
+use crate::client::{Client, Table, list, unversioned};
 
 const BLACK_DROPS: [&str; 8] = ["K@c7", "F@d6", "S@c6", "S@f7", "N@d7", "N@e7", "R@e8", "R@g8"];
 
@@ -95,5 +95,5 @@ fn an_open_curtain_cannot_be_closed_by_undoing() {
     let arranged = table.ask("reply").json();
     table.ask("undo").refused(409, "nothing to take back");
     table.play(arranged["ways"][0]["move"].as_str().unwrap()).json();
-    assert_eq!(table.ask("undo").json(), arranged);
+    assert_eq!(unversioned(table.ask("undo").json()), unversioned(arranged));
 }

@@ -7,7 +7,7 @@ use kwet_record::Reader;
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
-use crate::client::{Client, list};
+use crate::client::{Client, list, unversioned};
 
 /// The ways are the legal turns, and clicks can tell each from all others.
 fn assert_ways_fit(view: &Value, board: &Board) {
@@ -117,7 +117,7 @@ fn every_named_opening_is_arranged_and_undone_as_one_decision() {
         let arranged = table.post("arrange", json!({ "opening": opening, "seed": 1 })).json();
         let names = &list(&arranged["moves"]).last().unwrap()["names"];
         assert!(arranged["hand"] == "" && list(names).contains(&json!(opening)), "{arranged}");
-        assert_eq!(table.ask("undo").json(), before);
+        assert_eq!(unversioned(table.ask("undo").json()), unversioned(before));
     }
     let table = client.open(json!({}));
     table.post("arrange", json!({ "opening": "Myin Shine" })).refused(400, "did you mean");
