@@ -58,6 +58,8 @@ class Wheel(unittest.TestCase):
 
     def test_other_threads_run_during_a_search_and_ctrl_c_stops_it(self) -> None:
         board, engine = kwet.Board("maya"), kwet.Engine()
+        # A job in the background starts with Ctrl-C ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
         self.assertRaises(KeyboardInterrupt, engine.search, board, ms=3_600_000)
         self.assertIn(engine.search(board, nodes=5).move, board.legal_moves())

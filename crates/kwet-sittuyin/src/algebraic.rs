@@ -54,7 +54,7 @@ impl Algebraic<State> for Sittuyin {
             fields.insert(1, "-".to_owned());
         }
         // cutechess writes a counting limit of 0 where there is none.
-        if let Some(limit) = fields.get_mut(2).filter(|limit| *limit == "0") {
+        if let Some(limit) = fields.get_mut(2).filter(|limit| limit.parse() == Ok(0_u16)) {
             "-".clone_into(limit);
         }
     }

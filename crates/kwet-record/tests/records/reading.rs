@@ -101,6 +101,7 @@ fn every_writers_sittuyin_fen_is_the_same_position() {
     for tail in [
         "[KFRRSSNNkfrrssnn] w - - 0 1",
         "[KFRRSSNNkfrrssnn] w - 0 0 1",
+        "[KFRRSSNNkfrrssnn] w - 00 0 1",
         "/rrnnssfkRRNNSSFK w - - 0 1",
         "[NNRRFSSKnnrrfssk] w 0 1",
         "[KGRREENNkgrreenn] w",
