@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes kwet's parsers: scripts/fuzz.sh SECONDS [TARGET...]. It needs `cargo install cargo-fuzz`, and a C++ compiler.
+# Fuzzes kwet's parsers: scripts/fuzz.sh SECONDS [TARGET...]. It needs `cargo install --locked cargo-fuzz`, and g++.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=$1
