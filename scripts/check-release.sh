@@ -20,6 +20,12 @@ archive=$(scripts/release.py)
 tar -xzf "$archive" -C "$scratch"
 scripts/try-install.sh "$scratch"/kwet-*/kwet
 
+for target in x86_64-pc-windows-gnu aarch64-unknown-linux-gnu; do
+    scripts/release.py --binary "$scratch/installed/bin/kwet" --target $target
+    built=${CARGO_TARGET_DIR:-target}/$target/release/kwet
+    scripts/try-cross.sh "$built$([[ $target == *windows* ]] && echo .exe || true)" "$scratch/installed/bin/kwet"
+done
+
 scripts/check-gpu-builds.sh
 
 # Any arguments go here, such as --no-verify to leave out the build of each package.

@@ -9,6 +9,8 @@ export KWET_TABLES=tables KWET_MODELS=models
 
 if [[ $foreign == *.exe ]]; then
     export WINEPREFIX=$folder/wine WINEDEBUG=-all
+    # Wine's server goes on writing for a while after the last program.
+    trap 'wineserver --wait; rm -rf "$folder"' EXIT
     mkdir bin
     cp "$foreign" bin/kwet.exe
     # Wine 8 lacks the library from which Rust takes its random numbers.
