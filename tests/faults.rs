@@ -8,7 +8,7 @@ use rand::RngExt;
 
 #[cfg(unix)]
 use crate::support::signalled;
-use crate::support::{Finished, Sandbox};
+use crate::support::{Finished, Sandbox, native};
 use crate::training::{SMALL, metrics, names_in};
 
 pub fn line(run: &str, generations: u32) -> String {
@@ -127,7 +127,7 @@ fn a_damaged_checkpoint_is_set_aside_and_costs_one_generation() {
     sandbox.kwet("inspect a").refused(&["rounds-000007.checkpoint", "checksum"]);
     let said = resumes_as_if_unbroken(&sandbox, 5);
     assert!(
-        said.contains("warning: a/checkpoints/rounds-000007.checkpoint")
+        said.contains(&native("warning: a/checkpoints/rounds-000007.checkpoint"))
             && said.contains("after generation 3"),
         "{said}"
     );
@@ -152,7 +152,7 @@ fn a_damaged_shard_is_set_aside_and_the_run_goes_on() {
     sandbox.write("a/shards/round-000004.shard", &cut);
     sandbox.kwet("inspect a/shards/round-000004.shard").refused(&["round-000004.shard", "damaged"]);
     let finished = sandbox.kwet(&line("a", 4)).succeeded();
-    assert!(finished.stderr.contains("warning: a/shards/round-000004.shard"), "{finished:?}");
+    assert!(finished.stderr.contains(&native("warning: a/shards/round-000004.shard")), "{finished:?}");
     assert!(sandbox.read("a/damaged/round-000004.shard") == cut);
     assert_eq!(sandbox.kwet("inspect a --json").json()["generations"], 4);
 }
@@ -184,7 +184,7 @@ fn a_newer_checkpoint_is_refused_and_left_where_it_is() {
     let mut newer = sandbox.read(name);
     newer[8] = 200;
     sandbox.write(name, &newer);
-    sandbox.kwet(&line("a", 2)).refused(&[name, "newer kwet"]);
+    sandbox.kwet(&line("a", 2)).refused(&[&native(name), "newer kwet"]);
     assert!(sandbox.read(name) == newer);
 }
 

@@ -67,5 +67,6 @@ fn what_cannot_be_served_is_refused_at_once() {
     kwet("play --player uci:true --port 0").refused(&["outside engine"]);
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
-    kwet(&format!("play --port {port}")).refused(&[&format!("port {port}"), "in use"]);
+    let cause = TcpListener::bind(("127.0.0.1", port)).unwrap_err().to_string();
+    kwet(&format!("play --port {port}")).refused(&[&format!("port {port}"), &cause]);
 }

@@ -41,6 +41,8 @@ fn moves_plays_on_from_a_fen_and_reports_the_end() {
 fn a_bad_fen_or_move_is_refused_with_its_rule() {
     kwet("moves sittuyin --fen '8/8/8/8/8/8/8/4K3[] w'").refused(&["board", "0 kings"]);
     kwet("moves sittuyin --play 'K@f2 R@e2'").refused(&["ply 2", "e2", "Yattah"]);
+    // Windows cannot pass so long an argument.
+    #[cfg(unix)]
     kwet(&format!("moves maya --fen {}", "8/".repeat(40_000))).refused(&["64 KB"]);
 }
 

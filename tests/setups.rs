@@ -151,6 +151,7 @@ fn an_interrupted_study_resumes_on_other_threads_to_the_same_files() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no file can have this name")]
 fn a_name_stays_text_in_the_page_and_the_table() {
     let sandbox = Sandbox::new();
     sandbox.copy_builtin("sittuyin", "=<b>=1+1.kwet");

@@ -119,6 +119,11 @@ pub fn wait_until(is_so: impl Fn() -> bool) {
     assert!(looks.any(|_| is_so()), "it never happened");
 }
 
+/// `text` with this platform's separator in its paths.
+pub fn native(text: &str) -> String {
+    text.replace('/', std::path::MAIN_SEPARATOR_STR)
+}
+
 /// Runs a command that needs no files.
 pub fn kwet(line: &str) -> Finished {
     Sandbox::new().kwet(line)

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{KWET, Sandbox, kwet};
+use crate::support::{KWET, Sandbox, kwet, native};
 
 /// A recipe whose rounds take a few hundredths of a second.
 pub const SMALL: &str = "--set network.width=32 --set selfplay.games_per_round=8 --set selfplay.simulations=4 \
@@ -50,7 +50,7 @@ fn a_run_with_no_config_reports_each_generation_and_what_to_try_next() {
     assert!(
         finished.stdout.contains("against minimax")
             && finished.stdout.contains("Elo against generation 0")
-            && finished.stdout.contains("kwet match sittuyin runs/sittuyin")
+            && finished.stdout.contains(&native(" match sittuyin runs/sittuyin"))
     );
     assert_eq!(
         names_in(&sandbox, "runs/sittuyin"),
