@@ -64,6 +64,17 @@ impl PlayerSpec {
         if text.len() > MAX_BYTES {
             return Err(PlayerError::TooLong);
         }
+        let spec = PlayerSpec::read(text, is_path)?;
+        // Studies keep a player as text, in which a stray quote could pair up with another.
+        let written = spec.to_string();
+        if PlayerSpec::read(&written, |_| false).is_ok_and(|again| again.to_string() == written) {
+            return Ok(spec);
+        }
+        let allowed = "text whose quotes pair up".into();
+        Err(PlayerError::BadValue { key: "a player".into(), value: text.into(), allowed })
+    }
+
+    fn read(text: &str, is_path: impl Fn(&str) -> bool) -> Result<PlayerSpec, PlayerError> {
         // A line break would end one UCI command and begin another.
         if text.trim().contains(char::is_control) {
             let allowed = "one line of text".into();
@@ -274,12 +285,12 @@ impl fmt::Display for PlayerSpec {
         parts.extend(self.ms.map(|ms| format!("ms={ms}")));
         parts.extend(self.clock.map(|clock| format!("clock={clock}")));
         parts.extend(self.timeout.map(|timeout| format!("timeout={}", timeout.as_secs_f64())));
-        parts.extend(self.setup.as_ref().map(|setup| format!("setup={}", quoted(&setup.to_string()))));
+        parts.extend(self.setup.as_ref().map(|setup| format!("setup={}", quoted_value(&setup.to_string()))));
         parts.extend(self.search.map(|search| format!("search={search}")));
         parts.extend(self.threads.map(|threads| format!("threads={threads}")));
         parts.extend(self.tables.map(|men| format!("tables={men}")));
-        parts.extend(self.book.as_ref().map(|book| format!("book={}", quoted(book))));
-        parts.extend(self.options.iter().map(|(key, value)| format!("option.{key}={}", quoted(value))));
+        parts.extend(self.book.as_ref().map(|book| format!("book={}", quoted_value(book))));
+        parts.extend(self.options.iter().map(|(key, value)| format!("option.{key}={}", quoted_value(value))));
         f.pad(&parts.join(","))
     }
 }
@@ -334,11 +345,16 @@ fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     text.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix)).map(|cut| cut.1)
 }
 
-pub(super) fn quoted(text: &str) -> String {
-    match (text.contains(','), text.contains('\'')) {
-        (false, _) => text.into(),
+pub(super) fn quoted(name: &str) -> String {
+    if name.contains(',') || name != name.trim() { quoted_value(name) } else { name.into() }
+}
+
+/// An apostrophe is quoted too, or it could pair up with a later one.
+fn quoted_value(text: &str) -> String {
+    match (text.contains([',', '"']) || text != text.trim(), text.contains('\'')) {
+        (false, false) => text.into(),
         (true, false) => format!("'{text}'"),
-        (true, true) => format!("\"{text}\""),
+        (_, true) => format!("\"{text}\""),
     }
 }
 
@@ -367,6 +383,15 @@ fn split(text: &str) -> Vec<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn apostrophes_survive_being_written_and_stray_quotes_are_refused() {
+        let spec: PlayerSpec =
+            r#"builtin,book="ann's.pgn",option.Name="bob's",option.Gap=' 1'"#.parse().unwrap();
+        assert_eq!(spec.to_string().parse::<PlayerSpec>().unwrap(), spec);
+        let stray = r#"a,option.B'"1,option.C=,6""#.parse::<PlayerSpec>().unwrap_err().to_string();
+        assert!(stray.contains("quotes pair up"), "{stray}");
+    }
 
     #[test]
     fn a_backslash_is_read_as_the_platform_writes_it() {
