@@ -46,7 +46,7 @@ def webassembly() -> float:
 
 
 if __name__ == "__main__":
-    rounds = [(native(), python(), webassembly()) for _ in range(5)]
+    rounds = [(native(), python(), webassembly()) for _ in range(11)]
     for place, name in enumerate(["native", "Python", "WebAssembly"]):
         rate = statistics.median(NODES / times[place] for times in rounds)
         ratio = statistics.median(times[0] / times[place] for times in rounds)

@@ -1,4 +1,4 @@
-//! The integer arithmetic of the network, for AVX-512, AVX2 and any other processor. All give the same bits.
+//! The integer arithmetic of the network, for AVX-512, AVX2, WebAssembly and any other processor. All give the same bits.
 //!
 //! Sums of inputs have a scale of 512, and saturate. Squaring takes the hidden layer to a scale of 4,096,
 //! and heads have a scale of 1,024.
@@ -7,6 +7,8 @@
 pub mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub mod avx512;
+#[cfg(target_feature = "simd128")]
+pub mod simd128;
 
 /// A dot product's scale.
 pub(crate) const DOT_SCALE: f32 = 4096.0 * 1024.0;

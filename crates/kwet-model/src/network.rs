@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use kwet_game::{Batch, Evaluator, Predictions};
 
+#[cfg(target_feature = "simd128")]
+use crate::kernels::simd128::Simd128;
 use crate::kernels::{DOT_SCALE, Kernels, LANES, Line, Portable};
 #[cfg(target_arch = "x86_64")]
 use crate::kernels::{avx2::Avx2, avx512::Avx512};
@@ -23,6 +25,8 @@ enum Kernel {
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 impl Kernel {
@@ -34,6 +38,8 @@ impl Kernel {
             Avx2::detect().map(Kernel::Avx2),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(Kernel::Avx512),
+            #[cfg(target_feature = "simd128")]
+            Some(Kernel::Simd128),
         ];
         kernels.into_iter().flatten().collect()
     }
@@ -77,7 +83,7 @@ impl Network {
         })
     }
 
-    /// `avx512`, `avx2` or `portable`, or `float` for a residual network.
+    /// `avx512`, `avx2`, `simd128` or `portable`, or `float` for a residual network.
     pub fn kernel(&self) -> &'static str {
         match self.0 {
             Body::Sparse { kernel: Kernel::Portable, .. } => "portable",
@@ -85,6 +91,8 @@ impl Network {
             Body::Sparse { kernel: Kernel::Avx2(_), .. } => "avx2",
             #[cfg(target_arch = "x86_64")]
             Body::Sparse { kernel: Kernel::Avx512(_), .. } => "avx512",
+            #[cfg(target_feature = "simd128")]
+            Body::Sparse { kernel: Kernel::Simd128, .. } => "simd128",
             Body::Residual(_) => "float",
         }
     }
@@ -166,6 +174,10 @@ impl Evaluator for Network {
                 #[inline(always)]
                 || tables.evaluate_with(avx512, hidden, batch, out),
             ),
+            #[cfg(target_feature = "simd128")]
+            Body::Sparse { tables, kernel: Kernel::Simd128, hidden } => {
+                tables.evaluate_with(Simd128, hidden, batch, out);
+            }
             Body::Residual(weights) => weights.predict(batch, out),
         }
     }
