@@ -11,7 +11,7 @@ export CARGO_TARGET_DIR=$work
 # `npm run check` finds the types of the generated modules here.
 mkdir -p "$work/bindings"
 
-# Builds the module with any further arguments for cargo, and binds it into the folder $1.
+# Builds the module with the profile $2 and the feature $3, and binds it into the folder $1.
 webassembly() {
     local target=wasm32-unknown-unknown path=$PATH
     if [ ! -d "$(rustc --print target-libdir --target $target)" ] && ! rustup target add $target 2>/dev/null; then
@@ -21,8 +21,8 @@ webassembly() {
     # Messages of panics name their source files, and should not show this machine's folders.
     PATH=$path CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc \
         CARGO_ENCODED_RUSTFLAGS=$(printf '%s\x1f%s\x1f%s' -Ctarget-feature=+simd128 "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=" "--remap-path-prefix=$root=") \
-        cargo build --locked --manifest-path packages/wasm/Cargo.toml --profile web --target $target "${@:2}"
-    cargo run --locked --quiet --manifest-path packages/bindgen/Cargo.toml -- "$work/$target/web/kwet_wasm.wasm" "$1"
+        cargo build --locked --manifest-path packages/wasm/Cargo.toml --profile "$2" --features "$3" --target $target
+    cargo run --locked --quiet --manifest-path packages/bindgen/Cargo.toml -- "$work/$target/$2/kwet_wasm.wasm" "$1"
     rm "$1/kwet_bg.wasm.d.ts"
     cp -r crates/kwet-builtin/models LICENSE-* "$1"
 }
@@ -36,7 +36,7 @@ build_python() {
 build_npm() {
     rm -rf "$work/npm"
     cp -r packages/npm "$work/npm"
-    webassembly "$work/npm" --features package
+    webassembly "$work/npm" release package
     cp "$work/npm/kwet.d.ts" "$work/bindings"
     cp docs/packages.md "$work/npm/README.md"
     [ -d tests/browser/node_modules ] || npm ci --prefix tests/browser --ignore-scripts --no-audit --no-fund
@@ -48,7 +48,7 @@ build_npm() {
 
 build_site() {
     rm -rf "$work/site"
-    webassembly "$work/site" --features site
+    webassembly "$work/site" web site
     for file in kwet.js kwet.d.ts; do mv "$work/site/$file" "$work/site/${file/kwet/site}"; done
     mv "$work/site/site.d.ts" "$work/bindings"
     node packages/site/assemble.mjs "$work/site"

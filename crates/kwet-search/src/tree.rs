@@ -4,6 +4,9 @@ use std::ops::{Index, IndexMut, Range};
 
 use kwet_game::{Action, Player, Value};
 
+/// A tree of more nodes asks for all of its memory at once.
+const SMALL: usize = 1 << 18;
+
 pub(crate) const ROOT: usize = 0;
 
 /// What is certain about a node.
@@ -192,6 +195,9 @@ impl Tree {
     pub fn make_room(&mut self) {
         if self.nodes.len() + 4096 > self.capacity {
             self.prune();
+        } else if self.nodes.len() + 4096 > self.nodes.capacity().max(SMALL) {
+            // Growing by steps would copy a large tree again and again. If this is refused, it still does that.
+            let _ = self.nodes.try_reserve_exact(self.capacity - self.nodes.len());
         }
     }
 

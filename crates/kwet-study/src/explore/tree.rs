@@ -19,6 +19,8 @@ const MOST_NODES: usize = 10_000;
 const FEW_GAMES: u64 = 100;
 /// The search behind the engine's view, in nodes for each of the player's own.
 const VIEW_FACTOR: u64 = 8;
+/// Only this many of the most played positions get that search, and the rest get the player's own.
+const MAIN_NODES: usize = 1000;
 
 pub(super) struct Node {
     /// The move that leads here, or a side's run of drops. The root has none.
@@ -58,8 +60,9 @@ impl Tree {
     pub fn grow(tally: Tally, level: Level, player: &PlayerConfig, session: &Session<'_>) -> Result<Tree> {
         let mut tree = Tree::count(&tally, level);
         session.begin("judging the positions");
-        let reviewer = Reviewer::new(longer(player, VIEW_FACTOR))?;
-        tree.nodes.par_iter_mut().try_for_each(|node| {
+        let (main, other) = (Reviewer::new(longer(player, VIEW_FACTOR))?, Reviewer::new(longer(player, 1))?);
+        tree.nodes.par_iter_mut().enumerate().with_max_len(64).try_for_each(|(place, node)| {
+            let reviewer = if place < MAIN_NODES { &main } else { &other };
             node.view = reviewer.opinion(&node.board, &mut timer(&|| session.is_stopped())).score;
             session.check_stop()
         })?;
