@@ -65,7 +65,7 @@ fn every_call_is_recorded_with_its_changes_and_the_card_shows_them_without_folde
     let started = sandbox
         .kwet(&format!("train kyarkwet --init private/a,generation=2 --run b --generations 1 {SMALL}"))
         .succeeded();
-    assert!(started.stderr.contains("optimiser.learning_rate from 0.002 to 0.0006"), "{started:?}");
+    assert!(started.stderr.contains("optimiser.learning_rate from 0.002 to 0.0002"), "{started:?}");
     assert!(!started.stderr.contains("replay.window from"), "{started:?}");
     sandbox.write("b/config.toml", sandbox.text("b/config.toml").replace("reuse = 1.5", "reuse = 3.0"));
     sandbox.kwet("train b --generations 2").succeeded();

@@ -1,5 +1,7 @@
 //! Which recipe a run gets, and which model it starts from.
 
+use kwet_model::{Model, Part};
+
 use crate::support::{Sandbox, repository};
 use crate::training::SMALL;
 
@@ -29,6 +31,20 @@ fn init_lowers_the_learning_rate_for_good_unless_one_is_given() {
     assert!(carried_on < fresh / 2.0);
     assert_eq!([rate("a", ""), rate("b", "")], [fresh, carried_on]);
     assert_eq!(rate("c", "--init a --set optimiser.learning_rate=0.01"), 0.01);
+}
+
+#[test]
+fn a_short_fine_tune_stays_near_its_parent() {
+    let sandbox = Sandbox::new();
+    let weights = |run: &str, flags: &str| {
+        let line = format!("train kyarkwet --init builtin --run {run} --set evaluation.games=0 {flags}");
+        sandbox.kwet(&line).succeeded();
+        Model::load(&sandbox.path(&format!("{run}/latest.kwet"))).unwrap().weights()[Part::Input].to_vec()
+    };
+    let parent = weights("parent", "--generations 0");
+    let drift = |weights: Vec<f32>| weights.iter().zip(&parent).map(|(a, b)| (a - b).powi(2)).sum::<f32>();
+    let free = drift(weights("free", "--generations 3 --set optimiser.least_averaging_steps=1"));
+    assert!(drift(weights("anchored", "--generations 3")) < free / 10.0);
 }
 
 #[test]

@@ -22,6 +22,8 @@ pub struct Settings {
     pub value_weight: f32,
     /// The weights that play are an average over about this many steps, or a twentieth of all if fewer.
     pub averaging_steps: u64,
+    /// But they are never over fewer than this. The weights that the run began with fill any that it has not taken.
+    pub least_averaging_steps: u64,
 }
 
 impl Default for Settings {
@@ -32,6 +34,7 @@ impl Default for Settings {
             weight_decay: 0.05,
             value_weight: 8.0,
             averaging_steps: 2000,
+            least_averaging_steps: 1,
         }
     }
 }
@@ -54,11 +57,12 @@ impl Step {
         // killing the units of a deep one.
         let warmth = (number as f32 / if shape.is_residual() { 100.0 } else { 20.0 }).min(1.0);
         let cooling = (1.0 + number as f32 / settings.cooling_steps as f32).sqrt();
+        let averaged = (number / 20).max(settings.least_averaging_steps).min(settings.averaging_steps);
         Step {
             number,
             rate: warmth * settings.learning_rate / cooling,
             decay: settings.weight_decay,
-            averaging: 1.0 / (number / 20).clamp(1, settings.averaging_steps.max(1)) as f32,
+            averaging: 1.0 / averaged.max(1) as f32,
             value_weight: settings.value_weight,
         }
     }

@@ -21,12 +21,23 @@ pub struct Gumbel {
     pub value_scale: f32,
     /// Values are scaled by their range, but by no less than this, so that a dead draw gives no sharp target.
     pub least_range: f32,
+    /// If given, the policy is ignored: an action's chance falls e-fold with each such step by which its value trails.
+    pub temperature: Option<f32>,
 }
 
 impl Gumbel {
     /// A budget with the usual scales.
     pub fn new(simulations: u32, candidates: u32) -> Gumbel {
-        Gumbel { simulations, candidates, value_scale: 0.25, least_range: 0.1 }
+        Gumbel { simulations, candidates, value_scale: 0.25, least_range: 0.1, temperature: None }
+    }
+
+    /// A budget that tries as many actions as it can, and spreads its choice over those that are nearly best.
+    pub fn soft(simulations: u32, temperature: f32) -> Gumbel {
+        Gumbel { temperature: Some(temperature), ..Gumbel::new(simulations, simulations) }
+    }
+
+    fn prior(&self, child: &Node) -> f32 {
+        if self.temperature.is_some() { 1.0 } else { child.prior }
     }
 }
 
@@ -65,7 +76,7 @@ impl Halving {
     /// Samples the candidates without replacement.
     fn sample(&mut self, children: &[Node]) {
         for candidate in &mut self.candidates {
-            candidate.score = children[candidate.place].prior / candidate.noise;
+            candidate.score = self.budget.prior(&children[candidate.place]) / candidate.noise;
         }
         self.keep_best(self.budget.candidates.min(self.budget.simulations).max(1) as usize);
         self.candidates.iter_mut().for_each(|candidate| candidate.noise = candidate.score.ln());
@@ -121,7 +132,7 @@ impl Halving {
     ) -> Value {
         let sigma = Sigma::new(root, children, mover, &self.budget);
         policy.clear();
-        policy.extend(children.iter().map(|child| child.prior.ln() + sigma.of(child)));
+        policy.extend(children.iter().map(|child| self.budget.prior(child).ln() + sigma.of(child)));
         softmax(policy);
         let (mut value, mut weights) = (root.value(), 0.0);
         for (child, &weight) in children.iter().zip(policy.iter()).filter(|(child, _)| child.visits > 0) {
@@ -146,14 +157,15 @@ impl Sigma {
         for child in children.iter().filter(|child| child.visits > 0) {
             visits += child.visits;
             most_visits = child.visits.max(most_visits);
-            priors += child.prior;
-            sum += child.prior * child.lead;
+            priors += budget.prior(child);
+            sum += budget.prior(child) * child.lead;
             (lowest, highest) = (lowest.min(child.lead), highest.max(child.lead));
         }
         let range = (highest - lowest).max(budget.least_range);
+        let scale = (VISIT_OFFSET + most_visits as f32) * budget.value_scale / range;
         Sigma {
             mover,
-            scale: mover.sign() * (VISIT_OFFSET + most_visits as f32) * budget.value_scale / range,
+            scale: mover.sign() * budget.temperature.map_or(scale, f32::recip),
             unvisited_lead: (root.own_lead() + visits as f32 * sum / priors) / (1 + visits) as f32,
         }
     }
@@ -193,6 +205,28 @@ mod tests {
         let mut visits = visits(&[0.1; 10], Gumbel::new(24, 8), 1);
         visits.sort_unstable();
         assert_eq!(visits, [0, 0, 1, 1, 1, 1, 3, 3, 7, 7]);
+    }
+
+    #[test]
+    fn a_soft_search_ignores_the_policy_and_plays_each_action_as_often_as_its_target_says() {
+        let (leads, mut wins, mut policy) = ([0.0, 0.10, 0.11, 0.11], [0; 4], Vec::new());
+        for seed in 0..2000 {
+            let (mut tree, mut halving) = (Tree::new(1), Halving::new());
+            tree.expand(ROOT, &[Action(0); 4], &[0.97, 0.01, 0.019, 0.001]);
+            halving.reset(Gumbel::soft(16, 0.01), 4, &mut seeded_rng(seed, &[]));
+            let children = tree[ROOT].children();
+            for left in (1..=16).rev() {
+                let place = halving.next(&tree[ROOT], tree.slice(children.clone()), Player::First, left);
+                (tree[1 + place].visits, tree[1 + place].lead) = (tree[1 + place].visits + 1, leads[place]);
+            }
+            wins[halving.winner(&tree[ROOT], tree.slice(children.clone()), Player::First).unwrap()] += 1;
+            halving.improved_policy(&tree[ROOT], tree.slice(children), Player::First, &mut policy);
+        }
+        // The chances are in the ratios of 0, 1/e, 1 and 1.
+        for (place, chance) in [0.0, 0.155, 0.422, 0.422].into_iter().enumerate() {
+            assert!((policy[place] - chance).abs() < 0.001, "{policy:?}");
+            assert!((wins[place] as f32 / 2000.0 - chance).abs() < 0.03, "{wins:?}");
+        }
     }
 
     #[test]

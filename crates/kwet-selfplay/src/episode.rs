@@ -95,9 +95,9 @@ impl<G: Game> Episode<G> {
             match game.phase(state) {
                 Phase::Setup if self.arranges_randomly[game.to_act(state).index()] => {}
                 Phase::Play if self.random_actions > 0 => self.random_actions -= 1,
-                _ => {
+                phase => {
                     self.search.set_root(&self.position);
-                    self.search.plan_gumbel(self.settings.budget(), &mut self.rng);
+                    self.search.plan_gumbel(self.settings.budget(phase), &mut self.rng);
                     return None;
                 }
             }

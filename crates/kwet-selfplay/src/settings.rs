@@ -1,10 +1,12 @@
 //! How self-play games are played, and what is learned from them.
 
+use kwet_game::Phase;
 use kwet_search::Gumbel;
 use serde::{Deserialize, Serialize};
 
 /// How games are played.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Settings {
     /// Games between one network and the next.
@@ -19,6 +21,8 @@ pub struct Settings {
     pub value_scale: f32,
     /// The least range of values that a target is scaled by.
     pub least_range: f32,
+    /// How far a drop's value must trail the best for it to be made e times less often.
+    pub setup_temperature: f32,
     /// The chance that a side's set-up is uniformly random.
     pub random_setup_share: f32,
     /// Up to this many random actions open the play.
@@ -38,6 +42,7 @@ impl Default for Settings {
             candidates: 16,
             value_scale: 0.25,
             least_range: 0.1,
+            setup_temperature: 0.004,
             random_setup_share: 0.4,
             random_opening: 0,
             quiet_cap: 40,
@@ -47,7 +52,11 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub(crate) fn budget(&self) -> Gumbel {
+    pub(crate) fn budget(&self, phase: Phase) -> Gumbel {
+        if phase == Phase::Setup {
+            // Improving the policy round after round would leave it one set-up, which an opponent could prepare for.
+            return Gumbel::soft(self.simulations, self.setup_temperature);
+        }
         let mut budget = Gumbel::new(self.simulations, self.candidates);
         (budget.value_scale, budget.least_range) = (self.value_scale, self.least_range);
         budget

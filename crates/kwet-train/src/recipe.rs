@@ -1,5 +1,6 @@
 //! The default recipes, and which of them a new run gets.
 
+use kwet_core::AnyGame;
 use kwet_game::Game;
 use kwet_model::{Model, Shape};
 use kwet_net::{Device, Processor};
@@ -14,6 +15,12 @@ const GPU_BLOCKS: u64 = 6;
 const CARRIED_ON: &str = "
     replay = { window = 1_500_000, window_share = 0.5 }
     optimiser = { learning_rate = 0.0006, cooling_steps = 20_000 }";
+
+/// The first steps mostly add noise, which an average that begins as the parent keeps out of play.
+const ANCHORED: &str = "optimiser.least_averaging_steps = 1000";
+
+/// For a parent that has learned the rules already, which a higher rate would weaken.
+const REFINED: &str = "optimiser.learning_rate = 0.0002";
 
 /// How a residual network's recipe differs from its game's. Its matches are short, since the CPU plays them.
 const RESIDUAL: &str = "
@@ -60,6 +67,8 @@ pub(crate) fn new_run<G: Game>(
     let on_gpu = is_residual && processor.is_gpu();
     let layers = [
         (CARRIED_ON, init.is_some()),
+        (ANCHORED, init.is_some()),
+        (REFINED, init.is_some_and(|model| AnyGame::of(game.clone()).is_learned_by(model))),
         (RESIDUAL, is_residual),
         (GPU, on_gpu),
         (IN_FLIGHT, on_gpu && plays_here),

@@ -51,6 +51,7 @@ pub(super) const KEYS: &[Key] = &[
     key("selfplay.candidates", Whole(1, 1024), "Actions that each search begins with"),
     key("selfplay.value_scale", Real(0.001, 10.0), "How far values outweigh the policy in its target"),
     key("selfplay.least_range", Real(0.001, 2.0), "The least range of values that a policy target is scaled by"),
+    key("selfplay.setup_temperature", Real(0.0001, 1.0), "How widely the set-up head spreads: a drop whose value trails by this is made e times less often"),
     key("selfplay.random_setup_share", SHARE, "The chance that a side's set-up is uniformly random"),
     key("selfplay.random_opening", Whole(0, 1000), "Up to this many random actions open the play"),
     key("selfplay.quiet_cap", Whole(1, 100_000), "Plies without progress that cut a game short"),
@@ -84,6 +85,7 @@ pub(super) const KEYS: &[Key] = &[
     key("optimiser.weight_decay", SHARE, "AdamW's decay"),
     key("optimiser.value_weight", Real(0.0, 1000.0), "The weight of the value's loss beside the policy's"),
     key("optimiser.averaging_steps", Whole(1, 1 << 40), "The weights that play are an average over this many steps"),
+    key("optimiser.least_averaging_steps", Whole(1, 1 << 40), "A young run averages over a twentieth of its steps, but at least this many, which keeps it near the model that it started from"),
 
     key("generation.rounds", Whole(1, 1 << 20), "Rounds in a generation. The first has one, and each doubles up to this"),
 

@@ -27,6 +27,9 @@ const GAMES: [u32; 2] = [4000, 16_000];
 /// The time of a training game, beside that of a game in the test of practice.
 const TRAINING_COST: f64 = 1.5;
 
+/// Lets a run's model leave its parent at once. An adaptation is held to its parent by a match instead.
+pub const UNANCHORED: &str = "optimiser.least_averaging_steps=1";
+
 /// The best model that kwet has for some rules.
 #[derive(Clone)]
 pub struct Builtin {
@@ -137,6 +140,7 @@ fn adapt(game: &AnyGame, shipped: Model, run: &Path, file: &Path, context: &Cont
     (job.init, job.tables) =
         (Some(Parent::new("builtin".as_ref(), shipped)), context.registry.games().table_source().clone());
     job.overrides.set("evaluation.games=0")?;
+    job.overrides.set(UNANCHORED)?;
     let kept =
         |generation: u64| Ok::<_, Failure>(Model::load(&kwet_arena::generation_file(run, generation))?);
     let (mut progress, mut adapted) = (Progress::new("games"), None);

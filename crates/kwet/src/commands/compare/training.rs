@@ -9,7 +9,7 @@ use kwet_train::{Overrides, Parent};
 use serde_json::{Value, json};
 
 use super::args::Args;
-use crate::commands::adaptation::Builtin;
+use crate::commands::adaptation::{Builtin, UNANCHORED};
 use crate::commands::flags::set_if_given;
 use crate::commands::study::{Trainee, arranging, halfway, new_job, parent, recipe_of};
 use crate::context::Context;
@@ -19,8 +19,8 @@ use crate::failure::Outcome;
 const FROM_NOTHING: (u16, f64) = (3, 6.0);
 /// The seeds, and the generations of each, of models that start from another.
 const FROM_A_MODEL: (u16, u32) = (8, 4);
-/// For a model that has learned the rules already, which a higher rate would weaken.
-const GENTLY: &str = "optimiser.learning_rate=0.0002";
+/// The rate of every run from a model, in a study that kwet 0.1 began.
+const RELEASED_RATE: &str = "optimiser.learning_rate=0.0006";
 /// The budget of the player who is timed for the cost.
 const TIMED_NODES: u64 = 400;
 
@@ -91,12 +91,14 @@ impl<'a> Training<'a> {
         self.seeds.into()
     }
 
-    fn overrides(&self, has_learned: bool) -> Outcome<Overrides> {
+    fn overrides(&self) -> Outcome<Overrides> {
         let mut overrides = Overrides::default();
         // Matches after each generation would only spend the budget.
         overrides.set("evaluation.games=0")?;
-        if has_learned && !self.is_released {
-            overrides.set(GENTLY)?;
+        // Seeds stand for the luck of training, so they must be free to leave their common parent.
+        overrides.set(UNANCHORED)?;
+        if self.is_released && !matches!(self.start, Start::Nothing) {
+            overrides.set(RELEASED_RATE)?;
         }
         self.args.set.iter().try_for_each(|assignment| overrides.set(assignment))?;
         set_if_given(&mut overrides, "generations", self.generations)?;
@@ -105,7 +107,7 @@ impl<'a> Training<'a> {
 
     pub fn is_residual(&self) -> bool {
         let inherited = matches!(&self.start, Start::Model(init) if init.model().shape().is_residual());
-        self.overrides(false)
+        self.overrides()
             .ok()
             .and_then(|asked| asked.whole("network.blocks"))
             .map_or(inherited, |blocks| blocks > 0)
@@ -178,9 +180,7 @@ impl<'a> Training<'a> {
                         builtin.as_ref().map(|builtin| Parent::new("builtin".as_ref(), builtin.model.clone()))
                     }
                 };
-                let overrides =
-                    self.overrides(init.as_ref().is_some_and(|init| game.is_learned_by(init.model())))?;
-                let mut job = new_job(folder, &name, overrides, self.context);
+                let mut job = new_job(folder, &name, self.overrides()?, self.context);
                 (job.init, job.launcher) = (init, self.args.launcher);
                 job.overrides.set(&format!(
                     "seed={}",
