@@ -70,8 +70,9 @@ fn a_run_stopped_before_its_first_round_resumes_as_if_unbroken() {
 #[test]
 fn ctrl_c_sigterm_and_sighup_save_and_the_same_command_resumes() {
     let (sandbox, mut generations) = (Sandbox::new(), 0);
-    for (signal, words) in [("INT", "gen 2"), ("TERM", "gen"), ("HUP", "gen")] {
-        let finished = signalled(sandbox.start_until(&format!("{} --json", line("a", 9999)), words), signal);
+    for signal in ["INT", "TERM", "HUP"] {
+        let words = format!("gen {} ", generations + 2);
+        let finished = signalled(sandbox.start_until(&format!("{} --json", line("a", 9999)), &words), signal);
         assert_eq!(finished.status, Some(130));
         let reached = serde_json::from_str::<serde_json::Value>(&finished.stdout).unwrap()["generations"]
             .as_u64()

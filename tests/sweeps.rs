@@ -13,7 +13,8 @@ fn line(flags: &str) -> String {
 fn a_setting_that_undoes_a_model_is_found_and_two_equal_ones_are_not_told_apart() {
     let line = "sweep kyarkwet --init builtin --vary optimiser.learning_rate=0,0.5,0 --generations 2 --games 60 --nodes 8 --out s --json";
     let sandbox = Sandbox::new();
-    let data = sandbox.kwet(&format!("{line} --set selfplay.simulations=4")).json();
+    let quick = "--set selfplay.simulations=4 --set optimiser.least_averaging_steps=1";
+    let data = sandbox.kwet(&format!("{line} {quick}")).json();
     let found =
         Vec::from_iter(data["pairs"].as_array().unwrap().iter().map(|pair| pair["found"].as_bool().unwrap()));
     assert_eq!(found, [true, false, true], "{data}");

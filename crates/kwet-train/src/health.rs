@@ -24,8 +24,9 @@ fn stall(history: &[Generation]) -> Option<String> {
 }
 
 fn draws(history: &[Generation]) -> Option<String> {
-    let activity =
-        history.last().map(|report| report.activity).filter(|activity| activity.new_games >= 50)?;
+    // The first generation's games are played before any learning.
+    let newest = history.get(1..)?.last();
+    let activity = newest.map(|report| report.activity).filter(|activity| activity.new_games >= 50)?;
     (activity.decisive_share < 0.05).then(|| {
         format!(
             "nearly all games are drawn or cut short ({:.0}% had a winner), so there is little to learn from. Try a greater \
