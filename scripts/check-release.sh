@@ -20,10 +20,9 @@ archive=$(scripts/release.py)
 tar -xzf "$archive" -C "$scratch"
 scripts/try-install.sh "$scratch"/kwet-*/kwet
 
-for target in x86_64-pc-windows-gnu aarch64-unknown-linux-gnu; do
-    scripts/release.py --binary "$scratch/installed/bin/kwet" --target $target
-    built=${CARGO_TARGET_DIR:-target}/$target/release/kwet
-    scripts/try-cross.sh "$built$([[ $target == *windows* ]] && echo .exe || true)" "$scratch/installed/bin/kwet"
+for built in x86_64-pc-windows-gnu/release/kwet.exe aarch64-unknown-linux-gnu/release/kwet; do
+    scripts/release.py --binary "$scratch/installed/bin/kwet" --target "${built%%/*}"
+    scripts/try-cross.sh "${CARGO_TARGET_DIR:-target}/$built" "$scratch/installed/bin/kwet"
 done
 
 scripts/check-gpu-builds.sh

@@ -1,5 +1,7 @@
 //! `train`, `bench` and `inspect` when all goes well.
 
+use std::env::consts::EXE_SUFFIX;
+
 use serde_json::{Value, json};
 
 use crate::support::{KWET, Sandbox, kwet, native};
@@ -50,7 +52,7 @@ fn a_run_with_no_config_reports_each_generation_and_what_to_try_next() {
     assert!(
         finished.stdout.contains("against minimax")
             && finished.stdout.contains("Elo against generation 0")
-            && finished.stdout.contains(&native(" match sittuyin runs/sittuyin"))
+            && finished.stdout.contains(&native(&format!("kwet{EXE_SUFFIX} match sittuyin runs/sittuyin")))
     );
     assert_eq!(
         names_in(&sandbox, "runs/sittuyin"),

@@ -1,4 +1,4 @@
-//! The kernels for WebAssembly. A module that is built for size would leave the portable ones scalar.
+//! The kernels for WebAssembly. Whether the portable ones are vectorised there depends on how a module is linked.
 
 use std::arch::wasm32::*;
 
