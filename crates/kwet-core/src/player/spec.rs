@@ -277,21 +277,32 @@ impl FromStr for PlayerSpec {
     }
 }
 
-impl fmt::Display for PlayerSpec {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl PlayerSpec {
+    /// The name and each setting, with `quote` applied to the values that a user typed.
+    fn parts(&self, quote: impl Fn(&str) -> String) -> Vec<String> {
         let mut parts = vec![self.name.clone()];
         parts.extend(self.generation.map(|number| format!("generation={number}")));
         parts.extend(self.nodes.map(|nodes| format!("nodes={nodes}")));
         parts.extend(self.ms.map(|ms| format!("ms={ms}")));
         parts.extend(self.clock.map(|clock| format!("clock={clock}")));
         parts.extend(self.timeout.map(|timeout| format!("timeout={}", timeout.as_secs_f64())));
-        parts.extend(self.setup.as_ref().map(|setup| format!("setup={}", quoted_value(&setup.to_string()))));
+        parts.extend(self.setup.as_ref().map(|setup| format!("setup={}", quote(&setup.to_string()))));
         parts.extend(self.search.map(|search| format!("search={search}")));
         parts.extend(self.threads.map(|threads| format!("threads={threads}")));
         parts.extend(self.tables.map(|men| format!("tables={men}")));
-        parts.extend(self.book.as_ref().map(|book| format!("book={}", quoted_value(book))));
-        parts.extend(self.options.iter().map(|(key, value)| format!("option.{key}={}", quoted_value(value))));
-        f.pad(&parts.join(","))
+        parts.extend(self.book.as_ref().map(|book| format!("book={}", quote(book))));
+        parts.extend(self.options.iter().map(|(key, value)| format!("option.{key}={}", quote(value))));
+        parts
+    }
+}
+
+impl fmt::Display for PlayerSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Studies know their players by this text, so it has only the quotes that it needs.
+        let sparing =
+            self.parts(|value| if unquoted(value) == value { quoted(value) } else { quoted_value(value) });
+        let reads_back = split(&sparing.join(",")) == sparing;
+        f.pad(&if reads_back { sparing } else { self.parts(quoted_value) }.join(","))
     }
 }
 
@@ -389,6 +400,8 @@ mod tests {
         let spec: PlayerSpec =
             r#"builtin,book="ann's.pgn",option.Name="bob's",option.Gap=' 1'"#.parse().unwrap();
         assert_eq!(spec.to_string().parse::<PlayerSpec>().unwrap(), spec);
+        let lone = "uci:engine,option.Name=bob's";
+        assert_eq!(lone.parse::<PlayerSpec>().unwrap().identity(), lone);
         let stray = r#"a,option.B'"1,option.C=,6""#.parse::<PlayerSpec>().unwrap_err().to_string();
         assert!(stray.contains("quotes pair up"), "{stray}");
     }
