@@ -35,13 +35,18 @@ fn a_position_has_its_value_with_the_clocks_and_without() {
 
 #[test]
 fn an_ending_is_counted_and_a_player_is_tried_in_it() {
-    let ask =
-        |player| kwet(&format!("endgame kyarkwet kkkvk --player {player} --positions 12 --json")).json();
+    let ask = |player: &str| {
+        kwet(&format!("endgame kyarkwet kkkvk --player {player} --positions 12 --json")).json()
+    };
     let (perfect, random) = (ask("builtin,nodes=1,tables=4"), ask("random"));
     let counts = ["material", "positions", "wins", "draws", "losses"].map(|key| perfect[key].clone());
     assert_eq!(json!(counts), json!(["KKKvK", 143_840, 132_240, 11_600, 0]));
     assert_eq!([&perfect["accuracy"], &perfect["conversion"]], [1.0; 2]);
     assert!(random["accuracy"].is_null() && random["conversion"].as_f64().unwrap() < 0.5, "{random}");
+    let of_length = |flags| ask(&format!("builtin,nodes=50 {flags}"));
+    let (shortest, none) = (of_length("--max-plies 1"), of_length("--min-plies 900"));
+    assert_eq!([&shortest["conversion_positions"], &none["conversion_positions"]], [12, 0]);
+    kwet("endgame kyarkwet kvk --player random --min-plies 3 --max-plies 2").refused(&["above --max-plies"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! How well a player judges and wins one ending, against perfect defence.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -26,14 +27,14 @@ pub struct EndingTrial {
 
 impl EndingTrial {
     /// Tries `positions` of each kind, on the current rayon pool. `tables` must have the ending, with the clocks obeyed.
-    /// `on_position` is called after each. The result is partial if `stop` cuts it short.
+    /// The won ones are those whose distance is in `plies`. `on_position` is called after each. The result is partial if `stop` cuts it short.
     ///
     /// # Errors
     /// If the player is an outside engine, and fails.
     pub fn run(
         player: &PlayerConfig,
         (tables, material): (&Arc<dyn AnyTables>, Material),
-        positions: usize,
+        (positions, plies): (usize, RangeInclusive<u16>),
         seed: u64,
         stop: &AtomicBool,
         on_position: impl Fn() + Sync,
@@ -44,7 +45,7 @@ impl EndingTrial {
             std::iter::from_fn(move || tables.random_position(material, &mut rng))
                 .take_while(|_| !is_stopped())
         };
-        let is_won = |board: &Board| matches!(tables.probe(&**board), Some(Exact::Win(_)));
+        let is_won = |board: &Board| matches!(tables.probe(&**board), Some(Exact::Win(length)) if plies.contains(&length));
         let won = draws(1).take(DRAWS_A_WIN.saturating_mul(positions)).filter(is_won);
         let (any, won) = (Vec::from_iter(draws(0).take(positions)), Vec::from_iter(won.take(positions)));
 

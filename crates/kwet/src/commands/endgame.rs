@@ -45,6 +45,14 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 100, requires = "player", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     positions: u32,
 
+    /// Play only the wins that take at least this many plies
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "player")]
+    min_plies: u16,
+
+    /// Play only the wins that take at most this many plies
+    #[arg(long, value_name = "N", requires = "player")]
+    max_plies: Option<u16>,
+
     #[command(flatten)]
     play: super::flags::Play,
 }

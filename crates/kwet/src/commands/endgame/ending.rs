@@ -32,6 +32,10 @@ fn share(outcomes: &[bool]) -> Option<Interval> {
 }
 
 pub fn describe(game: &AnyGame, name: &str, args: &Args, host: &dyn Host, context: &Context<'_>) -> Outcome {
+    let plies = args.min_plies..=args.max_plies.unwrap_or(u16::MAX);
+    if plies.is_empty() {
+        return Err(Failure::BadInput("--min-plies is above --max-plies".into()));
+    }
     let material = game
         .empty_tables(Clocks::Ignored)?
         .material(name)
@@ -71,8 +75,14 @@ pub fn describe(game: &AnyGame, name: &str, args: &Args, host: &dyn Host, contex
             *done += 1;
             progress.update(*done, *done as f64 / (2 * each) as f64);
         };
-        let trial =
-            EndingTrial::run(&player, (&tables, material), each, args.play.seed(), &context.stop, advance);
+        let trial = EndingTrial::run(
+            &player,
+            (&tables, material),
+            (each, plies),
+            args.play.seed(),
+            &context.stop,
+            advance,
+        );
         let trial = trial.map_err(|forfeit| Failure::Other(format!("{}, {forfeit}", player.name())))?;
         crate::interrupt::outcome(&context.stop)?;
         (data["player"], data["seed"]) = (player.name().into(), args.play.seed().into());
