@@ -14,6 +14,10 @@ use crate::{Clocks, Exact, Material, Tables};
 /// An ending such as two bare kings has no position in which play goes on.
 const MOST_DRAWS: usize = 200;
 
+/// The plies between which a start's chance grows with the length of its win. A draw counts as a short one.
+const SHORT_WIN: u16 = 4;
+const LONG_WIN: u16 = 64;
+
 impl<G: Game> Tables<G> {
     /// Whether the plies of `next` begin afresh, after a turn from `state`.
     fn resets(&self, state: &G::State, next: &G::State) -> bool {
@@ -90,11 +94,14 @@ impl<G: Game> Tables<G> {
         (0..MOST_DRAWS).find_map(|_| self.draw_position(material, Player::First, false, rng))
     }
 
-    /// The same, of any solved ending, with either side the stronger and either to move.
+    /// A position to practise, of any solved ending, with either side the stronger and either to move. The longer its
+    /// win, the likelier it is, since short ones and draws are soon learned.
     pub fn random_start(&self, rng: &mut SeededRng) -> Option<Position<G>> {
         (0..MOST_DRAWS).find_map(|_| {
             let material = *self.solved.keys().choose(rng)?;
-            self.draw_position(material, *Player::BOTH.choose(rng)?, rng.random(), rng)
+            let position = self.draw_position(material, *Player::BOTH.choose(rng)?, rng.random(), rng)?;
+            let plies = self.probe(position.state())?.plies().unwrap_or(0);
+            (rng.random_range(0..LONG_WIN) < plies.max(SHORT_WIN)).then_some(position)
         })
     }
 

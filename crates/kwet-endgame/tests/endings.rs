@@ -257,3 +257,21 @@ fn endings_are_named_and_listed() {
         assert_eq!(tables.material(text), Err(error));
     }
 }
+
+#[test]
+fn starts_favour_long_wins() {
+    let game = Sittuyin::named("sittuyin").unwrap();
+    let (tables, rng) = (solved(&game, Clocks::Obeyed, &["KRvK"]), &mut seeded_rng(1, &[]));
+    let material = tables.material("KRvK").unwrap();
+    let mean_win = |draw: &mut dyn FnMut() -> Option<kwet_game::Position<Sittuyin>>| {
+        let lengths =
+            std::iter::repeat_with(draw).flatten().filter_map(|start| match tables.probe(start.state())? {
+                Exact::Win(plies) => Some(f64::from(plies)),
+                _ => None,
+            });
+        lengths.take(1000).sum::<f64>() / 1000.0
+    };
+    let (even, weighted) =
+        (mean_win(&mut || tables.random_position(material, rng)), mean_win(&mut || tables.random_start(rng)));
+    assert!(weighted > even + 1.0, "{weighted} against {even}");
+}

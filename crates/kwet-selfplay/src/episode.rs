@@ -13,6 +13,8 @@ use crate::{Book, Outcome, Record, SelfPlay, Settings};
 
 /// Sets self-play's random streams apart from a run's others.
 const STREAM: u64 = 1;
+/// The most searches in endings that the tables know to be drawn, in a game that may be cut short.
+const DRAWN_SEARCHES: u32 = 8;
 
 /// Its buffers serve one game after another.
 pub(crate) struct Episode<G: Game> {
@@ -28,6 +30,7 @@ pub(crate) struct Episode<G: Game> {
     arranges_randomly: [bool; 2],
     random_actions: u32,
     quiet_cap: u32,
+    drawn_searches: u32,
     steps: Vec<Step>,
     simulations: u64,
     policy: Vec<(Action, f32)>,
@@ -48,6 +51,7 @@ impl<G: Game> Episode<G> {
             arranges_randomly: [false; 2],
             random_actions: 0,
             quiet_cap: 0,
+            drawn_searches: 0,
             steps: Vec::new(),
             simulations: 0,
             policy: Vec::new(),
@@ -75,7 +79,7 @@ impl<G: Game> Episode<G> {
         self.position = start.unwrap_or_else(|| Position::new(game));
         self.search.clear();
         self.steps.clear();
-        self.simulations = 0;
+        (self.simulations, self.drawn_searches) = (0, 0);
     }
 
     /// Plays any random or perfect actions, then plans the next search. Gives the record instead if the game is over.
@@ -89,7 +93,10 @@ impl<G: Game> Episode<G> {
                 continue;
             }
             let (game, state) = (self.position.game(), self.position.state());
-            if game.quiet_plies(state) >= self.quiet_cap && !game.mid_turn(state) {
+            let is_drawn = self.tables.as_ref().and_then(|tables| tables.probe(state)) == Some(Exact::Draw);
+            self.drawn_searches += u32::from(is_drawn && self.quiet_cap != u32::MAX);
+            let is_idle = game.quiet_plies(state) >= self.quiet_cap || self.drawn_searches > DRAWN_SEARCHES;
+            if is_idle && !game.mid_turn(state) {
                 break Outcome::Capped;
             }
             match game.phase(state) {

@@ -184,7 +184,8 @@ fn replay<G: Game>(
         }
         let earlier = step.searched.as_ref().map(|searched| {
             let own = searched.value();
-            let (td, result) = match tables.and_then(|tables| tables.probe(&state)) {
+            let exact = tables.and_then(|tables| tables.probe(&state));
+            let (td, result) = match exact {
                 Some(exact) => exact_future(Value::of_result(exact.winner(mover)), future),
                 None => (
                     future.map_or(own, |future| own.towards(future.td, targets.lambda)),
@@ -192,7 +193,8 @@ fn replay<G: Game>(
                 ),
             };
             let begins_ply = game.phase(&state) == Phase::Play && !game.mid_turn(&state);
-            let discount = if begins_ply { targets.discount } else { 1.0 };
+            let per_ply = if exact.is_some() { targets.table_discount } else { targets.discount };
+            let discount = if begins_ply { per_ply } else { 1.0 };
             Future { td: Value::DRAW.towards(td, discount), result }
         });
         if let Some(earlier) = earlier {
@@ -234,7 +236,7 @@ mod tests {
         }
     }
 
-    const HALF: Targets = Targets { lambda: 0.5, result_share: 0.0, discount: 1.0 };
+    const HALF: Targets = Targets { lambda: 0.5, result_share: 0.0, discount: 1.0, table_discount: 1.0 };
     const ENDGAME: &str = "4k2r/8/8/8/8/8/8/R3K3[] w";
 
     /// The first player's leads in hundredths, earliest first.

@@ -89,10 +89,12 @@ pub struct Targets {
     pub result_share: f32,
     /// Each ply of play keeps this share of a lead and gives the rest to a draw, so nearer wins are better.
     pub discount: f32,
+    /// The same in an ending that the tables have. Every win there is sure, so only its length guides a search.
+    pub table_discount: f32,
 }
 
 impl Default for Targets {
     fn default() -> Targets {
-        Targets { lambda: 0.8, result_share: 0.03, discount: 0.998 }
+        Targets { lambda: 0.8, result_share: 0.03, discount: 0.998, table_discount: 0.992 }
     }
 }

@@ -119,15 +119,33 @@ fn games_that_start_in_a_table_teach_its_exact_results() {
     let selfplay = SelfPlay::new(&game, Settings::default(), Default::default(), 1)
         .with_tables(Some(tables.clone()), 1.0);
     let shard = selfplay.play(&network(), 0, 0..30, &AtomicBool::new(false), || {}).0.unwrap();
-    // The clock cuts short about half of the wins.
+    // The clock makes draws of some of the wins.
     let won = shard.games.iter().filter(|record| matches!(record.outcome(), Outcome::Won(_))).count();
-    assert!((5..25).contains(&won) && shard.games.iter().all(|record| record.plies() <= 24), "{won}");
+    assert!((5..30).contains(&won) && shard.games.iter().all(|record| record.plies() <= 24), "{won}");
 
     let (mut window, mut targets) = (Window::new(&game, 10_000), Targets::default());
-    targets.discount = 1.0;
+    targets.table_discount = 1.0;
     window.push(ShardSamples::of(&game, &shard, &targets, Some(&tables)).unwrap());
     let values = window.sample(500, &mut seeded_rng(1, &[])).unwrap().values;
     let results =
         BTreeSet::from_iter(values.iter().map(|value| value.wdl().map(|chance| (1000.0 * chance) as u32)));
     assert_eq!(results, BTreeSet::from([[1000, 0, 0], [0, 1000, 0], [0, 0, 1000]]));
+}
+
+#[test]
+fn a_drawn_ending_is_cut_short_unless_the_game_is_one_that_never_is() {
+    let mut tables = Tables::new(&game(), Clocks::Obeyed).unwrap();
+    tables.fetch(&[tables.material("KFvKF").unwrap()], &InMemory).unwrap();
+    let tables = Arc::new(tables);
+    let median = |uncapped_share| {
+        let mut settings = Settings::default();
+        (settings.simulations, settings.uncapped_share) = (4, uncapped_share);
+        let selfplay =
+            SelfPlay::new(&game(), settings, Default::default(), 1).with_tables(Some(tables.clone()), 1.0);
+        let shard = selfplay.play(&network(), 0, 0..30, &AtomicBool::new(false), || {}).0.unwrap();
+        let mut lengths = Vec::from_iter(shard.games.iter().map(|record| record.plies()));
+        *lengths.select_nth_unstable(15).1
+    };
+    assert_eq!(median(0.0), 8);
+    assert!(median(1.0) > 8);
 }

@@ -68,6 +68,7 @@ pub(super) const KEYS: &[Key] = &[
     key("targets.lambda", SHARE, "TD(lambda) over search values: 0 takes a position's own, 1 the game's result"),
     key("targets.result_share", SHARE, "The share of the result in every value target, besides"),
     key("targets.discount", Real(0.5, 1.0), "The share of a lead that each ply keeps, so that nearer wins are better"),
+    key("targets.table_discount", Real(0.5, 1.0), "The same in an ending that the tables have"),
 
     key("tables.men", Whole(0, MOST_MEN as i64), "Endings of up to this many men get exact values from tables, which are built on first use"),
     key("tables.start_share", SHARE, "With tables, the share of games that start from a random position in them"),

@@ -112,8 +112,14 @@ pub fn load_saved_recipe(path: &Path) -> Result<String, FileError> {
 /// Whether it starts as kwet writes a config, and has every key up to some point and none after it.
 fn seems_cut(text: &str) -> bool {
     // Only a run of kwet 0.1 has no copy, and it had none of these keys.
-    let later =
-        ["init.", "tables.", "book.", "selfplay.setup_temperature", "optimiser.least_averaging_steps"];
+    let later = [
+        "init.",
+        "tables.",
+        "book.",
+        "targets.table_discount",
+        "selfplay.setup_temperature",
+        "optimiser.least_averaging_steps",
+    ];
     let is_always_written =
         |name: &&str| name.contains('.') && !later.iter().any(|later| name.starts_with(later));
     let whole_lines = &text[..text.rfind('\n').unwrap_or(0)];
