@@ -113,7 +113,8 @@ fn the_javascript_example_computes_kwets_inputs_and_picks_its_moves() {
 #[ignore = "needs Python with onnxruntime and pyffish"]
 fn the_python_example_computes_kwets_inputs_and_picks_its_moves() {
     let sandbox = random_export::<Sittuyin>("sittuyin-modern");
-    assert_eq!(sandbox.python("follow_manifest.py", &["model"]).json()["followed"], 1000);
+    let report = sandbox.python("follow_manifest.py", &["model"]).json();
+    assert!(report["followed"] == 1000 && report["hunts"].as_u64() > Some(20), "{report}");
 
     let play = |args: &[&str]| first_words(sandbox.python("../../scripts/examples/sittuyin.py", args));
     let [fen, best] = first_choice(&sandbox);

@@ -8,7 +8,11 @@ use crate::training::SMALL;
 const FEW_GAMES: &str = "--set selfplay.games_per_round=8 --set selfplay.simulations=4 --set generation.rounds=2 --set replay.batch=256";
 
 fn weights(sandbox: &Sandbox, name: &str) -> kwet_model::Weights {
-    kwet_model::Model::load(&sandbox.path(name)).unwrap().weights()
+    kwet_model::Model::load(&sandbox.path(name))
+        .unwrap()
+        .upgraded::<kwet_sittuyin::Sittuyin>()
+        .unwrap()
+        .weights()
 }
 
 fn says(data: &Value, words: &str) -> bool {

@@ -25,11 +25,11 @@ class Space:
 
 
 class Model:
-    def __init__(self, folder: Path, layout: str) -> None:
-        """`layout` is the feature layout that the caller was written for."""
+    def __init__(self, folder: Path, *layouts: str) -> None:
+        """`layouts` are the feature layouts that the caller was written for."""
         manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
-        if manifest["layout"] != layout:
-            raise ValueError(f"{folder} has the layout {manifest['layout']}, and not {layout}")
+        if manifest["layout"] not in layouts:
+            raise ValueError(f"{folder} has the layout {manifest['layout']}, and not {' or '.join(layouts)}")
         heads = manifest["heads"].items()
         self.options: dict[str, str] = manifest["options"]
         self.feature = Space(manifest["features"])

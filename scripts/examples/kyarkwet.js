@@ -13,7 +13,7 @@ import { index, run } from "./exported.js";
  * @typedef {import("./exported.js").Manifest} Manifest
  */
 
-const LAYOUT = "kyarkwet-1";
+const LAYOUTS = ["kyarkwet-1", "kyarkwet-2"];
 const DIAGONALS = [7, 9, -7, -9];
 
 /** @type {(number: number, black: boolean) => number} */
@@ -154,6 +154,67 @@ function legalMoves({ options }, board) {
   return captures.filter((move) => weight(move) === greatest);
 }
 
+/**
+ * The ends of the safe steps of a man of `side` from `from`.
+ * @type {(options: Options, board: Board, side: number, from: number) => number[]}
+ */
+function safeSteps(options, board, side, from) {
+  /** @type {(to: number, step: number) => boolean} */
+  const isJumped = (to, step) => {
+    const { empty, stop } = slide(board, to, -step, true);
+    const enemy = board.get(stop);
+    if (!enemy || enemy.side === side || (empty.length > 0 && !flies(options, enemy))) return false;
+    if (options.backward_capture !== "on" && !directions(enemy).includes(step)) return false;
+    return to + step === from || slide(board, to, step, false).empty.length > 0;
+  };
+  return directions({ side, king: false })
+    .flatMap((step) => slide(board, from, step, false).empty)
+    .filter((to) => !DIAGONALS.some((step) => isJumped(to, step)));
+}
+
+/** @type {(manifest: Manifest, board: Board) => number[]} */
+function patterns({ options, features: space }, board) {
+  /** @type {(side: number, king: boolean) => number[]} */
+  const squares = (side, king) =>
+    [...board].filter(([, piece]) => piece.side === side && piece.king === king).map(([square]) => square);
+  /** @type {(side: number, men: number[]) => number[]} */
+  const advance = (side, men) => men.flatMap((from) => safeSteps(options, board, side, from));
+  /** @param {number} side */
+  const runLength = (side) => {
+    let men = squares(side, false);
+    for (let length = 1; length <= 4; length++) {
+      men = advance(side, men);
+      if (men.some((square) => square >> 3 === 7 * (1 - side))) return length;
+    }
+    return 0;
+  };
+  /** @param {(side: number) => number} of */
+  const sides = (of) => ({ side_0: of(0), side_1: of(1) });
+  const safe = sides((side) => Math.min(advance(side, squares(side, false)).length, 8));
+  const men = sides((side) => squares(side, false).length);
+  const fewer = Math.min(men.side_0, men.side_1);
+  const found = [
+    index(space, "safe_steps", safe),
+    index(space, "runs", sides(runLength)),
+    index(space, "balance", {
+      lead: Math.max(0, Math.min(men.side_0 - men.side_1 + 4, 8)),
+      ...sides((side) => Math.min(squares(side, true).length, 3)),
+      stage: fewer > 5 ? 4 : Math.min(fewer, 3),
+    }),
+  ];
+  for (const row of [0, 1, 2]) {
+    for (const [column, firstFile] of [0, 2, 5].entries()) {
+      let pattern = 0;
+      for (const [square, { side, king }] of board) {
+        const [r, f] = [(square >> 3) - 2 * row, (square % 8) - firstFile];
+        if (!king && r >= 0 && r < 4 && f >= 0 && f < 3) pattern += (side + 1) * 3 ** (3 * (r >> 1) + f);
+      }
+      if (pattern > 0) found.push(index(space, "regions", { row, column, pattern }));
+    }
+  }
+  return found;
+}
+
 /** @type {(manifest: Manifest, position: Position) => number[]} */
 export function features(manifest, { board, quiet, marked, huffed }) {
   /** @type {number[]} */
@@ -177,7 +238,7 @@ export function features(manifest, { board, quiet, marked, huffed }) {
   if (capturable.size > 0) add(mayDecline(manifest.options) ? "may_capture" : "must_capture");
   if ([...board.keys()].filter((square) => (square >> 3) % 2 === 0).length % 2 === 1) add("opposition");
   if (huffed) add("huffed");
-  return found;
+  return manifest.layout === "kyarkwet-1" ? found : [...found, ...patterns(manifest, board)];
 }
 
 /** @type {(manifest: Manifest, board: Board, move: Move) => number} */
@@ -238,8 +299,8 @@ export function actions(manifest, { board, black, marked }) {
  */
 export async function rank(model, position) {
   const { manifest } = model;
-  if (manifest.layout !== LAYOUT)
-    throw new Error(`the model has the layout ${manifest.layout}, and not ${LAYOUT}`);
+  if (!LAYOUTS.includes(manifest.layout))
+    throw new Error(`the model has the layout ${manifest.layout}, and not ${LAYOUTS.join(" or ")}`);
   const legal = actions(manifest, position);
   if (legal.length === 0) return [];
   const codes = legal.map(({ code }) => code);

@@ -18,7 +18,7 @@ from pathlib import Path
 import pyffish
 from exported import Code, Model
 
-LAYOUT = "sittuyin-2"
+LAYOUTS = ["sittuyin-2", "sittuyin-3"]
 LETTERS = "PFSNRK"
 NE, SITKE, SIN, MYIN, YATTAH, KING = range(6)
 WORTH = [0, 1, 2, 2, 3, 4]
@@ -134,6 +134,29 @@ def king_features(model: Model, position: Position, side: int, king: int) -> Ite
             yield model.feature("shields", king=side, side=men[0][0], role=men[0][1])
 
 
+def hunt_features(model: Model, position: Position, hunted: int) -> Iterator[int]:
+    king, flees = position.kings[hunted], hunted == 0
+    turn = 63 if flees else 0
+    view = turn ^ (7 if (king ^ turn) % 8 >= 4 else 0)
+    rank, file = divmod(king ^ view, 8)
+    sitkes = [square for square, (_, role) in position.men.items() if role == SITKE]
+    colours = {(square + square // 8 + king + king // 8) % 2 for square in sitkes}
+    yield model.feature("quarry", flees=flees, rank=rank, file=file, same=0 in colours, other=1 in colours)
+
+    room = [king]
+    for square in room:
+        steps = position.pattern(hunted, KING, square)
+        room += [to for to in steps if to not in room and not position.attackers[1 - hunted][to]]
+    yield model.feature("room", flees=flees, squares=min(len(room) - 1, 39))
+
+    for square, (side, role) in position.men.items():
+        if side != hunted:
+            seen = square ^ view
+            ranks, files = (max(0, min(gap + 4, 8)) for gap in (seen // 8 - rank, seen % 8 - file))
+            yield model.feature("hunters", flees=flees, role=role, place=seen)
+            yield model.feature("offsets", flees=flees, role=role, rank=ranks, file=files)
+
+
 def features(model: Model, position: Position) -> list[int]:
     found = list(men_features(model, position))
     for side, king in position.kings.items():
@@ -148,6 +171,9 @@ def features(model: Model, position: Position) -> list[int]:
     found.append(model.feature("clock", eights=min(max(left, 0), 96) // 8))
     if position.hands and position.black:
         found.append(model.feature("arranging_as_black"))
+    armed = {side for side, role in position.men.values() if role != KING}
+    if len(armed) == 1 and not position.hands and "hunters" in model.feature.blocks:
+        found += hunt_features(model, position, 1 - armed.pop())
     return found
 
 
@@ -203,7 +229,7 @@ def main() -> None:
     parser.add_argument("--plies", type=int, default=40, help="the most to play, drops included")
     parser.add_argument("--seed", type=int, help="decides the set-up")
     args = parser.parse_args()
-    model, rng, fen = Model(args.folder, LAYOUT), random.Random(args.seed), args.fen
+    model, rng, fen = Model(args.folder, *LAYOUTS), random.Random(args.seed), args.fen
     for _ in range(args.plies):
         chances = policy(model, fen)
         if not chances or pyffish.is_optional_game_end("sittuyin", fen, [])[0]:

@@ -25,7 +25,7 @@ def main() -> None:
     folder = Path(sys.argv[1])
     examples = json.loads((folder / "examples.json").read_bytes())
     is_maya = json.loads((folder / "manifest.json").read_bytes())["game"] == "maya"
-    model = Model(folder, follow_maya.LAYOUT if is_maya else sittuyin.LAYOUT)
+    model = Model(folder, follow_maya.LAYOUT, *sittuyin.LAYOUTS)
     for example in examples:
         fen = example["fen"]
         if is_maya:
@@ -38,7 +38,10 @@ def main() -> None:
         assert max(chances, key=lambda move: chances[move]) == example["moves"][logits.index(max(logits))], (
             fen
         )
-    print(json.dumps({"followed": len(examples), "mid_turn": sum(bool(one["begun"]) for one in examples)}))
+    mid_turn = sum(bool(one["begun"]) for one in examples)
+    hunt = model.feature.blocks.get("quarry", {"offset": model.feature.size})["offset"]
+    hunts = sum(any(one["inputs"]["features"][0][hunt:]) for one in examples)
+    print(json.dumps({"followed": len(examples), "mid_turn": mid_turn, "hunts": hunts}))
 
 
 if __name__ == "__main__":

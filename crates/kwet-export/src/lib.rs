@@ -41,6 +41,7 @@ pub use crate::options::Options;
 /// If the model cannot play this game, the folder holds files that would be lost, or it cannot be written.
 pub fn export<G: Game>(game: &G, model: &Model, options: &Options, folder: &Path) -> Result<(), ExportError> {
     let learned = model.learned::<G>().map_err(ExportError::Unfit)?;
+    let game = &model.fed_by(game).map_err(ExportError::Unfit)?;
     folder::check_owner(folder)?;
     let mut weights = model.weights();
     let named = tensors::named(&weights);

@@ -114,7 +114,8 @@ fn space(blocks: &[Block]) -> Space {
 }
 
 pub(crate) fn json<G: Game>(rules: &Rules, model: &Model, named: &[tensors::Named]) -> String {
-    let (shape, legend) = (model.shape(), G::legend());
+    let (shape, mut legend) = (model.shape(), G::legend());
+    legend.features.retain(|block| block.offset < shape.layout.features());
     let head = |phase, head: &HeadLegend| Head { phase, rows: space(&head.rows), kinds: space(&head.kinds) };
     let heads = [("play", head(0, &legend.play)), ("setup", head(1, &legend.setup))];
     let manifest = Manifest {

@@ -262,7 +262,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn layout() -> Layout;
 
     /// The same game, with [`Self::features`] and [`Self::action_codes`] in the `layout` that a model names.
-    /// A game that changes its layout overrides this, so that its earlier models stay playable.
+    /// A game that adds features overrides this, so that its earlier models stay playable. It must number the new ones
+    /// after the last, and change nothing else, since training gives such a model zeros for them and goes on.
     fn with_layout(&self, layout: &Layout) -> Option<Self> {
         (*layout == Self::layout()).then(|| self.clone())
     }

@@ -4,6 +4,7 @@ use kwet_game::{Action, ActionCode, Layout};
 
 use crate::board::{Board, FAR_ROW, Movement, WORTH, each};
 use crate::moves::{Move, is_huff, same_ends};
+use crate::patterns;
 use crate::rules::Options;
 use crate::state::State;
 
@@ -26,7 +27,7 @@ pub(crate) const MUST_CAPTURE: u16 = CLOCK + CLOCK_VALUES;
 pub(crate) const MAY_CAPTURE: u16 = MUST_CAPTURE + 1;
 pub(crate) const OPPOSITION: u16 = MAY_CAPTURE + 1;
 pub(crate) const HUFFED: u16 = OPPOSITION + 1;
-const FEATURES: u16 = HUFFED + 1;
+pub(crate) const PATTERNS: u16 = HUFFED + 1;
 
 // Policy planes. Leaving and arriving each have one for men and one for kings.
 pub(crate) const LEAVES: u16 = 0;
@@ -39,11 +40,13 @@ pub(crate) const HUFF_KINDS: u16 = 24 * 6;
 pub(crate) const TWIN_KINDS: u16 = HUFF_KINDS + 2;
 pub(crate) const KINDS: u16 = 256;
 
-pub(crate) fn layout() -> Layout {
+pub(crate) fn layout(has_patterns: bool) -> Layout {
+    let (name, features) =
+        if has_patterns { ("kyarkwet-2", patterns::END) } else { ("kyarkwet-1", PATTERNS) };
     Layout {
-        name: "kyarkwet-1".to_owned(),
+        name: name.to_owned(),
         planes: PLANES,
-        globals: FEATURES - COUNTS,
+        globals: features - COUNTS,
         play_planes: IS_HUFFED + 1,
         play_kinds: KINDS,
         setup_planes: 0,

@@ -11,13 +11,14 @@ use crate::board::FAR_ROW;
 use crate::moves::{Move, huff, is_huff};
 use crate::rules::{DRAW_PLIES, Options, RULEBOOK};
 use crate::state::State;
-use crate::{features, fen, notation};
+use crate::{features, fen, notation, patterns};
 
 /// Kyar Kwet under one set of rules.
 #[derive(Clone, Debug)]
 pub struct KyarKwet {
     rules: Rules,
     pub(crate) options: Options,
+    has_patterns: bool,
 }
 
 impl Game for KyarKwet {
@@ -28,7 +29,7 @@ impl Game for KyarKwet {
     const VARIED_PLIES: u32 = 40;
 
     fn new(rules: Rules) -> Result<Self, RulesError> {
-        Ok(KyarKwet { options: Options::read(&rules)?, rules })
+        Ok(KyarKwet { options: Options::read(&rules)?, rules, has_patterns: true })
     }
 
     fn rules(&self) -> &Rules {
@@ -208,7 +209,12 @@ impl Game for KyarKwet {
     }
 
     fn layout() -> Layout {
-        features::layout()
+        features::layout(true)
+    }
+
+    fn with_layout(&self, layout: &Layout) -> Option<Self> {
+        let has_patterns = [true, false].into_iter().find(|&has| features::layout(has) == *layout)?;
+        Some(KyarKwet { has_patterns, ..self.clone() })
     }
 
     fn legend() -> Legend {
@@ -218,6 +224,9 @@ impl Game for KyarKwet {
     #[inline]
     fn features(&self, state: &State, out: &mut Vec<u16>) {
         features::features(self.options, state, out);
+        if self.has_patterns {
+            patterns::features(self.options.movement, &state.board, out);
+        }
     }
 
     #[inline]

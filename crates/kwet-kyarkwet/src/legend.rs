@@ -2,7 +2,7 @@
 
 use kwet_game::{Axis, Block, Legend};
 
-use crate::features;
+use crate::{features, patterns};
 
 const ORIENTATION: &str = "A square is 8 * rank + file, both from 0, from the side of Green (W in a FEN). The square \
     numbered n in the notation has rank = floor((n - 1) / 4) and file = 7 - 2 * ((n - 1) mod 4) - rank mod 2, so \
@@ -15,6 +15,13 @@ const TERMS: &[(&str, &str)] = &[
         "A piece that some enemy piece could take with the first jump of a chain, whether or not the duty to take \
          the most would allow that chain. A man jumps over a neighbour: forward only, unless \
          backward_capture=on. A king jumps along any diagonal: from any distance, unless flying_kings=off. The square just behind the victim must be empty.",
+    ),
+    (
+        "safe step",
+        "A step of a man from one square to an empty one, judged with every piece where it now stands, even that \
+         man. An enemy piece reaches a square along a diagonal if it could jump a piece there, room to land aside. \
+         The step is unsafe if one reaches its end along any diagonal, and the square beyond is empty or is the \
+         step's start.",
     ),
     (
         "action",
@@ -40,6 +47,7 @@ const SQUARE: Axis = Axis::new("square", 64, "As the player to act sees it.");
 pub(crate) fn legend() -> Legend {
     let mut legend = Legend::default();
     (legend.orientation, legend.terms, legend.features) = (ORIENTATION, TERMS.to_vec(), feature_blocks());
+    legend.features.extend(pattern_blocks());
     let arrives = "The end of a step or slide. A man that is crowned there counts as a man.";
     legend.play.rows = vec![
         Block::new(
@@ -86,6 +94,34 @@ fn feature_blocks() -> Vec<Block> {
         ),
         Block::new("opposition", features::OPPOSITION, &[], opposition),
         Block::new("huffed", features::HUFFED, &[], "In mid-turn."),
+    ]
+}
+
+fn pattern_blocks() -> [Block; 4] {
+    let sides = |size: u16, meaning| ["side_0", "side_1"].map(|name| Axis::new(name, size.into(), meaning));
+    let steps = sides(features::STEP_VALUES, "The safe steps of that side's men, up to 8.");
+    let runs = "The fewest safe steps in a row that take a man of that side to its far rank, if 4 or fewer; or else 0.";
+    let [own_kings, enemy_kings] = sides(patterns::KING_VALUES, "That side's kings, up to 3.");
+    let lead = "The men of side 0, less those of side 1, plus 4, held between 0 and 8. Kings are not men.";
+    let stage = "The men of the side that has fewer: itself up to 2; 3 for 3 to 5; and 4 for more.";
+    let balance = [
+        Axis::new("lead", patterns::LEAD_VALUES.into(), lead),
+        own_kings,
+        enemy_kings,
+        Axis::new("stage", patterns::STAGE_VALUES.into(), stage),
+    ];
+    let pattern = "The sum, over the men in the region, of (side + 1) times 3 to the power 3 * floor(r / 2) + f, \
+        where r and f count ranks and files from the region's first, from 0.";
+    let region = [
+        Axis::new("row", 3, "The region has the four ranks from 2 * row."),
+        Axis::new("column", 3, "The region has the three files from 0, 2 or 5."),
+        Axis::new("pattern", patterns::TRIPLES.pow(2).into(), pattern),
+    ];
+    [
+        Block::new("safe_steps", patterns::SAFE_STEPS, &steps, "Always."),
+        Block::new("runs", patterns::RUNS, &sides(patterns::RUN_VALUES, runs), "Always."),
+        Block::new("balance", patterns::BALANCE, &balance, "Always."),
+        Block::new("regions", patterns::REGIONS, &region, "For each of the nine regions that has a man."),
     ]
 }
 

@@ -34,6 +34,7 @@ mod game;
 mod legend;
 mod moves;
 mod notation;
+mod patterns;
 mod pieces;
 mod rules;
 mod state;

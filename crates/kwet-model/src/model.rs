@@ -165,27 +165,29 @@ impl Model {
     /// Says why the model cannot play `game`.
     pub fn fed_by<G: Game>(&self, game: &G) -> Result<G, String> {
         self.learned_rules(G::RULEBOOK)?;
-        game.with_layout(&self.shape.layout).ok_or_else(|| self.other_layout::<G>())
+        game.with_layout(&self.shape.layout).ok_or_else(|| {
+            let (own, newest) = (&self.shape.layout.name, G::layout().name);
+            format!("it reads the feature layout {own}, and this kwet has {newest}")
+        })
     }
 
-    /// The game under the rules that this model learned, for training and export. Those take only the layout of
-    /// new networks.
+    /// The same for the rules that it learned.
     ///
     /// # Errors
     /// Says why the model does not fit `G`.
     pub fn learned<G: Game>(&self) -> Result<G, String> {
-        let rules = self.learned_rules(G::RULEBOOK)?;
-        if self.shape.layout != G::layout() {
-            return Err(self.other_layout::<G>());
-        }
-        G::new(rules).map_err(|error| format!("its rules are not known: {error}"))
+        let game = G::new(self.learned_rules(G::RULEBOOK)?);
+        self.fed_by(&game.map_err(|error| format!("its rules are not known: {error}"))?)
     }
 
-    fn other_layout<G: Game>(&self) -> String {
-        format!(
-            "it reads the feature layout {}, and this kwet has {}",
-            self.shape.layout.name,
-            G::layout().name
-        )
+    /// In the layout of new networks, which is the one that training takes. It gives the same answers.
+    ///
+    /// # Errors
+    /// Says why the model does not fit `G`.
+    pub fn upgraded<G: Game>(&self) -> Result<Model, String> {
+        self.learned::<G>()?;
+        let mut model = Model { shape: Shape { layout: G::layout(), ..self.shape }, ..self.clone() };
+        model.shape.pad(&mut model.parts);
+        Ok(model)
     }
 }

@@ -134,6 +134,13 @@ impl Shape {
         }
     }
 
+    /// Adds zeros to `parts` of an earlier layout, for the features that it lacked.
+    pub fn pad<T: Clone + Default>(&self, parts: &mut [Vec<T>]) {
+        for part in [Part::Input, Part::Skip] {
+            parts[part as usize].resize(self.of(part).iter().product(), T::default());
+        }
+    }
+
     /// Whether the sizes are in range, and `parts` have them.
     pub fn fits<T>(&self, parts: &[Vec<T>]) -> bool {
         let sizes = Part::ALL.iter().map(|&part| self.of(part).iter().product::<usize>());

@@ -25,6 +25,14 @@ impl Snapshot {
         Snapshot { shape: weights.shape().clone(), steps: 0, state }
     }
 
+    /// For the same network in the later layout of `shape`.
+    #[must_use]
+    pub fn padded(mut self, shape: &Shape) -> Snapshot {
+        let State { weights, averages, means, squares } = &mut self.state;
+        [weights, averages, means, squares].into_iter().for_each(|parts| shape.pad(parts));
+        Snapshot { shape: shape.clone(), ..self }
+    }
+
     /// Whether it is whole, and of a network of this shape.
     pub fn fits(&self, shape: &Shape) -> bool {
         let State { weights, averages, means, squares } = &self.state;

@@ -9,7 +9,7 @@ use kwet_sittuyin::Sittuyin;
 use serde_json::Value;
 
 fn network<G: Game>(game: &G) -> Network {
-    Network::new(&kwet_builtin::model(game.rules()).unwrap())
+    Network::new(&kwet_builtin::model(game.rules()).unwrap().upgraded::<G>().unwrap())
 }
 
 fn run<G: Game>(

@@ -10,10 +10,10 @@ use kwet_game::{Layout, Player};
 
 use crate::attacks::Attacks;
 use crate::board::{Role, Square, between, forward, has, squares};
-use crate::codes;
 use crate::options::Options;
 use crate::state::State;
 use crate::threats::Reach;
+use crate::{codes, hunt};
 
 /// Planes by man.
 pub(crate) const MEN: u16 = 0;
@@ -45,18 +45,19 @@ pub(crate) const COUNTING: u16 = CLOCK + 13;
 pub(crate) const ARRANGING_AS_BLACK: u16 = COUNTING + 1;
 /// By whether the mover may still lift a piece.
 pub(crate) const OPEN_SETUP: u16 = ARRANGING_AS_BLACK + 1;
-const FEATURES: u16 = OPEN_SETUP + 2;
+pub(crate) const HUNT: u16 = OPEN_SETUP + 2;
 
 pub(crate) const NEAR: u16 = 4;
 /// Four features for each of 32 men, 35 checks and 4 shields for each king, and the rest. Changed leaps allow more checks,
 /// but only a composed position could fill it.
 const MOST_ACTIVE: usize = 256;
 
-pub(crate) fn layout() -> Layout {
+pub(crate) fn layout(sees_hunt: bool) -> Layout {
+    let (name, features) = if sees_hunt { ("sittuyin-3", hunt::END) } else { ("sittuyin-2", HUNT) };
     Layout {
-        name: "sittuyin-2".into(),
+        name: name.into(),
         planes: PLANES,
-        globals: FEATURES - OWNED,
+        globals: features - OWNED,
         play_planes: codes::PLAY_PLANES,
         play_kinds: codes::PLAY_KINDS,
         setup_planes: codes::SETUP_PLANES,
@@ -197,7 +198,7 @@ impl Writer<'_> {
 }
 
 #[inline(always)]
-pub(crate) fn features(state: &State, options: &Options, out: &mut Vec<u16>) {
+pub(crate) fn features(state: &State, options: &Options, sees_hunt: bool, out: &mut Vec<u16>) {
     let (players, attacks) = ([state.mover, state.mover.other()], &*options.attacks);
     let reach = [Reach::of(state, attacks, players[0]), Reach::of(state, attacks, players[1])];
     let mut writer = Writer { state, list: [0; MOST_ACTIVE], len: 0 };
@@ -207,6 +208,11 @@ pub(crate) fn features(state: &State, options: &Options, out: &mut Vec<u16>) {
     writer.king(attacks, 1, players[1], &reach[1], &reach[0]);
     writer.stage(options);
     out.extend_from_slice(&writer.list[..writer.len.min(MOST_ACTIVE)]);
+    let is_bare = players.map(|player| state.side(player).is_power_of_two());
+    if is_bare[0] != is_bare[1] && sees_hunt && !state.is_arranging() {
+        let hunted = usize::from(is_bare[1]);
+        hunt::features(state, players[hunted], reach[1 - hunted].once, out);
+    }
 }
 
 #[cfg(test)]

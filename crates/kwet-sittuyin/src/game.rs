@@ -21,6 +21,7 @@ use crate::{codes, features, fen, legend, notation};
 #[derive(Clone, Debug)]
 pub struct Sittuyin {
     rules: Rules,
+    sees_hunt: bool,
     pub(crate) options: Options,
 }
 
@@ -43,7 +44,7 @@ impl Game for Sittuyin {
     const DRAW_CLOCKS: &'static [&'static str] = &["counting", "quiet_plies", "repetitions"];
 
     fn new(rules: Rules) -> Result<Self, RulesError> {
-        Ok(Sittuyin { options: Options::read(&rules)?, rules })
+        Ok(Sittuyin { options: Options::read(&rules)?, rules, sees_hunt: true })
     }
 
     fn rules(&self) -> &Rules {
@@ -209,7 +210,12 @@ impl Game for Sittuyin {
     }
 
     fn layout() -> Layout {
-        features::layout()
+        features::layout(true)
+    }
+
+    fn with_layout(&self, layout: &Layout) -> Option<Self> {
+        let sees_hunt = [true, false].into_iter().find(|&sees| features::layout(sees) == *layout)?;
+        Some(Sittuyin { sees_hunt, ..self.clone() })
     }
 
     fn legend() -> Legend {
@@ -219,7 +225,7 @@ impl Game for Sittuyin {
     fn features(&self, state: &State, out: &mut Vec<u16>) {
         vectorised(
             #[inline(always)]
-            || features::features(state, &self.options, out),
+            || features::features(state, &self.options, self.sees_hunt, out),
         );
     }
 

@@ -3,7 +3,7 @@
 
 use kwet_game::{Axis, Block, Legend};
 
-use crate::{codes, features};
+use crate::{codes, features, hunt};
 
 const ORIENTATION: &str = "A square is 8 * rank + file, both from 0, so a1 is 0, h1 is 7 and h8 is 63. When Black is \
     to act, the board is turned by 180 degrees: square s becomes 63 - s. So side 0 always moves up the ranks.";
@@ -33,6 +33,12 @@ const TERMS: &[(&str, &str)] = &[
     ("flight", "A square of a king's ring that holds none of his own men, and that no enemy attacks."),
     ("arranging", "Either side has a man in hand."),
     (
+        "hunt",
+        "Nobody is arranging, and one side, but not both, has only its king. The other side's men are the hunters. \
+         The blocks of a hunt number the squares as the hunters would if they were to act. If the bare king is \
+         then on file 4 or beyond, they mirror the board too: file f becomes 7 - f.",
+    ),
+    (
         "curtain",
         "With the option setup=curtain, and while arranging, first put the opponent's men other than Ne back in \
          their hand. The network must not see them.",
@@ -53,7 +59,7 @@ const SQUARE: Axis = Axis::new("square", 64, "As the player to act sees it.");
 pub(crate) fn legend() -> Legend {
     let mut legend = Legend::default();
     (legend.orientation, legend.terms) = (ORIENTATION, TERMS.to_vec());
-    legend.features = [men(), kings(), stage()].concat();
+    legend.features = [men(), kings(), stage(), hunting()].concat();
     legend.play.rows = vec![
         Block::new("leaves", 0_u16, &[ROLE, SQUARE], "A man, and the square that it leaves."),
         Block::new(
@@ -170,6 +176,29 @@ fn kings() -> Vec<Block> {
             "For each enemy Yattah on a king's rank or file with exactly one man between them. `side` and `role` \
              are that man's.",
         ),
+    ]
+}
+
+fn hunting() -> Vec<Block> {
+    let flees = Axis::new("flees", 2, "1 if the bare king is to act.");
+    let quarry = [
+        flees,
+        Axis::new("rank", 8, "His rank."),
+        Axis::new("file", 4, "His file."),
+        Axis::new("same", 2, "1 if a Sit-ke stands on a square of the same colour as his."),
+        Axis::new("other", 2, "1 if one stands on the other colour."),
+    ];
+    let room = "The other squares that he can reach by any number of steps, each to a square that no hunter \
+        attacks now, up to 39.";
+    let room = Axis::new("squares", hunt::ROOM_VALUES.into(), room);
+    let offset = "The hunter's, less the bare king's, plus 4, held between 0 and 8.";
+    let [ranks, files] = ["rank", "file"].map(|name| Axis::new(name, hunt::OFFSET_VALUES.into(), offset));
+    let square = Axis::new("place", 64, "Its square, as a hunt numbers it.");
+    vec![
+        Block::new("quarry", hunt::QUARRY, &quarry, "In a hunt, for the bare king."),
+        Block::new("room", hunt::ROOM, &[flees, room], "In a hunt, for the bare king."),
+        Block::new("hunters", hunt::HUNTERS, &[flees, ROLE, square], "In a hunt, for each hunter."),
+        Block::new("offsets", hunt::OFFSETS, &[flees, ROLE, ranks, files], "In a hunt, for each hunter."),
     ]
 }
 

@@ -23,6 +23,7 @@ mod families;
 mod features;
 mod fen;
 mod game;
+mod hunt;
 mod leaps;
 mod legal;
 mod legend;

@@ -70,9 +70,7 @@ pub(crate) enum Round {
 pub(crate) fn first_weights<G: Game>(config: &Config, init: Option<&Model>) -> Result<Weights, TrainError> {
     let (shape, rng) = (config.shape::<G>()?, &mut seeded_rng(config.seed, &[Stream::Weights as u64]));
     match init {
-        Some(model) => {
-            recipe::check_start::<G>(model, &shape).map(|()| model.weights().widened(shape.width, rng))
-        }
+        Some(model) => Ok(recipe::starting_model::<G>(model, &shape)?.weights().widened(shape.width, rng)),
         None => Ok(Weights::shaped::<G>(shape, config.network.material_prior, rng)),
     }
 }

@@ -80,14 +80,14 @@ pub(crate) fn new_run<G: Game>(
     config.network.width = start.map_or(config.network.width, |shape| shape.width);
     let config = config.edited(overrides);
     let shape = config.shape::<G>()?;
-    init.map_or(Ok(()), |model| check_start::<G>(model, &shape))?;
+    init.map_or(Ok(()), |model| starting_model::<G>(model, &shape).map(drop))?;
     Ok((config, processor))
 }
 
-/// Refuses a model that a network of `shape` cannot start from.
-pub(crate) fn check_start<G: Game>(model: &Model, shape: &Shape) -> Result<(), TrainError> {
-    model
-        .learned::<G>()
+/// `model` in the newest layout, unless a network of `shape` cannot start from it.
+pub(crate) fn starting_model<G: Game>(model: &Model, shape: &Shape) -> Result<Model, TrainError> {
+    let model = model
+        .upgraded::<G>()
         .map_err(|problem| TrainError::Refused(format!("the model to start from: {problem}")))?;
     let start = model.shape();
     let problem = if start.is_residual() || shape.is_residual() {
@@ -102,5 +102,5 @@ pub(crate) fn check_start<G: Game>(model: &Model, shape: &Shape) -> Result<(), T
             )
         })
     };
-    problem.map_or(Ok(()), |problem| Err(TrainError::Refused(problem)))
+    problem.map_or(Ok(model), |problem| Err(TrainError::Refused(problem)))
 }

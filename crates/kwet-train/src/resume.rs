@@ -125,19 +125,14 @@ pub(crate) fn learner<G: Game>(
         return Ok((Learner::starting_from(game, config, &weights, processor), Place::default()));
     };
     check_rules(game, folder, player.rules())?;
-    let (shape, layout, asked) = (player.shape(), G::layout(), &config.network);
+    let player = player.upgraded::<G>().map_err(|problem| mismatch(folder, problem))?;
+    let (shape, asked) = (player.shape(), &config.network);
     for (key, was, now) in [("blocks", shape.blocks, asked.blocks), ("width", shape.width, asked.width)] {
         if was != now {
             return Err(mismatch(folder, format!("it has network.{key}={was}, not {now}")));
         }
     }
-    if shape.layout != layout {
-        return Err(mismatch(
-            folder,
-            format!("it has the feature layout {}, not {}", shape.layout.name, layout.name),
-        ));
-    }
-    Ok((Learner::new(game, config, trainer, processor, player, place.experience), place))
+    Ok((Learner::new(game, config, trainer.padded(shape), processor, player, place.experience), place))
 }
 
 /// Replays the shards that were in the window at `place`, until `is_stopped`.

@@ -89,7 +89,7 @@ impl Worker {
         tell: &mut impl FnMut(&Shard),
         note: &mut impl FnMut(&str),
     ) -> Result<(), TrainError> {
-        let (terms, player) = (&order.terms, order.player()?);
+        let (terms, player) = (&order.terms, order.player()?.upgraded::<G>().map_err(TrainError::Refused)?);
         let learned = player.learned::<G>().map_err(TrainError::Refused)?;
         if learned.rules() != game.rules() {
             return Err(TrainError::Refused(format!(
