@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use kwet_game::{Batch, Evaluator, Game, Predictions};
+use kwet_game::{Batch, Evaluator, Game, Position, Predictions, seeded_rng};
 use kwet_kyarkwet::KyarKwet;
 use kwet_model::{Model, Network};
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, repository};
+use crate::support::{Finished, Sandbox, repository};
 
 fn copy(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
@@ -64,11 +64,10 @@ fn a_version_1_run_is_held_to_the_model_that_it_began_from() {
     sandbox.kwet("train tuned --init builtin").refused(&["cannot start from builtin"]);
     sandbox.write("copy.toml", sandbox.read("tuned/config.toml"));
     sandbox.kwet("train copy.toml --run again").refused(&["began from a model", "--init"]);
-    // The files differ, since Kyar Kwet has gained options.
+    // The files differ, since Kyar Kwet has gained options and features.
     let first = |run: &str| {
-        kwet_model::Model::load(&sandbox.path(&format!("{run}/models/generation-000000.kwet")))
-            .unwrap()
-            .weights()
+        let model = Model::load(&sandbox.path(&format!("{run}/models/generation-000000.kwet"))).unwrap();
+        model.upgraded::<KyarKwet>().unwrap().weights()
     };
     for (generations, run) in [(2, "again"), (3, "and-again")] {
         sandbox.kwet(&format!("train tuned/config.toml --run {run} --generations 0")).succeeded();
@@ -148,4 +147,49 @@ fn a_version_1_residual_model_gives_the_answers_that_it_gave_when_it_was_saved()
     let found = answers.values[0].wdl().into_iter().chain(answers.logits);
     let found: Vec<_> = found.map(|number| (1000.0 * number).round() as i32).collect();
     assert_eq!(found, [276, 329, 395, -375, -312, 185, 330, 343]);
+}
+
+#[test]
+fn version_1_models_give_the_same_answers_in_the_layout_that_training_takes() {
+    for file in ["residual.kwet", "models/kyarkwet.kwet"] {
+        let saved = Model::load(&repository("tests/fixtures/v1").join(file)).unwrap();
+        let upgraded = saved.upgraded::<KyarKwet>().unwrap();
+        assert!(upgraded.shape().layout.features() > saved.shape().layout.features());
+        let [before, after] = [saved, upgraded].map(|model| {
+            let (game, rng) = (model.learned::<KyarKwet>().unwrap(), &mut seeded_rng(1, &[]));
+            let (mut position, mut batch) = (Position::new(&game), Batch::default());
+            while let Some(action) = position.random_action(rng) {
+                let mut actions = Vec::new();
+                game.search_actions(position.state(), &mut actions);
+                batch.push(&game, position.state(), &actions);
+                position.apply(action);
+            }
+            let mut answers = Predictions::default();
+            Network::new(&model).evaluate(&batch, &mut answers);
+            Vec::from_iter(answers.values.iter().flat_map(|value| value.wdl()).chain(answers.logits))
+        });
+        assert!(before.len() > 100 && before == after, "{file}");
+    }
+}
+
+#[test]
+fn a_version_1_model_is_exported_in_the_layout_that_it_learned() {
+    let sandbox = with_fixtures("v1");
+    sandbox.kwet("export models/kyarkwet.kwet --out model").succeeded();
+    let manifest: Value = serde_json::from_slice(&sandbox.read("model/manifest.json")).unwrap();
+    assert_eq!([&manifest["layout"], &manifest["features"]["size"]], [&json!("kyarkwet-1"), &json!(615)]);
+}
+
+#[test]
+fn a_study_that_an_earlier_builtin_began_goes_on_once_builtin_is_pointed_at_those_models() {
+    let sandbox = with_fixtures("v1");
+    let (folder, flags) = ("studies/openings-kyarkwet-1f391591", "--book book.pdn --games 20 --max-plies 40");
+    let settings = format!("{folder}/settings.json");
+    sandbox.write(&settings, sandbox.text(&settings).replace("models/kyarkwet.kwet", "builtin"));
+    let line = format!("openings kyarkwet-huffing --player builtin,nodes=4 {flags} --json");
+    sandbox.kwet(&format!("{line} --out {folder}")).refused(&["other settings", "player.model"]);
+
+    let with = |models: &str| Finished::run(sandbox.kwet_command(&line).env("KWET_BUILTIN", models));
+    with("records").refused(&["KWET_BUILTIN", "no model of kyarkwet"]);
+    assert!(Path::new(with("models").json()["report"].as_str().unwrap()).starts_with(folder));
 }

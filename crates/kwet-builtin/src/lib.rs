@@ -1,5 +1,7 @@
 //! The models that the player `builtin` stands for. `docs/models.md` gives the command and strength of each.
 
+use std::path::{Path, PathBuf};
+
 use kwet_game::Rules;
 use kwet_model::Model;
 
@@ -12,22 +14,43 @@ macro_rules! shipped {
     };
 }
 
-shipped!("sittuyin", "sittuyin-falkener", "sittuyin-curtain", "sittuyin-modern", "maya", "chess", "kyarkwet");
+shipped!(
+    "sittuyin",
+    "sittuyin-falkener",
+    "sittuyin-curtain",
+    "sittuyin-modern",
+    "maya",
+    "maya-every-move",
+    "chess",
+    "kyarkwet",
+    "kyarkwet-spanish",
+    "kyarkwet-huffing"
+);
 
-fn nearest(rules: &Rules) -> Option<usize> {
+fn nearest(rules: &Rules, is_at_hand: impl Fn(&str) -> bool) -> Option<usize> {
     let distance = |place: usize| {
         Some((Rules::parse(PRESETS[place], &[rules.book()]).ok()?.differences(rules).len(), place))
     };
-    (0..PRESETS.len()).filter_map(distance).min().map(|(_, place)| place)
+    (0..PRESETS.len())
+        .filter(|&place| is_at_hand(PRESETS[place]))
+        .filter_map(distance)
+        .min()
+        .map(|(_, place)| place)
 }
 
 /// The preset that [`model`] learned. Its file is `PRESET.kwet`.
 pub fn preset(rules: &Rules) -> Option<&'static str> {
-    nearest(rules).map(|place| PRESETS[place])
+    nearest(rules, |_| true).map(|place| PRESETS[place])
 }
 
 /// The shipped model that learned `rules`, or else the one of that game whose rules differ least.
 pub fn model(rules: &Rules) -> Option<Model> {
-    let bytes = FILES[nearest(rules)?];
+    let bytes = FILES[nearest(rules, |_| true)?];
     Some(Model::from_bytes(bytes).expect("a shipped model is sound"))
+}
+
+/// The file that [`model`] would choose if it had only those in `folder`, such as the models of an earlier release.
+pub fn file_in(folder: &Path, rules: &Rules) -> Option<PathBuf> {
+    let file = |preset: &str| folder.join(format!("{preset}.kwet"));
+    nearest(rules, |preset| file(preset).exists()).map(|place| file(PRESETS[place]))
 }

@@ -16,13 +16,16 @@ fn presets_with_their_own<G: Game>() -> Vec<&'static str> {
 }
 
 #[test]
-fn every_preset_has_a_model_and_seven_have_their_own() {
+fn every_preset_has_a_model_and_ten_have_their_own() {
     assert_eq!(
         presets_with_their_own::<Sittuyin>(),
         ["sittuyin", "sittuyin-falkener", "sittuyin-curtain", "sittuyin-modern"]
     );
-    assert_eq!(presets_with_their_own::<kwet_maya::Maya>(), ["maya", "chess"]);
-    assert_eq!(presets_with_their_own::<kwet_kyarkwet::KyarKwet>(), ["kyarkwet"]);
+    assert_eq!(presets_with_their_own::<kwet_maya::Maya>(), ["maya", "maya-every-move", "chess"]);
+    assert_eq!(
+        presets_with_their_own::<kwet_kyarkwet::KyarKwet>(),
+        ["kyarkwet", "kyarkwet-spanish", "kyarkwet-huffing"]
+    );
 }
 
 #[test]
@@ -34,4 +37,14 @@ fn other_rules_get_the_nearest_model_and_a_tie_goes_to_the_default() {
     ] {
         assert_eq!(learned::<Sittuyin>(rules), nearest);
     }
+}
+
+#[test]
+fn the_models_are_small_enough_for_a_web_page() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/models")).unwrap();
+    let sizes = Vec::from_iter(files.map(|file| file.unwrap().metadata().unwrap().len()));
+    assert!(
+        sizes.iter().all(|&size| size < 4_000_000) && sizes.iter().sum::<u64>() < 20_000_000,
+        "{sizes:?}"
+    );
 }

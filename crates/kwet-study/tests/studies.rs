@@ -100,8 +100,10 @@ fn a_model_varies_its_games_and_a_forced_game_counts_once() {
     let book =
         [game.board(), game.board_at("W:W10:B14").unwrap()].map(|board| Opening { name: board.fen(), board });
     let openings = Openings::book(&player("builtin,nodes=30", &game), book.into()).unwrap();
+    let usual = |playout| PlayoutSettings { varied_plies: game.varied_plies(), ..playout };
     let data =
-        run(scratch.path(), 40, u64::MAX, |playout, session| openings.run(30, playout, session)).unwrap();
+        run(scratch.path(), 40, u64::MAX, |playout, session| openings.run(30, usual(playout), session))
+            .unwrap();
     assert!(data["openings"][0]["distinct_games"].as_u64() > Some(20));
     let forced = &data["openings"][1];
     assert!(forced["wins"] == 30 && forced["distinct_games"] == 1 && forced["low"].as_f64() < Some(0.1));

@@ -63,13 +63,19 @@ impl PlayerConfig {
         }
     }
 
-    /// The model that `builtin` stands for under `rules`.
+    /// The model that `builtin` stands for under `rules`: a shipped one, or one in the folder `$KWET_BUILTIN` if that is set.
     ///
     /// # Errors
-    /// If no model of that game is shipped.
+    /// If there is no model of that game, or its file cannot be read.
     pub fn builtin_model(rules: &kwet_game::Rules) -> Result<Model, PlayerError> {
-        kwet_builtin::model(rules)
-            .ok_or_else(|| unsuitable("builtin", format!("this kwet has no model of {}", rules.book().game)))
+        let lacks =
+            |holder: &str| unsuitable("builtin", format!("{holder} has no model of {}", rules.book().game));
+        let Some(folder) = std::env::var_os("KWET_BUILTIN").filter(|folder| !folder.is_empty()) else {
+            return kwet_builtin::model(rules).ok_or_else(|| lacks("this kwet"));
+        };
+        let file =
+            kwet_builtin::file_in(folder.as_ref(), rules).ok_or_else(|| lacks("the folder $KWET_BUILTIN"))?;
+        Model::load(&file).map_err(|error| unsuitable("builtin", error.to_string()))
     }
 
     /// The player that `spec` names, given the model behind that name.

@@ -28,7 +28,8 @@ enum Start {
     Nothing,
     Model(Box<Parent>),
     /// Under each variant's own rules.
-    Builtin,
+    /// With the checksums of the shipped models, which change between releases.
+    Builtin(Vec<String>),
 }
 
 pub struct Training<'a> {
@@ -56,13 +57,18 @@ impl<'a> Training<'a> {
         set_if_given(&mut asked, "minutes", args.minutes)?;
         let has_own_network =
             ["network.width", "network.blocks"].iter().any(|key| asked.whole(key).is_some());
+        let shipped =
+            games.iter().map(|game| Some(PlayerConfig::builtin_model(game.rules()).ok()?.checksum()));
+        let shipped = Vec::from_iter(shipped.flatten());
         let start = match &args.init {
             Some(path) if is_released || kwet_arena::model_file(path).is_some() => {
                 Start::Model(parent(path, games[0].rules(), context)?.into())
             }
-            Some(_) => Start::Builtin,
-            None if is_released || args.from_nothing || has_own_network => Start::Nothing,
-            None => PlayerConfig::builtin_model(games[0].rules()).map_or(Start::Nothing, |_| Start::Builtin),
+            Some(_) => Start::Builtin(shipped),
+            None if is_released || args.from_nothing || has_own_network || shipped.is_empty() => {
+                Start::Nothing
+            }
+            None => Start::Builtin(shipped),
         };
         let is_from_a_model = !is_released && !matches!(start, Start::Nothing);
         let seeds = args.seeds.unwrap_or(if is_from_a_model { FROM_A_MODEL.0 } else { FROM_NOTHING.0 });
@@ -78,7 +84,7 @@ impl<'a> Training<'a> {
         let init = match &self.start {
             Start::Nothing => None,
             Start::Model(init) => Some(init.model().checksum()),
-            Start::Builtin => Some("builtin".into()),
+            Start::Builtin(checksums) => Some(format!("builtin {}", checksums.join(" "))),
         };
         settings["training"] = json!({ "set": recipe_of(&self.args.set, self.args.launcher)?, "init": init });
         let size = &mut settings[if self.is_released { "training" } else { "size" }];
@@ -143,7 +149,7 @@ impl<'a> Training<'a> {
         let start = match &self.start {
             Start::Nothing => "nothing".into(),
             Start::Model(init) => format!("the model {}", init.name()),
-            Start::Builtin => "kwet's best model for those rules".into(),
+            Start::Builtin(_) => "kwet's best model for those rules".into(),
         };
         let models = match self.seeds {
             1 => "one model, trained".into(),
@@ -164,7 +170,7 @@ impl<'a> Training<'a> {
     ) -> Outcome<(Vec<Variant>, Vec<String>)> {
         let mut variants = Vec::from_iter(games.iter().map(Variant::new));
         let builtin = |game| {
-            matches!(self.start, Start::Builtin)
+            matches!(self.start, Start::Builtin(_))
                 .then(|| Builtin::of_study(game, folder, self.context))
                 .transpose()
         };
