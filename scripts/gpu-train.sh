@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# Trains Sittuyin from nothing for eight minutes on a GPU. It uses no network.
-# Usage: scripts/gpu-train.sh [KWET [RUN [DEVICE]]]
+# Trains Sittuyin from nothing on a GPU, by default for eight minutes. It uses no network.
+# Usage: scripts/gpu-train.sh [KWET [RUN [DEVICE [MINUTES]]]]
 set -euo pipefail
-kwet=${1:-target/release/kwet} run=${2:-runs/gpu} device=${3:-cuda}
+kwet=${1:-target/release/kwet} run=${2:-runs/gpu} device=${3:-cuda} minutes=${4:-8}
 if [ -e "$run" ]; then
     echo "$run exists; name a new folder, so that the run starts from nothing" >&2
     exit 2
 fi
-"$kwet" train sittuyin-modern --run "$run" --device "$device" --minutes 8
+"$kwet" train sittuyin-modern --run "$run" --device "$device" --minutes "$minutes"
 
 echo
 echo "Score it afterwards, which needs no GPU:"

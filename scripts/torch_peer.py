@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 # Sittuyin's sizes, rounded up as kwet rounds them, and a typical longest list of actions.
-PLANES, GLOBALS, ROWS, KINDS, ACTIONS = 32, 640, 32, 669, 64
+PLANES, GLOBALS, ROWS, KINDS, ACTIONS = 32, 2816, 32, 669, 64
 
 
 class Residual(nn.Module):

@@ -10,5 +10,5 @@ fn the_kernels_give_the_sums_of_plain_loops_on_an_emulated_card() {
     let sources = ["crates/kwet-net/src/dense", "tests/cuda/emulate.cpp"].map(repository);
     Finished::run(sandbox.command("g++").args(flags).args(sources)).succeeded();
     let errors = Finished::run(&mut sandbox.command(sandbox.path("emulate"))).succeeded().stdout;
-    assert_eq!(errors.lines().count(), 5, "{errors}");
+    assert_eq!(errors.lines().count(), 9, "{errors}");
 }

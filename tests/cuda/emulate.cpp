@@ -43,6 +43,7 @@ unsigned bits(float number) { return std::bit_cast<unsigned short>(Half(number))
 unsigned narrow(float low, float high) { return bits(low) | bits(high) << 16; }
 void start_copy(uint4* to, const uint4* from) { *to = *from; }
 void finish_copies() {}
+void atomicAdd(float* sum, float more) { *sum += more; }
 
 unsigned __vcmpgts2(unsigned a, unsigned b) {
     return (short(a) > short(b) ? 0xffff : 0) | (short(a >> 16) > short(b >> 16) ? 0xffff0000 : 0);
@@ -76,6 +77,18 @@ uint4 transposed(const uint4* row) {
 }
 
 #define BOARDS 4
+constexpr int LENGTH = 32, FIRST = 5, SQUARES = 3, ROWS = 7;
+bool HALVED;
+#define EMBED
+#define run embed
+#include "cuda.cu"
+#undef EMBED
+#undef run
+#define SPREAD
+#define run spread
+#include "cuda.cu"
+#undef SPREAD
+#undef run
 #define PACK
 #define run pack
 #include "cuda.cu"
@@ -155,6 +168,25 @@ int main() {
     });
 
     int failures = 0;
+    // `filter` serves as the table. Some places are repeated, and some lie on either side of its own.
+    std::vector<int> places(BOARDS * LENGTH);
+    std::vector<float> sums(BOARDS * SQUARES * WIDTH), of_table(ROWS * WIDTH);
+    for (int index = 0; index < BOARDS * LENGTH; index++) {
+        const int place = (places[index] = rng() % (2 * FIRST + SQUARES * ROWS)) - FIRST;
+        for (int channel = 0; channel < WIDTH && place >= 0 && place < SQUARES * ROWS; channel++) {
+            const int sum = (index / LENGTH * SQUARES + place / ROWS) * WIDTH + channel, weight = place % ROWS * WIDTH + channel;
+            sums[sum] += filter[weight], of_table[weight] += gradient[sum];
+        }
+    }
+    const auto embed_and_spread = [&](auto numbers) {
+        std::vector<float> table(of_table.size());
+        HALVED = sizeof numbers[0] == 2;
+        launch({BOARDS * WIDTH / 32, 1}, 32, false, [&] { spread(places.data(), numbers.data(), table.data()); });
+        launch({BOARDS * WIDTH / 32, 1}, 32, false, [&] { embed(places.data(), filter.data(), numbers.data()); });
+        return compare("spread", table, of_table) + compare("embed", numbers, sums);
+    };
+    failures += embed_and_spread(gradient) + embed_and_spread(std::vector<float>(gradient.begin(), gradient.end()));
+
     launch({2 * BIASES / 8 / 256, 1}, 256, false, [&] { pack(filter.data(), eights(packed)); });
     const auto convolved = [&](const std::vector<Half>& input) {
         const auto kernel = [&] { convolve(eights(input), eights(packed), filter.data(), eights(extra), eights(out)); };

@@ -11,6 +11,8 @@ use burn::tensor::activation::relu;
 use burn::tensor::backend::Backend;
 use burn::tensor::{DType, Tensor, TensorPrimitive, s};
 
+use super::embedding::Embedding;
+
 /// A batch is padded to a multiple of this. Sums over a batch are split this many ways, since a GPU would
 /// otherwise give each to one thread.
 pub(crate) const GROUPS: usize = 32;
@@ -33,7 +35,7 @@ impl<B: Layer> Filter<B> {
 }
 
 /// The forward pass.
-pub(crate) trait Layer: Backend {
+pub(crate) trait Layer: Embedding {
     fn pack(_weights: &Tensor<Self, 2>, _precision: DType) -> Option<Tensor<Self, 1>> {
         None
     }

@@ -1,6 +1,7 @@
-// The 3×3 convolution of an 8×8 board on tensor cores, for compute capability 8.0 and up.
+// The sums over active features, and the 3×3 convolution of an 8×8 board on tensor cores. `cuda.rs` defines WIDTH and
+// the name of the one kernel to compile.
 //
-// `cuda.rs` defines WIDTH, a multiple of 64, and the name of the one kernel to compile. Boards are half-precision
+// A convolution needs compute capability 8.0 and up, and a WIDTH that is a multiple of 64. Boards are half-precision
 // [board][square][channel], read eight channels at a time as a uint4. A filter is float [tap][input][output], with
 // a last row of biases. NVIDIA's PTX manual gives the layouts of the fragments, under "mma.m16n8k16".
 
@@ -14,6 +15,12 @@ __device__ __forceinline__ unsigned narrow(float low, float high) {
     unsigned pair;
     asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
     return pair;
+}
+
+__device__ __forceinline__ unsigned short bits(float number) {
+    unsigned short half;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(number));
+    return half;
 }
 
 __device__ __forceinline__ float widen(unsigned short half) {
@@ -45,6 +52,41 @@ __device__ __forceinline__ void start_copy(uint4* to, const uint4* from) {
 
 __device__ __forceinline__ void finish_copies() {
     asm volatile("cp.async.wait_all;" ::: "memory");
+}
+#endif
+
+// In these two a thread has one channel of one position, which has LENGTH places. `Bag` says what they mean. The sums
+// are [position][square][channel], in half precision if HALVED.
+
+#ifdef EMBED
+extern "C" __global__ void run(const int* __restrict__ places, const float* __restrict__ table, void* __restrict__ out) {
+    const size_t index = (size_t)blockIdx.x * blockDim.x + threadIdx.x, position = index / WIDTH, channel = index % WIDTH;
+    float sums[SQUARES] = {};
+#pragma unroll 16
+    for (int entry = 0; entry < LENGTH; entry++) {
+        const unsigned place = places[position * LENGTH + entry] - FIRST;
+        if (place < SQUARES * ROWS) sums[SQUARES > 1 ? place / ROWS : 0] += table[place % ROWS * WIDTH + channel];
+    }
+    for (int square = 0; square < SQUARES; square++) {
+        const size_t at = (position * SQUARES + square) * WIDTH + channel;
+        if (HALVED) ((unsigned short*)out)[at] = bits(sums[square]);
+        else ((float*)out)[at] = sums[square];
+    }
+}
+#endif
+
+#ifdef SPREAD
+// Adds the gradient of each sum to the rows that made it.
+extern "C" __global__ void run(const int* __restrict__ places, const void* __restrict__ gradient, float* table) {
+    const size_t index = (size_t)blockIdx.x * blockDim.x + threadIdx.x, position = index / WIDTH, channel = index % WIDTH;
+#pragma unroll 16
+    for (int entry = 0; entry < LENGTH; entry++) {
+        const unsigned place = places[position * LENGTH + entry] - FIRST;
+        if (place >= SQUARES * ROWS) continue;
+        const size_t at = (position * SQUARES + place / ROWS) * WIDTH + channel;
+        const float share = HALVED ? widen(((const unsigned short*)gradient)[at]) : ((const float*)gradient)[at];
+        atomicAdd(&table[place % ROWS * WIDTH + channel], share);
+    }
 }
 #endif
 

@@ -14,11 +14,12 @@ use burn_cubecl::tensor::CubeTensor;
 use cudarc::driver::CudaContext;
 
 use super::convolution::{Boards, Filter, Kernels, Layer, Pass, Pulled, plain_layer, plain_pull_back};
+use super::embedding::{Bag, Embedding};
 use super::site::Site;
 
 const SOURCE: &str = include_str!("cuda.cu");
 
-/// Whether the card has the instructions that the kernels use.
+/// Whether the card has the instructions that the convolutions use.
 static IS_AMPERE_OR_LATER: OnceLock<bool> = OnceLock::new();
 
 /// The first visible card, with its name. The error says what is missing.
@@ -102,13 +103,17 @@ struct Launch<'a> {
 
 impl Launch<'_> {
     fn run<const D: usize>(self, shape: [usize; D], dtype: DType) -> Tensor<Cuda, D> {
-        static SOURCE_HASH: OnceLock<u64> = OnceLock::new();
-        let source_hash = *SOURCE_HASH.get_or_init(|| kwet_game::hash_bytes(SOURCE.as_bytes()));
         let Raw { client, device, .. } = self.inputs[0];
         let output = empty_device_contiguous_dtype(client.clone(), device.clone(), shape.into(), dtype);
+        self.run_on(output)
+    }
+
+    fn run_on<const D: usize>(self, output: Raw) -> Tensor<Cuda, D> {
+        static SOURCE_HASH: OnceLock<u64> = OnceLock::new();
+        let source_hash = *SOURCE_HASH.get_or_init(|| kwet_game::hash_bytes(SOURCE.as_bytes()));
         let buffers =
             self.inputs.iter().chain([&&output]).map(|tensor| tensor.handle.clone().binding()).collect();
-        client.launch(
+        output.client.launch(
             Box::new(Task { macros: self.macros.to_vec(), threads: self.threads, source_hash }),
             CubeCount::Static(self.blocks[0] as u32, self.blocks[1] as u32, 1),
             KernelArguments::new().with_buffers(buffers),
@@ -135,6 +140,50 @@ fn convolve(
 /// The packed form and the plain one.
 fn both_forms(filter: &Filter<Cuda>) -> Option<[Raw; 2]> {
     Some([raw(filter.packed.clone()?), raw(filter.weights.clone())])
+}
+
+/// Runs `EMBED` on a table, or `SPREAD` on the gradient of its sums.
+fn with_bag<T>(
+    bag: &Bag<Cuda>,
+    kernel: &'static str,
+    numbers: Raw,
+    width: usize,
+    run: impl FnOnce(Launch<'_>) -> T,
+) -> T {
+    let ([positions, length], places) =
+        (bag.places.dims(), into_contiguous(bag.places.clone().into_primitive()));
+    let macros = [
+        (kernel, 1),
+        ("WIDTH", width),
+        ("LENGTH", length),
+        ("FIRST", bag.first),
+        ("SQUARES", bag.squares),
+        ("ROWS", bag.rows),
+        ("HALVED", (bag.precision == DType::F16).into()),
+    ];
+    run(Launch {
+        macros: &macros,
+        blocks: [positions * width / 32, 1],
+        threads: 32,
+        inputs: &[&places, &numbers],
+    })
+}
+
+impl Embedding for Cuda {
+    fn embed(bag: &Bag<Self>, table: Tensor<Self, 2>) -> Tensor<Self, 2> {
+        let (positions, width) = (bag.places.dims()[0], table.dims()[1]);
+        with_bag(bag, "EMBED", raw(table), width, |launch| {
+            launch.run([positions, bag.squares * width], bag.precision)
+        })
+    }
+
+    fn spread(bag: &Bag<Self>, gradient: Tensor<Self, 2>) -> Tensor<Self, 2> {
+        let width = gradient.dims()[1] / bag.squares;
+        let zeros = Tensor::<Self, 1>::zeros([bag.rows * width], (&gradient.device(), DType::F32));
+        with_bag(bag, "SPREAD", raw(gradient), width, |launch| {
+            launch.run_on(raw(zeros.reshape([bag.rows, width])))
+        })
+    }
 }
 
 impl Layer for Cuda {

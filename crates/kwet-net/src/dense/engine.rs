@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use burn::backend::Autodiff;
 use burn::tensor::activation::log_softmax;
-use burn::tensor::{DType, Tensor, TensorData};
+use burn::tensor::{Float, Tensor};
 use kwet_game::{Examples, Phase};
 use kwet_model::Shape;
 
 use super::arrangement::Arrangement;
 use super::batched::TRAINING;
-use super::convolution::GROUPS;
-use super::convolution::{Kernels, Layer};
+use super::convolution::{GROUPS, Kernels, Layer};
 use super::inputs::Padded;
 use super::network::{Network, split};
 use super::site::{Site, numbers};
@@ -50,10 +49,7 @@ fn cross_entropies<B: Layer>(
     let batch = Padded::new(&examples.batch, range, positions);
     let outputs = network.forward(arrangement, &batch);
     let device = outputs.wdl.device();
-    let matrix = |numbers: Vec<f32>| {
-        let shape = [positions, numbers.len() / positions];
-        Tensor::<B, 2>::from_data(TensorData::new(numbers, shape), (&device, DType::F32))
-    };
+    let matrix = |numbers: Vec<f32>| batch.send::<B, Float, _>(numbers, &device);
     let values = batch
         .rectangle(3, 0.0, |position, _, row| row.copy_from_slice(&examples.values[first + position].wdl()));
     let policies = batch.rectangle(batch.actions, 0.0, |position, entry, row| {

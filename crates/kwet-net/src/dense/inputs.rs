@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use burn::tensor::backend::Backend;
-use burn::tensor::{DType, Int, Tensor, TensorData};
+use burn::tensor::{BasicOps, Element, Int, Tensor, TensorData};
 use kwet_game::{Batch, Entry};
 
 use super::arrangement::Arrangement;
@@ -38,9 +38,15 @@ impl<'a> Padded<'a> {
         numbers
     }
 
-    fn indices<B: Backend>(&self, numbers: Vec<i32>, device: &B::Device) -> Tensor<B, 2, Int> {
-        let shape = [self.positions, numbers.len() / self.positions];
-        Tensor::from_data(TensorData::new(numbers, shape), (device, DType::I32))
+    /// A rectangle as a tensor. It travels flat, since burn would otherwise copy it row by row to pad each.
+    pub fn send<B: Backend, K: BasicOps<B>, T: Element>(
+        &self,
+        numbers: Vec<T>,
+        device: &B::Device,
+    ) -> Tensor<B, 2, K> {
+        let length = numbers.len();
+        Tensor::<B, 1, K>::from_data(TensorData::new(numbers, [length]), (device, T::dtype()))
+            .reshape([self.positions, length / self.positions])
     }
 
     /// The places of the active features. Padding names the place after the last.
@@ -51,7 +57,7 @@ impl<'a> Padded<'a> {
                 *place = arrangement.place_of_feature(feature.into()) as i32;
             }
         });
-        self.indices(numbers, device)
+        self.send(numbers, device)
     }
 
     /// The places of the scores of each action's `from`, then those of each action's `to`.
@@ -62,7 +68,7 @@ impl<'a> Padded<'a> {
                 row[self.actions + action] = arrangement.place_of_score(entry.phase, code.to.into()) as i32;
             }
         });
-        self.indices(numbers, device)
+        self.send(numbers, device)
     }
 
     pub fn kinds<B: Backend>(&self, arrangement: &Arrangement, device: &B::Device) -> Tensor<B, 2, Int> {
@@ -71,7 +77,7 @@ impl<'a> Padded<'a> {
                 *place = arrangement.place_of_kind(entry.phase, code.kind.into()) as i32;
             }
         });
-        self.indices(numbers, device)
+        self.send(numbers, device)
     }
 }
 

@@ -5,6 +5,7 @@ mod batched;
 mod convolution;
 #[cfg(feature = "cuda")]
 pub(crate) mod cuda;
+mod embedding;
 mod engine;
 mod inputs;
 mod network;

@@ -2,12 +2,12 @@
 
 use burn::tensor::activation::relu;
 use burn::tensor::backend::Backend;
-use burn::tensor::{DType, IndexingUpdateOp, Tensor};
+use burn::tensor::{DType, Tensor};
 use kwet_model::Shape;
 
 use super::arrangement::{Arrangement, Parameters, Tower, VALUE_COLUMNS};
-use super::convolution::GROUPS;
-use super::convolution::{Filter, Layer};
+use super::convolution::{Filter, GROUPS, Layer};
+use super::embedding::Bag;
 use super::inputs::Padded;
 
 type Matrix<B> = Tensor<B, 2>;
@@ -67,12 +67,12 @@ impl<B: Layer> Network<B> {
         let precision = if parameters.tower.is_some() { precision } else { DType::F32 };
         let mut signs = [0.0_f32; VALUE_COLUMNS];
         (signs[0], signs[2]) = (1.0, -1.0);
-        let Parameters { globals, bias, skip, rows, tower, .. } = &mut parameters;
+        let Parameters { bias, skip, rows, tower, .. } = &mut parameters;
         *skip = skip.clone() * Tensor::from_data([signs], (&skip.device(), DType::F32));
-        let (mut halved, mut filters) = (vec![globals, bias, skip, rows], Vec::new());
+        let (mut halved, mut filters) = (vec![bias, rows], Vec::new());
         if let Some(tower) = tower {
             filters.extend(tower.filters.drain(..).map(|weights| Filter::new(weights, precision)));
-            halved.extend(tower.pools.iter_mut().chain([&mut tower.planes]));
+            halved.extend(&mut tower.pools);
         }
         halved.into_iter().for_each(|matrix| *matrix = matrix.clone().cast(precision));
         Network { parameters, filters, precision }
@@ -80,21 +80,16 @@ impl<B: Layer> Network<B> {
 
     pub fn forward(&self, arrangement: &Arrangement, batch: &Padded<'_>) -> Outputs<B> {
         let Parameters { globals, bias, skip, value, value_bias, rows, tower, .. } = &self.parameters;
-        let (device, count, local) = (&bias.device(), arrangement.features(), 64 * arrangement.planes);
+        let device = &bias.device();
         let (places, ends) = (batch.features(arrangement, device), batch.ends(arrangement, device));
-        let ones = Tensor::ones(places.shape(), (device, self.precision));
-        // The spare columns take the padding, and keep the rows aligned.
-        let features = Matrix::<B>::zeros([batch.positions, count + 128], (device, self.precision)).scatter(
-            1,
-            places,
-            ones,
-            IndexingUpdateOp::Add,
-        );
-        let shared = features.clone().narrow(1, local, count - local).matmul(globals.clone());
+        let embed = |table: &Matrix<B>, first, squares, precision| {
+            let bag = Bag { places: places.clone(), first, squares, rows: table.dims()[0], precision };
+            B::embed(&bag, table.clone())
+        };
+        let shared = embed(globals, 64 * arrangement.planes, 1, self.precision);
         let (hidden, scores) = match tower {
             Some(tower) => {
-                let own =
-                    add_to_rows(on_each_square(features.clone().narrow(1, 0, local), &tower.planes), bias);
+                let own = add_to_rows(embed(&tower.planes, 0, 64, self.precision), bias);
                 let width = arrangement.shape.width;
                 let boards = relu(own.reshape([batch.positions, 64, width]) + shared.unsqueeze_dim(1));
                 let boards = self.climb(tower, boards);
@@ -106,7 +101,7 @@ impl<B: Layer> Network<B> {
                 (hidden.clone(), hidden.matmul(rows.clone()))
             }
         };
-        let direct = features.narrow(1, 0, count).matmul(skip.clone()).cast(DType::F32);
+        let direct = embed(skip, 0, 1, DType::F32);
         Outputs {
             wdl: add_to_rows(hidden.matmul(value.clone()) + direct, value_bias),
             ends: scores.gather(1, ends).cast(DType::F32),

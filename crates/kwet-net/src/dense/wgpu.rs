@@ -9,8 +9,10 @@ use burn_cubecl::cubecl::future::block_on;
 use wgpu::{DeviceType, Instance, InstanceDescriptor};
 
 use super::convolution::{Kernels, Layer};
+use super::embedding::Embedding;
 use super::site::Site;
 
+impl Embedding for Wgpu {}
 impl Layer for Wgpu {}
 impl Kernels for Wgpu {}
 
