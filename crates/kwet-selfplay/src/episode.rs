@@ -93,8 +93,9 @@ impl<G: Game> Episode<G> {
                 continue;
             }
             let (game, state) = (self.position.game(), self.position.state());
-            let is_drawn = self.tables.as_ref().and_then(|tables| tables.probe(state)) == Some(Exact::Draw);
-            self.drawn_searches += u32::from(is_drawn && self.quiet_cap != u32::MAX);
+            let tables = self.tables.as_ref().filter(|_| self.quiet_cap != u32::MAX);
+            self.drawn_searches +=
+                u32::from(tables.and_then(|tables| tables.probe(state)) == Some(Exact::Draw));
             let is_idle = game.quiet_plies(state) >= self.quiet_cap || self.drawn_searches > DRAWN_SEARCHES;
             if is_idle && !game.mid_turn(state) {
                 break Outcome::Capped;

@@ -3,7 +3,7 @@
 
 use kwet_game::Player;
 
-use crate::board::{DARK, Role, Square, east, squares, west};
+use crate::board::{DARK, Role, Square, squares, usual_steps};
 use crate::features;
 use crate::state::State;
 
@@ -50,8 +50,7 @@ pub(crate) fn features(state: &State, hunted: Player, attacked: u64, out: &mut V
 fn room(king: u64, safe: u64) -> u16 {
     let mut reached = king;
     loop {
-        let row = reached | east(reached) | west(reached);
-        let grown = reached | (row | row << 8 | row >> 8) & safe;
+        let grown = reached | usual_steps(Role::Mingyi, Player::First, reached) & safe;
         if grown == reached {
             return reached.count_ones() as u16;
         }

@@ -57,18 +57,17 @@ impl<'a> Training<'a> {
         set_if_given(&mut asked, "minutes", args.minutes)?;
         let has_own_network =
             ["network.width", "network.blocks"].iter().any(|key| asked.whole(key).is_some());
-        let shipped =
-            games.iter().map(|game| Some(PlayerConfig::builtin_model(game.rules()).ok()?.checksum()));
-        let shipped = Vec::from_iter(shipped.flatten());
+        let shipped = || {
+            let models = games.iter().filter_map(|game| PlayerConfig::builtin_model(game.rules()).ok());
+            Vec::from_iter(models.map(|model| model.checksum()))
+        };
         let start = match &args.init {
             Some(path) if is_released || kwet_arena::model_file(path).is_some() => {
                 Start::Model(parent(path, games[0].rules(), context)?.into())
             }
-            Some(_) => Start::Builtin(shipped),
-            None if is_released || args.from_nothing || has_own_network || shipped.is_empty() => {
-                Start::Nothing
-            }
-            None => Start::Builtin(shipped),
+            Some(_) => Start::Builtin(shipped()),
+            None if is_released || args.from_nothing || has_own_network => Start::Nothing,
+            None => Some(shipped()).filter(|all| !all.is_empty()).map_or(Start::Nothing, Start::Builtin),
         };
         let is_from_a_model = !is_released && !matches!(start, Start::Nothing);
         let seeds = args.seeds.unwrap_or(if is_from_a_model { FROM_A_MODEL.0 } else { FROM_NOTHING.0 });
