@@ -24,7 +24,7 @@ webassembly() {
         cargo build --locked --manifest-path packages/wasm/Cargo.toml --profile "$2" --features "$3" --target $target
     cargo run --locked --quiet --manifest-path packages/bindgen/Cargo.toml -- "$work/$target/$2/kwet_wasm.wasm" "$1"
     rm "$1/kwet_bg.wasm.d.ts"
-    cp -r crates/kwet-builtin/models LICENSE-* "$1"
+    cp -r crates/kwet-builtin*/models LICENSE-* "$1"
 }
 
 build_python() {

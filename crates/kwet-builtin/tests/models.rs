@@ -42,7 +42,9 @@ fn other_rules_get_the_nearest_model_and_a_tie_goes_to_the_default() {
 #[test]
 fn the_models_are_small_enough_for_a_web_page() {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/models")).unwrap();
-    let sizes = Vec::from_iter(files.map(|file| file.unwrap().metadata().unwrap().len()));
+    let sizes = files.map(|file| file.unwrap().metadata().unwrap().len());
+    let sizes =
+        Vec::from_iter(sizes.chain(kwet_builtin_sittuyin::FILES.iter().map(|file| file.len() as u64)));
     assert!(
         sizes.iter().all(|&size| size < 4_000_000) && sizes.iter().sum::<u64>() < 20_000_000,
         "{sizes:?}"
