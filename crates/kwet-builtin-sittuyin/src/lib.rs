@@ -11,4 +11,4 @@ macro_rules! shipped {
     };
 }
 
-shipped!(pub ["sittuyin", "sittuyin-falkener", "sittuyin-curtain", "sittuyin-modern"]);
+shipped!(pub ["sittuyin", "sittuyin-falkener", "sittuyin-curtain", "sittuyin-modern", "sittuyin-gollon", "sittuyin-gollon-setup"]);

@@ -11,27 +11,21 @@ fn learned<G: Game>(rules: &str) -> &'static str {
     presets.find(|name| G::named(name).unwrap().rules() == game.rules()).unwrap()
 }
 
-fn presets_with_their_own<G: Game>() -> Vec<&'static str> {
-    G::RULEBOOK.presets.iter().map(|preset| preset.name).filter(|name| learned::<G>(name) == *name).collect()
+fn borrowers<G: Game>() -> Vec<&'static str> {
+    G::RULEBOOK.presets.iter().map(|preset| preset.name).filter(|name| learned::<G>(name) != *name).collect()
 }
 
 #[test]
-fn every_preset_has_a_model_and_ten_have_their_own() {
-    assert_eq!(
-        presets_with_their_own::<Sittuyin>(),
-        ["sittuyin", "sittuyin-falkener", "sittuyin-curtain", "sittuyin-modern"]
-    );
-    assert_eq!(presets_with_their_own::<kwet_maya::Maya>(), ["maya", "maya-every-move", "chess"]);
-    assert_eq!(
-        presets_with_their_own::<kwet_kyarkwet::KyarKwet>(),
-        ["kyarkwet", "kyarkwet-spanish", "kyarkwet-huffing"]
-    );
+fn every_preset_has_a_model_of_its_own() {
+    let all =
+        [borrowers::<Sittuyin>(), borrowers::<kwet_maya::Maya>(), borrowers::<kwet_kyarkwet::KyarKwet>()];
+    assert_eq!(all.concat(), [""; 0]);
 }
 
 #[test]
 fn other_rules_get_the_nearest_model_and_a_tie_goes_to_the_default() {
     for (rules, nearest) in [
-        ("sittuyin-gollon", "sittuyin"),
+        ("sittuyin-gollon:repetitions=100", "sittuyin-gollon"),
         ("sittuyin:file_restriction=false", "sittuyin"),
         ("sittuyin-falkener:promotion_squares=far-half", "sittuyin-falkener"),
     ] {
