@@ -29,19 +29,19 @@ pub struct MaterialGame<'a> {
 
 /// The value of each kind of piece under one set of rules, with the first kind as 1.
 ///
-/// Each model's games are fitted apart, so that their spread shows. The unit comes from all of them, because
-/// one model's weight for a pawn is too unsure to divide by.
+/// The games of all models are fitted together, since one model may have few decisive ones. A model's own value is
+/// the common one plus the mean pull of its games, so that the spread between models still shows.
 #[derive(Clone, Debug)]
-pub struct PieceValues(Vec<Fit>);
+pub struct PieceValues(Option<Fit>);
 
 impl PieceValues {
-    /// Fits the values of `kinds` kinds to the games of each model. One with too few decisive games is left out.
+    /// Fits the values of `kinds` kinds to the games of each model.
     pub fn fit(kinds: usize, models: &[Vec<MaterialGame<'_>>]) -> PieceValues {
-        PieceValues(models.iter().filter_map(|games| Fit::of(kinds, games)).collect())
+        PieceValues(Fit::of(kinds, models))
     }
 
-    /// A kind's value by each model that had it unbalanced often enough. Empty if the games are too few to
-    /// tell what the first kind is worth.
+    /// A kind's value by each model that has games. Empty if too few games were decisive, had that kind unbalanced,
+    /// or tell what the first kind is worth.
     pub fn value(&self, kind: usize) -> Vec<Mean> {
         self.ratio(kind, 0)
     }
@@ -54,40 +54,41 @@ impl PieceValues {
 
     /// By the delta method.
     fn ratio(&self, kind: usize, base: usize) -> Vec<Mean> {
-        let fits = Vec::from_iter(self.0.iter().filter(|fit| fit.is_measured[kind] && fit.is_measured[base]));
-        let games: f64 = fits.iter().map(|fit| fit.games).sum();
-        let pooled =
-            |of: &dyn Fn(&Fit) -> f64| fits.iter().map(|fit| fit.games / games * of(fit)).sum::<f64>();
-        let unit = pooled(&|fit| fit.weights[base]);
-        let unit_variance = pooled(&|fit| fit.games / games * fit.spread(|pulls| pulls[base]).variance);
-        if unit <= UNIT_CERTAINTY * unit_variance.sqrt() {
+        let Some(fit) = self.0.as_ref().filter(|fit| fit.is_measured[kind] && fit.is_measured[base]) else {
+            return Vec::new();
+        };
+        let unit = fit.weights[base];
+        let doubt = Mean::of(fit.influences.iter().flatten().map(|(pulls, copies)| (pulls[base], *copies)));
+        if doubt.is_none_or(|doubt| unit <= UNIT_CERTAINTY * doubt.variance.sqrt()) {
             return Vec::new();
         }
-        let ratio = pooled(&|fit| fit.weights[kind]) / unit;
-        let departure = |weights: &[f64]| (weights[kind] - ratio * weights[base]) / unit;
-        fits.iter()
-            .map(|fit| Mean { value: ratio + departure(&fit.weights), ..fit.spread(departure) })
-            .collect()
+        let ratio = fit.weights[kind] / unit;
+        let of_game =
+            |(pulls, copies): &Influence| (ratio + (pulls[kind] - ratio * pulls[base]) / unit, *copies);
+        fit.influences.iter().filter_map(|games| Mean::of(games.iter().map(of_game))).collect()
     }
 }
 
-/// The regression of one model's games.
+/// A distinct game's pull on each weight, and its copies.
+type Influence = (Vec<f64>, u64);
+
+/// The regression of all the games.
 #[derive(Clone, Debug)]
 struct Fit {
     weights: Vec<f64>,
-    games: f64,
-    /// Each distinct game's pull on each weight, and its copies.
-    influences: Vec<(Vec<f64>, u64)>,
+    /// By model.
+    influences: Vec<Vec<Influence>>,
     /// For each kind, whether enough games had a lead in it.
     is_measured: Vec<bool>,
 }
 
 impl Fit {
-    fn of(kinds: usize, games: &[MaterialGame<'_>]) -> Option<Fit> {
+    fn of(kinds: usize, models: &[Vec<MaterialGame<'_>>]) -> Option<Fit> {
+        let games = models.concat();
         if kinds == 0 || games.iter().filter(|game| game.score != 0.5).count() < LEAST_GAMES {
             return None;
         }
-        let (weights, covariance) = maximise(kinds, games)?;
+        let (weights, covariance) = maximise(kinds, &games)?;
         let total = games.iter().map(|game| game.copies).sum::<u64>() as f64;
         let influence = |game: &MaterialGame<'_>| {
             let slope = slope(game, &weights, |_, _| {});
@@ -97,17 +98,10 @@ impl Fit {
             |kind: usize, game: &MaterialGame<'_>| game.leads.chunks(kinds).any(|row| row[kind] != 0);
         let is_measured = |kind| games.iter().filter(|game| has_lead(kind, game)).count() >= LEAST_GAMES;
         Some(Fit {
-            influences: games.iter().map(influence).collect(),
+            influences: models.iter().map(|games| games.iter().map(influence).collect()).collect(),
             is_measured: (0..kinds).map(is_measured).collect(),
             weights: weights.data.into(),
-            games: total,
         })
-    }
-
-    /// Has the variance of a linear function of the weights.
-    fn spread(&self, linear: impl Fn(&[f64]) -> f64) -> Mean {
-        Mean::of(self.influences.iter().map(|(pulls, copies)| (linear(pulls), *copies)))
-            .expect("a fit has games")
     }
 }
 

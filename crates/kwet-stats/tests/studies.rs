@@ -126,34 +126,51 @@ fn equal_openings_share_a_tier_and_a_worse_one_does_not() {
     assert!((15..=67).contains(&split) && found > 180);
 }
 
+/// Each game's leads and score, with a pawn, two pieces, and one that is never unbalanced. The first piece is worth `worth`
+/// pawns, and the second three.
+fn material_games(count: usize, worth: f64, rng: &mut ChaCha8Rng) -> Vec<(Vec<i8>, f64)> {
+    let game = |_| {
+        let leads = [rng.random_range(-3..=3), rng.random_range(-1..=1), rng.random_range(-1..=1), 0_i8];
+        let pawns = f64::from(leads[0] + 3 * leads[2]) + worth * f64::from(leads[1]);
+        let score = (0..2).filter(|_| rng.random_bool(0.5 + (0.2 * pawns + 0.1).tanh() / 2.0)).count();
+        (leads.repeat(rng.random_range(1..8)), score as f64 / 2.0)
+    };
+    (0..count).map(game).collect()
+}
+
+fn piece_values<'a>(models: impl IntoIterator<Item = &'a [(Vec<i8>, f64)]>) -> PieceValues {
+    let game = |(leads, score): &'a (Vec<i8>, f64)| MaterialGame { leads, score: *score, copies: 1 };
+    PieceValues::fit(4, &Vec::from_iter(models.into_iter().map(|games| games.iter().map(game).collect())))
+}
+
 #[test]
 fn piece_values_are_recovered_although_a_games_positions_share_one_result() {
-    let (rng, mut held) = (&mut ChaCha8Rng::seed_from_u64(5), [0; 2]);
-    for _ in 0..300 {
-        // A pawn, two pieces of three pawns each, and one that is never unbalanced.
-        let games = Vec::from_iter((0..400).map(|_| {
-            let leads = [rng.random_range(-3..=3), rng.random_range(-1..=1), rng.random_range(-1..=1), 0_i8];
-            let pawns = f64::from(leads[0] + 3 * leads[1] + 3 * leads[2]);
-            let score = (0..2).filter(|_| rng.random_bool(0.5 + (0.2 * pawns + 0.1).tanh() / 2.0)).count();
-            (leads.repeat(rng.random_range(1..8)), score as f64 / 2.0)
-        }));
-        let games = Vec::from_iter(games.iter().map(|(leads, score)| MaterialGame {
-            leads,
-            score: *score,
-            copies: 1,
-        }));
-        let values = PieceValues::fit(4, &[games[..250].to_vec(), games[250..].to_vec()]);
-        assert!(
-            values.value(3).is_empty() && PieceValues::fit(4, &[games[..25].to_vec()]).value(1).is_empty()
-        );
-        for (held, (means, truth)) in held.iter_mut().zip([(values.value(1), 3.0), (values.lead(1, 2), 0.0)])
-        {
-            let interval = Arms::new(vec![means]).without_training_noise().interval(0, LEVEL);
-            *held += u32::from(interval.unwrap().holds(truth));
+    // With 25 games, no model could be fitted alone.
+    for games_a_model in [250, 25] {
+        let (rng, mut held) = (&mut ChaCha8Rng::seed_from_u64(5), [0; 2]);
+        for _ in 0..300 {
+            let games = material_games(400, 3.0, rng);
+            let values = piece_values(games.chunks(games_a_model));
+            assert!(values.value(3).is_empty() && piece_values([&games[..25]]).value(1).is_empty());
+            for (held, (means, truth)) in
+                held.iter_mut().zip([(values.value(1), 3.0), (values.lead(1, 2), 0.0)])
+            {
+                assert_eq!(means.len(), 400_usize.div_ceil(games_a_model));
+                let interval = Arms::new(vec![means]).without_training_noise().interval(0, LEVEL);
+                *held += u32::from(interval.unwrap().holds(truth));
+            }
         }
+        println!("of 300 intervals, {held:?} held a value and a lead, with {games_a_model} games a model");
+        assert!(held.iter().all(|held| (275..=295).contains(held)));
     }
-    println!("of 300 intervals, {held:?} held a value and a lead");
-    assert!(held.iter().all(|held| (275..=295).contains(held)));
+}
+
+#[test]
+fn models_that_value_a_piece_differently_show_it() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(6);
+    let models = [2.0, 4.0].map(|worth| material_games(8000, worth, rng));
+    let values = piece_values(models.iter().map(Vec::as_slice)).value(1);
+    assert!((values[0].value() - 2.0).abs() < 0.25 && (values[1].value() - 4.0).abs() < 0.25, "{values:?}");
 }
 
 #[test]
