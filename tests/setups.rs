@@ -1,6 +1,8 @@
 //! `kwet setups`
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
+use std::ops::Range;
 use std::process::Stdio;
 
 use kwet_game::Game;
@@ -112,6 +114,28 @@ fn the_curtain_gets_a_mixture_for_each_side_and_its_exploitability() {
     }
     let [red, black] = [0, 1].map(|side| number(&data["curtain"]["exploiters"][side]["score"]));
     assert!((number(&data["curtain"]["exploitability"]["value"]) - (red - black) / 2.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_reply_to_the_set_up_head_meets_all_its_draws_only_behind_the_curtain() {
+    for (rules, is_hidden) in
+        [("sittuyin-curtain", true), ("sittuyin:back_rank=free,file_restriction=false", false)]
+    {
+        let sandbox = Sandbox::new();
+        sandbox.copy_builtin("sittuyin-curtain", "shipped.kwet");
+        let flags = "--against head --score myin-shin --no-champions --games 40 --out a --json";
+        let data = sandbox.kwet(&format!("setups {rules} --player shipped.kwet,nodes=4 {flags}")).json();
+        assert_eq!((&data["side"], data["against"] == "head"), (&"Black".into(), is_hidden));
+        assert_scored(list(&data["setups"]));
+
+        let records = crate::support::records(&sandbox.read("a/games.pgn"));
+        let scored = records.iter().filter(|record| record.tag("Event").unwrap().contains("scores"));
+        let distinct = |drops: Range<usize>| {
+            let setups = scored.clone().map(|record| record.board.moves()[drops.clone()].to_vec());
+            BTreeSet::from_iter(setups.map(BTreeSet::from_iter)).len()
+        };
+        assert_eq!((distinct(0..8) > 1, distinct(8..16)), (is_hidden, 1), "{rules}");
+    }
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub(crate) fn duel(players: [&PlayerConfig; 2], games: u32, session: &Session<'_
         let settings = MatchSettings::new(BATCH.min(games - first), seed);
         let key =
             format!("{} games of {checksums} from {first}, {nodes} nodes, {ms} ms, {rules}", settings.games);
-        all.extend(session.batch(&key, |on_game| {
+        all.extend(session.batch(&key, limits, |on_game| {
             let mut kept = Vec::new();
             let keep = |game: &PlayedGame| {
                 kept.push(DuelGame { side: game.side.index(), played: Played::of(&game.playout) });

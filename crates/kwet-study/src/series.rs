@@ -94,7 +94,7 @@ impl Series {
         settings: PlayoutSettings,
         session: &Session<'_>,
     ) -> Result<Vec<Played>> {
-        session.batch(&self.key(&range), |on_game| {
+        session.batch(&self.key(&range), self.player.limits(), |on_game| {
             let mut referee = self.referee(settings);
             let play = |index| {
                 let rng = seeded_rng(session.provenance.seed, &[&self.id[..], &[index]].concat());

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use kwet_arena::Playout;
-use kwet_core::PlayerConfig;
+use kwet_core::{Limits, PlayerConfig};
 use kwet_draw::plain;
 use kwet_stats::Level;
 use serde::Serialize;
@@ -26,6 +26,10 @@ pub struct Progress {
     pub played: u64,
     /// Games that an earlier call played.
     pub recalled: u64,
+    /// The sum of the nodes a move over the played games. It measures the work where their searches differ.
+    pub played_nodes: u64,
+    /// The same for the recalled games.
+    pub recalled_nodes: u64,
 }
 
 type Listener<'a> = Box<dyn FnMut(Progress) + Send + 'a>;
@@ -132,20 +136,30 @@ impl<'a> Session<'a> {
     }
 
     /// The games that the journal has under `key`; or else `play` plays them, and the journal gets them. `play` is
-    /// given something to call after each game.
+    /// given something to call after each game. `limits` are those of each move.
     pub(crate) fn batch<T: Serialize + DeserializeOwned>(
         &self,
         key: &str,
+        limits: Limits,
         play: impl FnOnce(&(dyn Fn() + Sync)) -> Result<Vec<T>>,
     ) -> Result<Vec<T>> {
         self.check_stop()?;
-        let mut is_recalled = true;
+        let (mut is_recalled, nodes) = (true, limits.nodes.unwrap_or(0));
         let games = self.folder.recall_or(key, || {
             is_recalled = false;
-            play(&|| self.report(|progress| progress.played += 1))
+            play(&|| {
+                self.report(|progress| {
+                    progress.played += 1;
+                    progress.played_nodes = progress.played_nodes.saturating_add(nodes);
+                })
+            })
         })?;
         if is_recalled {
-            self.report(|progress| progress.recalled += games.len() as u64);
+            self.report(|progress| {
+                progress.recalled += games.len() as u64;
+                progress.recalled_nodes =
+                    progress.recalled_nodes.saturating_add(nodes.saturating_mul(games.len() as u64));
+            });
         }
         Ok(games)
     }

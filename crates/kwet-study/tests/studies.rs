@@ -163,6 +163,22 @@ fn a_resumed_study_equals_an_unbroken_one_at_any_thread_count() {
 }
 
 #[test]
+fn progress_weighs_each_game_by_its_search() {
+    let (scratch, game, stop) = (tempdir().unwrap(), game("kyarkwet"), AtomicBool::new(false));
+    let folder = StudyFolder::open(scratch.path(), &serde_json::json!({}), |saved| saved).unwrap();
+    let variants =
+        [Variant { players: vec![player("minimax", &game)], earlier: vec![None], ..Variant::new(&game) }];
+    let comparison = Comparison::new(1, 1, Some(3), &[20, 5], &[]).unwrap();
+    for expected in [[6, 75, 0, 0], [0, 0, 6, 75]] {
+        let mut last = [0; 4];
+        let session = Session::new(&folder, Provenance::new("", 1), &stop)
+            .with_progress(|now| last = [now.played, now.played_nodes, now.recalled, now.recalled_nodes]);
+        comparison.run(&variants, "", DEFAULT_PLAYOUT, session).unwrap();
+        assert_eq!(last, expected);
+    }
+}
+
+#[test]
 fn a_comparisons_figures_are_those_of_its_records() {
     let scratch = tempdir().unwrap();
     let data =

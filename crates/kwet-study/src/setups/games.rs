@@ -154,7 +154,7 @@ impl<'a, 's> RealLab<'a, 's> {
         // With the set-ups in the key, games are never recalled for others, whatever went differently before.
         let squares = setups.iter().flatten().flat_map(|setup| setup.pieces()).map(|piece| piece.1 as u64);
         let key = format!("{stage:?} {first} {:x}", hash_words(&Vec::from_iter(squares)));
-        let kept = self.session.batch(&key, |on_game| {
+        let kept = self.session.batch(&key, self.players.player.limits(), |on_game| {
             let play =
                 |(place, &pairing)| self.players.play(stage, pairing, first + place, self.session.stop);
             pairings.par_iter().enumerate().map(play).inspect(|_| on_game()).collect()

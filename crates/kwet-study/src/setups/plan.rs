@@ -17,6 +17,8 @@ pub(crate) enum Contest {
     Head,
     /// Black's set-ups meet this one of Red's.
     Against(Arrangement),
+    /// Behind the curtain, Black's set-ups meet draws of Red's set-up head.
+    AgainstHead,
     /// Neither side sees the other's set-up.
     Curtain,
 }
@@ -43,7 +45,18 @@ pub(crate) struct Plan {
 impl Plan {
     /// Whose set-ups are studied.
     pub fn side(&self) -> Player {
-        if self.red().is_some() { Player::Second } else { Player::First }
+        match self.contest {
+            Contest::Against(_) | Contest::AgainstHead => Player::Second,
+            Contest::BestReply | Contest::Head | Contest::Curtain => Player::First,
+        }
+    }
+
+    /// What Black replies to, as it may be typed.
+    pub fn against(&self) -> Option<String> {
+        match self.contest {
+            Contest::AgainstHead => Some("head".into()),
+            _ => self.red().map(|red| red.to_string()),
+        }
     }
 
     /// Red's set-up, if it is given.

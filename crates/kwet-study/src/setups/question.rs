@@ -1,5 +1,6 @@
 //! What a user asks, and checking it.
 
+use kwet_core::Setup;
 use kwet_core::notation::{standard_fen, standard_setup};
 use kwet_game::{Game, Player};
 use kwet_sittuyin::{Arrangement, Arrangements, Sittuyin};
@@ -37,7 +38,8 @@ pub enum Budget {
 pub struct Question {
     /// How many set-ups to search for; behind the curtain, the most in each mixture.
     pub top: usize,
-    /// A set-up of Red's. With it, the question is about Black's replies.
+    /// A set-up of Red's. With it, the question is about Black's replies. Behind the curtain it may be `head`,
+    /// for all that the set-up head draws.
     pub against: Option<String>,
     /// The user's own set-ups, to be scored.
     pub own: Vec<String>,
@@ -76,6 +78,7 @@ impl Question {
         };
         let contest = match (game.rules().choice("setup"), &self.against) {
             ("gollon", _) => return refuse(GOLLON),
+            ("curtain", Some(red)) if red.parse() == Ok(Setup::HEAD) => Contest::AgainstHead,
             (_, Some(red)) => Contest::Against(read(Player::First, None, red)?),
             ("curtain", None) => Contest::Curtain,
             ("alternating", None) => Contest::Head,

@@ -88,7 +88,7 @@ impl Study {
             "model": format!("{:016x}", self.fingerprint()),
             "seed": self.players.seed,
             "top": self.plan.top,
-            "against": self.plan.red().map(|red| red.to_string()),
+            "against": self.plan.against(),
             "scored": Vec::from_iter(self.plan.given.iter().map(|(_, given)| given.to_string())),
             "size": { budget: amount },
         })
@@ -134,7 +134,7 @@ impl Study {
         let share = match self.plan.contest {
             Contest::BestReply => 0.35,
             Contest::Curtain => 0.15,
-            Contest::Head | Contest::Against(_) => 0.5,
+            Contest::Head | Contest::Against(_) | Contest::AgainstHead => 0.5,
         };
         let each = share * games as f64 / (top + given) as f64;
         let groups = if top == 0 || given == 0 { 2.0 } else { 1.0 / top as f64 + 1.0 / given as f64 };

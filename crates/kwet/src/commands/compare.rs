@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 pub use self::args::Args;
 use self::given::Given;
 use self::training::Training;
-use super::study::{Defaults, Plan, announce, announce_power, print, provenance, session};
+use super::study::{Defaults, Plan, Work, announce, announce_power, print, provenance, session};
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
@@ -129,6 +129,6 @@ fn compare(games: &[AnyGame], args: &Args, context: &Context<'_>) -> Outcome {
         *player = player.clone().with_defaults(search, table_men)?;
     }
     let session =
-        session(&folder, provenance(args.flags.play.seed(), warnings, context), &stop, reported + practice);
+        session(&folder, provenance(args.flags.play.seed(), warnings, context), &stop, Work::Nodes(work));
     print(design.run(&variants, &origin, args.flags.playout(&games[0], plan.is_released), session)?, context)
 }

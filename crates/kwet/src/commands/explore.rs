@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::flags::{PLAYERS_HELP, RULES_HELP, SETUP_HELP};
 use super::named_setup::arranged;
-use super::study::{Defaults, Flags, announce, enter, identity, practised, print, provenance, session};
+use super::study::{Defaults, Flags, Work, announce, enter, identity, practised, print, provenance, session};
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
@@ -116,8 +116,12 @@ fn explore(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
                 }
             };
             announce(&folder, "an opening tree", games, seconds);
-            let session =
-                session(&folder, provenance(args.flags.play.seed(), Vec::new(), context), &stop, games);
+            let session = session(
+                &folder,
+                provenance(args.flags.play.seed(), Vec::new(), context),
+                &stop,
+                Work::Games(games),
+            );
             print(study.by_play(growth, args.flags.playout(game, false), session)?, context)
         }
     }
@@ -147,7 +151,8 @@ fn count(
             .map_err(|error| note(kwet_draw::plain(&format!("{}: {error}", path.display()))))
             .is_err() as u64;
     });
-    let session = session(folder, provenance(args.flags.play.seed(), Vec::new(), context), stop, 0);
+    let session =
+        session(folder, provenance(args.flags.play.seed(), Vec::new(), context), stop, Work::Games(0));
     print(study.of_records(records, &name_of(path), session)?, context)?;
     match unread {
         0 => Ok(()),

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::flags::PLAYERS_HELP;
 use super::study::{
-    Defaults, Flags, announce, announce_power, enter, identity, practised, print, provenance, session,
+    Defaults, Flags, Work, announce, announce_power, enter, identity, practised, print, provenance, session,
 };
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
@@ -132,7 +132,7 @@ fn study(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
         openings.run(
             games,
             args.flags.playout(game, plan.is_released),
-            session(&folder, provenance, &stop, total),
+            session(&folder, provenance, &stop, Work::Games(total)),
         )?,
         context,
     )?;

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use indicatif::HumanDuration;
 use kwet_arena::parse_player;
-use kwet_core::{AnyGame, Player, PlayerConfig};
+use kwet_core::{AnyGame, Player, PlayerConfig, Setup};
 use kwet_study::setups::{Budget, Question, Study};
 use serde_json::Value;
 
 use super::flags::SETUP_HELP;
 use super::named_setup::{arranged, listed};
-use super::study::{Defaults, Plan, announce_power, enter, practised, print, provenance, session};
+use super::study::{Defaults, Plan, Work, announce_power, enter, practised, print, provenance, session};
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "P", default_value = "builtin")]
     player: String,
 
-    /// Study Black's replies to this set-up of Red's
+    /// Study Black's replies to this set-up of Red's, or with `head` to the set-up head's
     #[arg(long, value_name = "SETUP")]
     against: Option<String>,
 
@@ -70,7 +70,10 @@ impl Args {
         let needs_mixture = game.board().is_secret() && self.against.is_none();
         question.top =
             self.top.unwrap_or(if self.score.is_empty() || needs_mixture { question.top } else { 0 });
-        let red = self.against.as_ref().map(|text| listed(text, player, &game.board(), Player::First));
+        let red = self.against.as_ref().map(|text| {
+            let is_hidden_head = game.board().is_secret() && text.parse() == Ok(Setup::HEAD);
+            if is_hidden_head { Ok(text.clone()) } else { listed(text, player, &game.board(), Player::First) }
+        });
         question.against = red.transpose()?;
         for text in &self.score {
             let (board, side) = match &question.against {
@@ -124,5 +127,5 @@ fn answer(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
         note("Checking what it finds, with a longer search, can take as long again.");
     }
     let provenance = provenance(args.play.seed(), Vec::new(), context);
-    print(study.run(session(&folder, provenance, &stop, cost.games))?, context)
+    print(study.run(session(&folder, provenance, &stop, Work::Games(cost.games)))?, context)
 }

@@ -83,12 +83,21 @@ pub fn provenance(seed: u64, warnings: Vec<String>, context: &Context<'_>) -> Pr
     provenance
 }
 
-/// A session of a study of `games` games, with a progress bar.
+/// The size of a study, by which its progress is measured.
+#[derive(Clone, Copy)]
+pub enum Work {
+    /// Games that take about equally long.
+    Games(u64),
+    /// The sum over its games of the nodes a move.
+    Nodes(f64),
+}
+
+/// A session with a progress bar.
 pub fn session<'a>(
     folder: &'a StudyFolder,
     provenance: Provenance,
     stop: &'a AtomicBool,
-    games: u64,
+    work: Work,
 ) -> Session<'a> {
     let (mut bar, mut stage) = (Progress::new("games"), "");
     Session::new(folder, provenance, stop).with_progress(move |progress| {
@@ -97,10 +106,11 @@ pub fn session<'a>(
             bar.line(format!("Now {stage}"));
         }
         if progress.played > 0 {
-            bar.update(
-                progress.played,
-                (progress.played as f64 / games.saturating_sub(progress.recalled) as f64).min(1.0),
-            );
+            let (done, recalled, all) = match work {
+                Work::Games(all) => (progress.played, progress.recalled, all as f64),
+                Work::Nodes(all) => (progress.played_nodes, progress.recalled_nodes, all),
+            };
+            bar.update(progress.played, done as f64 / (all - recalled as f64).max(done as f64));
         }
     })
 }

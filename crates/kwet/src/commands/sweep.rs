@@ -14,7 +14,7 @@ use serde_json::json;
 
 pub use self::args::Args;
 use super::flags::set_if_given;
-use super::study::{Defaults, Plan, Trainee, new_job, parent, print, provenance, recipe_of, session};
+use super::study::{Defaults, Plan, Trainee, Work, new_job, parent, print, provenance, recipe_of, session};
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
@@ -80,8 +80,12 @@ fn sweep(game: &AnyGame, args: &Args, context: &Context<'_>) -> Outcome {
         folder.record("seeds", &at_least("seeds", seed as f64)?)?;
     }
     let reference = training.model("runs/reference", common)?.player;
-    let session =
-        session(&folder, provenance(args.play.seed(), Vec::new(), context), &stop, models * u64::from(games));
+    let session = session(
+        &folder,
+        provenance(args.play.seed(), Vec::new(), context),
+        &stop,
+        Work::Games(models * u64::from(games)),
+    );
     let findings = kwet_study::sweep::run(&trained, &reference, games, &training.origin(seeds), session)?;
     folder.record("games", &f64::from(games))?;
     print(findings, context)

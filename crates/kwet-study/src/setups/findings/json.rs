@@ -44,7 +44,7 @@ impl Answer {
             "rules": self.game.rules().resolved(),
             "player": self.player,
             "side": side_name(self.plan.side()),
-            "against": self.plan.red().map(|red| red.to_string()),
+            "against": self.plan.against(),
             "budget": evidence.map_or(0, |evidence| evidence.budget),
             "games": evidence.map_or(0, |evidence| evidence.games),
             "screened": evidence.filter(|evidence| evidence.has_screened_all).map(|evidence| evidence.arrangements),

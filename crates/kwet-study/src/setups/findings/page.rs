@@ -174,6 +174,10 @@ impl Answer {
                  each drop. A Red that adapted might do better."
             }
             Contest::Against(_) => "Red keeps to its set-up, and the replies were chosen in full knowledge of it.",
+            Contest::AgainstHead => {
+                "Red draws a set-up from its set-up head for each game. The replies were chosen in full knowledge of \
+                 the head, but Black never sees which set-up it drew."
+            }
             Contest::Curtain => {
                 "Each side's pool of set-ups met the other's, regret matching solved that matrix, and each side's best \
                  response joined its pool, until the pools were full. The weights come from a noisy matrix, so trust \

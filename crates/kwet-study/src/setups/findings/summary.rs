@@ -77,7 +77,7 @@ impl Answer {
         match self.plan.contest {
             Contest::BestReply => "against the best reply found",
             Contest::Head => "against the set-up head's answers",
-            Contest::Against(_) => "with that reply",
+            Contest::Against(_) | Contest::AgainstHead => "with that reply",
             Contest::Curtain => "against Black's mixture",
         }
     }

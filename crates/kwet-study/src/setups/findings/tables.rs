@@ -16,7 +16,8 @@ impl Answer {
         match (self.plan.contest, self.evidence.is_some()) {
             (Contest::Against(red), true) => format!("Black's replies to {red}"),
             (Contest::Against(red), false) => format!("Black's replies to {red}, drawn from the set-up head"),
-            (_, false) => "Red's set-ups, drawn from the set-up head".into(),
+            (_, false) => format!("{own}'s set-ups, drawn from the set-up head"),
+            (Contest::AgainstHead, true) => "Black's replies to the draws of Red's set-up head".into(),
             (Contest::BestReply, true) => "Red's set-ups, each against the best reply found".into(),
             (Contest::Head, true) => "Red's set-ups, each against the set-up head's answers".into(),
             (Contest::Curtain, true) => format!("{own}'s set-ups, each against {other}'s mixture"),
