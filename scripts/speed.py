@@ -90,13 +90,10 @@ def measure(kwet: str, engine: str, runs: str) -> dict[str, float]:
     def bench(rules: str, model: str, threads: int) -> dict[str, float]:
         return run(kwet, "bench", rules, "--model", model, "--threads", threads, "--seconds", SECONDS)
 
-    one = bench("sittuyin", f"{runs}/sittuyin", 1)
     two = bench("sittuyin", f"{runs}/sittuyin", 2)
-    benches = {
-        "sittuyin, default": one,
-        "sittuyin, builtin": bench("sittuyin", "builtin", 1),
-        **{f"{rules}, default": bench(rules, f"{runs}/{rules}", 1) for rules in GAMES if rules != "sittuyin"},
-    }
+    benches = {f"{rules}, default": bench(rules, f"{runs}/{rules}", 1) for rules in GAMES}
+    benches |= {f"{rules}, builtin": bench(rules, "builtin", 1) for rules in GAMES}
+    one = benches["sittuyin, default"]
     for model, speeds in benches.items():
         name = f"{model}, width {speeds['width']}:"
         figures[f"{name} simulations a second"] = speeds["sims_per_second"]

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Plays the matches of the strength ladder, and prints a Markdown row as each one ends.
 
-The timed match needs a quiet machine. The whole ladder takes about two core-hours.
+The timed matches need a quiet machine. The whole ladder takes about four core-hours.
 """
 
 import argparse
@@ -14,10 +14,11 @@ import subprocess
 LADDER = [
     ("sittuyin-modern", "MODEL,nodes=1000", "ENGINE,nodes=1000", 400),
     ("sittuyin-modern", "MODEL,nodes=10000", "ENGINE,nodes=10000", 400),
-    ("sittuyin-modern", "MODEL,ms=100", "ENGINE,ms=100", 200),
+    ("sittuyin-modern", "MODEL,ms=100", "ENGINE,ms=100", 400),
     ("sittuyin", "MODEL,setup=head", "MODEL,setup=random", 1000),
     ("maya", "MODEL,nodes=1000", "minimax,nodes=10000", 400),
     ("kyarkwet", "MODEL,nodes=1000", "minimax,nodes=10000", 400),
+    ("sittuyin-modern", "MODEL,ms=1000", "ENGINE,ms=1000", 40),
 ]
 
 
