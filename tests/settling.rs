@@ -115,7 +115,9 @@ fn a_lead_that_only_a_short_search_shows_is_not_settled() {
         "4k3/pppp4/8/8/8/8/PPPP4/RQ2K2R w - -\n3r2k1/3r1ppp/8/8/8/Q7/1Q3PPP/1R4K1 b - -\n",
     );
     let line = "openings chess --book book.epd --player minimax,nodes=5 --games 40 --out s --json";
-    let data = sandbox.kwet(line).json();
+    let finished = sandbox.kwet(line);
+    assert!(finished.stderr.contains("with a longer search: 80 games"), "{finished:?}");
+    let data = finished.json();
     for finding in data["findings"].as_array().unwrap() {
         let holds = finding["check"]["low"].as_f64().unwrap() > 0.0;
         assert_eq!(finding["settled"] == true, holds, "{finding}");

@@ -235,7 +235,7 @@ impl Openings {
         let mut checks = Checks::new(claims, &self.series[0].player);
         let starts = BTreeSet::from_iter(checks.claims.iter().flat_map(|claim| claim.test.starts()));
         if !starts.is_empty() {
-            session.begin("checking the findings with a longer search");
+            session.begin_check(starts.iter().map(|&start| self.series[start].games).sum());
             let again = |&start: &usize| {
                 let series @ Series { id: [kind, row, column], .. } = &self.series[start];
                 Series { id: [CHECK + kind, *row, *column], player: checks.player.clone(), ..series.clone() }

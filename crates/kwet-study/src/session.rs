@@ -30,6 +30,8 @@ pub struct Progress {
     pub played_nodes: u64,
     /// The same for the recalled games.
     pub recalled_nodes: u64,
+    /// The games begun so far to check findings with a longer search. They are beyond the study's cost.
+    pub check_games: u64,
 }
 
 type Listener<'a> = Box<dyn FnMut(Progress) + Send + 'a>;
@@ -133,6 +135,14 @@ impl<'a> Session<'a> {
 
     pub(crate) fn begin(&self, stage: &'static str) {
         self.report(|progress| progress.stage = stage);
+    }
+
+    /// Announces `games` more games, which check the findings.
+    pub(crate) fn begin_check(&self, games: u64) {
+        self.report(|progress| {
+            progress.stage = "checking the findings with a longer search";
+            progress.check_games += games;
+        });
     }
 
     /// The games that the journal has under `key`; or else `play` plays them, and the journal gets them. `play` is

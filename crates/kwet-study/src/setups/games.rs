@@ -187,11 +187,11 @@ impl Lab for RealLab<'_, '_> {
     }
 
     fn play(&mut self, stage: Stage, pairings: &[Pairing]) -> Result<Vec<Played>> {
-        self.session.begin(if self.first == 0 {
-            stage.describe()
+        if self.first == 0 {
+            self.session.begin(stage.describe());
         } else {
-            "checking the findings with a longer search"
-        });
+            self.session.begin_check(pairings.len() as u64);
+        }
         let entries = pairings.par_chunks(GAMES_AN_ENTRY).enumerate().with_max_len(1);
         let entries = entries.map(|(entry, pairings)| {
             self.entry(stage, pairings, self.first + self.spent + entry * GAMES_AN_ENTRY)

@@ -97,20 +97,28 @@ pub fn session<'a>(
     folder: &'a StudyFolder,
     provenance: Provenance,
     stop: &'a AtomicBool,
-    work: Work,
+    mut work: Work,
 ) -> Session<'a> {
     let (mut bar, mut stage) = (Progress::new("games"), "");
-    Session::new(folder, provenance, stop).with_progress(move |progress| {
-        if progress.stage != stage {
-            stage = progress.stage;
+    // What had been counted when the bar began.
+    let mut before = kwet_study::Progress::default();
+    Session::new(folder, provenance, stop).with_progress(move |now| {
+        if now.check_games != before.check_games {
+            // A check's games are slower, so they get a bar and a time of their own.
+            let games = now.check_games - before.check_games;
+            (bar, stage, before, work) = (Progress::new("games"), now.stage, now, Work::Games(games));
+            bar.line(format!("Now {stage}: {}", counted(games, "game")));
+        } else if now.stage != stage {
+            stage = now.stage;
             bar.line(format!("Now {stage}"));
         }
-        if progress.played > 0 {
+        let played = now.played - before.played;
+        if played > 0 {
             let (done, recalled, all) = match work {
-                Work::Games(all) => (progress.played, progress.recalled, all as f64),
-                Work::Nodes(all) => (progress.played_nodes, progress.recalled_nodes, all),
+                Work::Games(all) => (played, now.recalled - before.recalled, all as f64),
+                Work::Nodes(all) => (now.played_nodes, now.recalled_nodes, all),
             };
-            bar.update(progress.played, done as f64 / (all - recalled as f64).max(done as f64));
+            bar.update(played, done as f64 / (all - recalled as f64).max(done as f64));
         }
     })
 }
